@@ -1,0 +1,95 @@
+// The one narrow interface between the runtime and a compiled model. Plain structs, so that generated code needs no
+// standard header. Here, and only here, a missing value is NaN.
+#pragma once
+
+namespace hunch::kernel {
+
+/// What an entry point computes. It computes nothing else.
+enum class Purpose : unsigned char {
+  loglik,       ///< Run::loglik
+  gradient,     ///< Run::loglik and Run::gradient
+  summaries,    ///< Run::loglik, Run::tallies and Run::summaries
+  readouts,     ///< A line for each row: the readouts' columns.
+  predictions,  ///< A line for each row: for each response its score, where it is scored, and then its mean.
+  simulate,     ///< A line for each row: the inputs' columns, and then each state as it was drawn.
+};
+
+/// What fills the lanes. `one`, `points` and `subjects` give the same bits.
+enum class Lanes : unsigned char {
+  one,       ///< A lone run.
+  points,    ///< Runs on one Series, with different parameters.
+  subjects,  ///< Runs on Series with equal marks.
+  wide,      ///< A lone run in numbers of unlimited range, for when doubles underflow.
+};
+
+/// The bits of Series::marks. The first row of a sequence also starts an episode, and the last ends one.
+namespace mark {
+inline constexpr unsigned char starts_sequence = 1;
+inline constexpr unsigned char starts_episode = 2;
+inline constexpr unsigned char ends_episode = 4;
+inline constexpr unsigned char held_out = 8;  ///< No response of this row is scored.
+}  // namespace mark
+
+/// One subject's rows.
+struct Series {
+  long rows = 0;
+  /// One for each column of each input, in order: numbers, or the indices of levels. Null if the data lacks it.
+  const double* const* columns = nullptr;
+  const unsigned char* marks = nullptr;
+  /// Not zero, and never shared by two Series that differ: what depends on the data alone is kept under it.
+  unsigned long long identity = 0;
+};
+
+/// Where `simulate` takes an input from. A response is drawn in any case, and falls back on this where its `when` is
+/// false.
+enum class Origin : unsigned char { data, task, model };
+
+/// The first check that a run failed.
+struct Fault {
+  int site = -1;     ///< Into ModelInfo::sites; negative if all is well.
+  long row = -1;     ///< From 0; negative if it was before the first row or after the last.
+  double value = 0;  ///< What the site's message quotes.
+};
+
+/// The cells of one response that were scored.
+struct Tally {
+  double count = 0;
+  double fingerprint = 0;  ///< Equal for equal sets of rows.
+};
+
+/// Takes a run's lines. Row r goes to line r % capacity. Levels are written as their indices.
+struct Lines {
+  double* cells = nullptr;  ///< capacity × columns, line after line.
+  long capacity = 0;
+  /// Called with the buffer's rows [first, first + count) whenever it is full, and at the end; may be null if all rows
+  /// fit. A run that has to be repeated in wide numbers starts again from row 0.
+  void (*flush)(void* context, long first, long count) = nullptr;
+  void* context = nullptr;
+};
+
+/// One pass of a model over a subject. The caller owns every array.
+struct Run {
+  const Series* series = nullptr;
+  const double* params = nullptr;  ///< One for each of ModelInfo::params.
+  const Origin* origins = nullptr; ///< To simulate: one for each input.
+  unsigned long long key = 0;      ///< To simulate: the draws depend on this, the row and the place in the model.
+
+  Fault fault;
+  double loglik = 0;
+  double* gradient = nullptr;  ///< One for each of ModelInfo::params.
+  Tally* tallies = nullptr;    ///< One for each response.
+  double* summaries = nullptr;
+  Lines lines;
+};
+
+/// A model compiled for one Purpose and one kind of Lanes.
+struct Entry {
+  int width = 1;
+  /// A workspace, for one thread at a time. Null if there is no memory for it.
+  void* (*open)() = nullptr;
+  void (*close)(void* workspace) = nullptr;
+  /// Does from 1 to `width` runs that fit the Lanes. False if memory ran out.
+  bool (*evaluate)(void* workspace, Run* const* runs, int count) = nullptr;
+};
+
+}  // namespace hunch::kernel

@@ -1,0 +1,98 @@
+// What the runtime knows about a model, apart from its compiled code.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace hunch {
+
+/// The levels of a domain; none for a real number.
+struct Levels {
+  std::vector<std::string> names;  ///< As files spell them: "low", "0.5" or "low.high".
+  std::vector<double> numbers;     ///< Empty for a product and for bare labels.
+  bool labelled = false;
+};
+
+struct InputInfo {
+  std::string name;
+  std::vector<std::string> columns;  ///< One header; for a vector, one for each entry: "cost.low".
+  Levels levels;
+  bool read = false;              ///< Whether `run` and `fit` need its column.
+  bool read_by_observer = false;  ///< By a state, an `observe`, a table or a memory that is in use.
+  bool has_task = false;          ///< Whether it has a `~`.
+  bool drawn_by_model = false;    ///< Whether it is observed, and the model's own story can draw it.
+  /// The inputs, of this row or an earlier one, that each way of drawing it mentions.
+  std::vector<int> task_reads, model_reads;
+};
+
+struct PriorInfo {
+  enum class Family : std::uint8_t { normal, lognormal, beta, gamma, uniform };
+  Family family = Family::normal;
+  double first = 0;
+  double second = 0;
+};
+
+/// One number: a vector parameter has one for each entry.
+struct ParamInfo {
+  std::string name;      ///< "noise.bad"
+  std::string declared;  ///< "noise"
+  double lower = 0;
+  double upper = 0;
+  double value = 0;
+  std::optional<PriorInfo> prior;
+  bool free = false;      ///< Whether a response depends on it.
+  bool response_sd = false;  ///< Whether it reaches the spread of a real response.
+};
+
+struct ResponseInfo {
+  int input = 0;
+  std::vector<int> same_row;  ///< The inputs of its own row that its distribution depends on.
+  std::vector<int> reads;     ///< The inputs, of any row, that its distribution and its `when` depend on.
+};
+
+struct ColumnInfo {
+  std::string name;      ///< "belief.low"
+  std::string declared;  ///< "belief"
+  Levels levels;         ///< Of the column's values.
+};
+
+struct StateInfo {
+  std::string name;
+  Levels levels;
+  bool fresh = false;
+};
+
+/// A check in the compiled code.
+struct Site {
+  std::string location;  ///< "file:line:column"
+  std::string excerpt;   ///< The source line, with the span marked.
+  std::string problem;   ///< "{}", if it is there, stands for Fault::value.
+  std::string hint;
+  bool underflow = false;  ///< Whether the run may yet succeed in wide numbers.
+};
+
+struct SourceInfo {
+  std::string path;
+  std::string text;
+};
+
+struct ModelInfo {
+  std::string name;
+  std::vector<SourceInfo> sources;  ///< The model's own file, then its imports.
+  std::vector<InputInfo> inputs;
+  std::vector<ParamInfo> params;
+  std::vector<ResponseInfo> responses;
+  std::vector<ColumnInfo> readouts;
+  std::vector<std::string> summaries;
+  std::vector<StateInfo> states;
+  std::vector<std::string> reset_by;
+  std::string episodes_by;
+  int episodes_of = 0;
+  bool can_simulate = true;  ///< False with `estimate ... each subject`.
+  bool has_estimate = false;
+  std::vector<Site> sites;
+};
+
+}  // namespace hunch

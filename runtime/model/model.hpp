@@ -1,0 +1,59 @@
+// A model as the analyses use it, whether it is compiled on demand or linked in.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "runtime/kernel/interface.hpp"
+#include "runtime/model/info.hpp"
+
+namespace hunch {
+
+using kernel::Lanes;
+using kernel::Purpose;
+
+/// Gives a model's entry points. It is called from several threads, at most once for each pair, and may take seconds.
+using EntrySource = std::function<kernel::Entry(Purpose, Lanes)>;
+
+/// Copies share their entry points. Safe to use from several threads.
+class Model {
+ public:
+  Model(ModelInfo info, EntrySource source);
+
+  [[nodiscard]] const ModelInfo& info() const;
+  /// Starts getting an entry point in the background, so that several are built at once.
+  void prefetch(Purpose purpose, Lanes lanes) const;
+  [[nodiscard]] const kernel::Entry& entry(Purpose purpose, Lanes lanes) const;
+  /// The whole message for a failed run: the problem, the place in the model, the parameters and a hint. `where` says
+  /// which row of which data it was.
+  [[nodiscard]] std::string explain(const kernel::Run& run, const std::string& where) const;
+
+ private:
+  struct Shared;
+  std::shared_ptr<Shared> shared_;
+};
+
+/// The lanes that suit `points` sets of parameters on each of `subjects` subjects.
+[[nodiscard]] Lanes lanes_for(const ModelInfo& info, long subjects, long points);
+
+/// Does runs of one model for one purpose, on one thread.
+class Evaluator {
+ public:
+  Evaluator(Model model, Purpose purpose, Lanes lanes);
+  Evaluator(Evaluator&&) noexcept;
+  Evaluator& operator=(Evaluator&&) noexcept;
+  ~Evaluator();
+
+  /// How many runs cost no more than one, if they fit the lanes.
+  [[nodiscard]] int width() const;
+  /// Takes any runs, packs those that fit the lanes together, and repeats in wide numbers those that underflow.
+  void evaluate(std::span<kernel::Run> runs);
+
+ private:
+  struct Workspaces;
+  std::unique_ptr<Workspaces> workspaces_;
+};
+
+}  // namespace hunch
