@@ -1,0 +1,36 @@
+// Files that appear whole or not at all.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace hunch {
+
+/// Writes beside `path`, and takes its place at `commit`. Standard output (an empty path or "-"), devices and pipes
+/// are written directly. Every failure is an Error that names its cause.
+class OutputFile {
+ public:
+  explicit OutputFile(std::string path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  void open_draft();
+  void name_draft();
+  [[noreturn]] void fail(int cause) const;
+
+  std::string path_;
+  std::string target_;  ///< The file to replace, past any links; empty if writing directly.
+  std::string draft_;   ///< Empty while the draft has no name.
+  int descriptor_ = -1;
+};
+
+/// Whether `path` is, or would be, an ordinary file, and not standard output, a device or a pipe.
+[[nodiscard]] bool is_ordinary_output(const std::string& path);
+void write_file(const std::string& path, std::string_view bytes);
+
+}  // namespace hunch

@@ -1,0 +1,70 @@
+// A file's cells as text, whatever its format.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace hunch {
+
+struct ReadOptions {
+  std::vector<std::string> header;   ///< --header: the names of the columns of a file that has none.
+  std::vector<std::string> missing;  ///< --missing: further spellings of a missing value.
+  std::string sheet;                 ///< --sheet: which of a workbook's sheets to read.
+};
+
+/// A rectangle of UTF-8 cells, without quotes or outer spaces. A cell costs its text and four bytes.
+class TextTable {
+ public:
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::vector<std::string>& headers() const { return headers_; }
+  [[nodiscard]] int columns() const { return static_cast<int>(headers_.size()); }
+  [[nodiscard]] long rows() const { return rows_; }
+
+  /// The column with that header or else, ignoring case, the only one like it. Throws Error if several fit.
+  [[nodiscard]] std::optional<int> find(std::string_view header) const;
+  /// The same, or an Error that lists the columns found and the nearest.
+  [[nodiscard]] int require(std::string_view header) const;
+
+  [[nodiscard]] std::string_view text(long row, int column) const {
+    const auto cell = static_cast<std::size_t>(row) * headers_.size() + static_cast<std::size_t>(column);
+    return {text_.data() + bounds_[cell], bounds_[cell + 1] - bounds_[cell]};
+  }
+  [[nodiscard]] bool is_missing(std::string_view text) const;
+  /// NaN if the cell is missing. Throws Error, with its place, if it is not a number.
+  [[nodiscard]] double number(long row, int column) const;
+  /// Throws Error if the column's numbers can be read in two ways, as 1,234 can.
+  void check_unambiguous(int column) const;
+  /// "file:line"
+  [[nodiscard]] std::string where(long row) const;
+  /// The hash of the file's bytes; empty for a table made in memory.
+  [[nodiscard]] const std::string& hash() const { return hash_; }
+
+ private:
+  friend class TableBuilder;
+  /// From this row on, rows and lines advance together.
+  struct LineRun {
+    long row;
+    long line;
+  };
+
+  std::string name_;
+  std::string hash_;
+  std::vector<std::string> headers_;
+  std::vector<std::string> missing_;
+  std::vector<std::string> doubts_;  ///< By column: why its numbers are ambiguous, if they are.
+  std::string text_;
+  std::vector<std::uint32_t> bounds_{0};
+  std::vector<LineRun> lines_;
+  long rows_ = 0;
+};
+
+/// Reads a text table, a workbook, a MATLAB file or JSON, told apart by content; "-" is standard input. Throws Error.
+[[nodiscard]] TextTable read_table(const std::string& path, const ReadOptions& options = {});
+/// The same, from bytes in memory that messages call `name`.
+[[nodiscard]] TextTable parse_table(std::string bytes, const std::string& name, const ReadOptions& options = {});
+
+}  // namespace hunch
