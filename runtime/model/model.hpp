@@ -1,6 +1,7 @@
 // A model as the analyses use it, whether it is compiled on demand or linked in.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
 #include <span>
@@ -13,6 +14,11 @@ namespace hunch {
 
 using kernel::Lanes;
 using kernel::Purpose;
+
+/// The enumerators' names, in order.
+inline constexpr std::array<const char*, 6> purpose_names{"loglik",   "gradient",    "summaries",
+                                                          "readouts", "predictions", "simulate"};
+inline constexpr std::array<const char*, 4> lanes_names{"one", "points", "subjects", "wide"};
 
 /// Gives a model's entry points. It is called from several threads, at most once for each pair, and may take seconds.
 using EntrySource = std::function<kernel::Entry(Purpose, Lanes)>;
@@ -35,6 +41,9 @@ class Model {
   std::shared_ptr<Shared> shared_;
 };
 
+/// Whether a model has an entry point for this pair. Model and Evaluator take Lanes::one in place of any that it lacks.
+[[nodiscard]] bool has_entry(const ModelInfo& info, Purpose purpose, Lanes lanes);
+
 /// The lanes that suit `points` sets of parameters on each of `subjects` subjects.
 [[nodiscard]] Lanes lanes_for(const ModelInfo& info, long subjects, long points);
 
@@ -49,6 +58,7 @@ class Evaluator {
   /// How many runs cost no more than one, if they fit the lanes.
   [[nodiscard]] int width() const;
   /// Takes any runs, packs those that fit the lanes together, and repeats in wide numbers those that underflow.
+  /// Throws std::bad_alloc if memory runs out.
   void evaluate(std::span<kernel::Run> runs);
 
  private:

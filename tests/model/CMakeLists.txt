@@ -1,0 +1,1 @@
+hunch_tests(model hunch_model)
