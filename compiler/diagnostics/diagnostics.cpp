@@ -1,0 +1,135 @@
+#include "compiler/diagnostics/diagnostics.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "runtime/model/error.hpp"
+
+namespace hunch {
+namespace {
+
+constexpr std::size_t most_errors = 50;
+
+[[noreturn]] void throw_text(std::string text) {
+  if (text.ends_with('\n')) text.pop_back();
+  throw Error(text);
+}
+
+std::string placed(const Span& span, std::string_view label, std::string_view message) {
+  return fmt::format("{}{}{}: {}\n{}", span.location(), span.source ? ": " : "", label, message, span.excerpt());
+}
+
+char fold_case(char letter) { return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter; }
+
+/// Edits between two words, whatever their case. Swapping neighbours is one edit.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> older(b.size() + 1);
+  std::vector<std::size_t> old(b.size() + 1);
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    older.swap(old);
+    old.swap(row);
+    row[0] = i;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t change = fold_case(a[i - 1]) == fold_case(b[j - 1]) ? 0 : 1;
+      row[j] = std::min({old[j] + 1, row[j - 1] + 1, old[j - 1] + change});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) row[j] = std::min(row[j], older[j - 2] + 1);
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string Diagnostic::render() const {
+  std::string text = placed(span_, fmt::format("error[{}]", code_name(code_)), message_);
+  for (const auto& [span, note] : notes_) text += placed(span, "note", note);
+  for (const std::string& hint : hints_) {
+    if (!hint.empty()) text += fmt::format("hint: {}\n", hint);
+  }
+  return text;
+}
+
+void Diagnostic::raise() const { throw_text(render()); }
+
+void Diagnostics::enter_model(const std::string& name) { models_.push_back(name); }
+
+Diagnostic& Diagnostics::add(Diagnostic diagnostic) {
+  ++count_;
+  const auto same = std::ranges::find_if(errors_, [&](const Diagnostic& other) {
+    return other.span_.source == diagnostic.span_.source && other.span_.begin == diagnostic.span_.begin &&
+           other.message_ == diagnostic.message_;
+  });
+  if (same != errors_.end()) {
+    if (!same->models_.empty() && same->models_.back() != models_.back()) same->models_.push_back(models_.back());
+    return repeat_ = std::move(diagnostic);
+  }
+  if (errors_.size() == most_errors) throw_text(fmt::format("{}\nstopped after {} errors", render(), most_errors));
+  if (!models_.empty()) diagnostic.models_.push_back(models_.back());
+  return errors_.emplace_back(std::move(diagnostic));
+}
+
+std::string Diagnostics::render() const {
+  std::vector<const Diagnostic*> sorted;
+  sorted.reserve(errors_.size());
+  for (const Diagnostic& error : errors_) sorted.push_back(&error);
+  std::ranges::stable_sort(sorted, {}, [](const Diagnostic* error) {
+    return std::pair(error->span_.source ? error->span_.source->path : "", error->span_.begin);
+  });
+  std::string text;
+  for (const Diagnostic* error : sorted) {
+    if (!text.empty()) text += '\n';
+    text += error->render();
+    const std::vector<std::string>& models = error->models_;
+    if (!models.empty() && models.size() < models_.size()) {
+      text += fmt::format("note: in the model{} {}\n", models.size() == 1 ? "" : "s", spoken_list(models));
+    }
+  }
+  return text;
+}
+
+void Diagnostics::stop_on_error() const {
+  if (!errors_.empty()) throw_text(render());
+}
+
+std::string did_you_mean(std::string_view name, const std::vector<std::string>& candidates) {
+  constexpr std::size_t longest_word = 40;
+  if (name.size() > longest_word) return "";
+  std::size_t nearest = std::min<std::size_t>(name.size() / 3, 3) + 1;
+  std::string hint;
+  for (const std::string& candidate : candidates) {
+    const std::size_t gap = std::max(name.size(), candidate.size()) - std::min(name.size(), candidate.size());
+    if (gap >= nearest || candidate == name) continue;
+    if (const std::size_t distance = edit_distance(name, candidate); distance < nearest) {
+      nearest = distance;
+      hint = fmt::format("did you mean '{}'?", candidate);
+    }
+  }
+  return hint;
+}
+
+std::string spoken_list(const std::vector<std::string>& items) {
+  constexpr std::size_t most_items = 12;
+  if (items.size() > most_items) return fmt::format("{}, {}, {}, ..., {}", items[0], items[1], items[2], items.back());
+  std::string text;
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    if (i > 0) text += i + 1 == items.size() ? " and " : ", ";
+    text += items[i];
+  }
+  return text;
+}
+
+std::string quote(const Span& span) {
+  constexpr std::size_t longest_quote = 48;
+  const std::string_view text = span.text();
+  std::size_t length = 0;
+  while (length < text.size() && static_cast<unsigned char>(text[length]) >= 0x20U) {
+    const bool starts_character = (static_cast<unsigned char>(text[length]) & 0xC0U) != 0x80U;
+    if (length >= longest_quote && starts_character) break;
+    ++length;
+  }
+  return fmt::format("'{}{}'", text.substr(0, length), length < text.size() ? "..." : "");
+}
+
+}  // namespace hunch

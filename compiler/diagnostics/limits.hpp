@@ -1,0 +1,20 @@
+// The sizes past which the compiler refuses a model. docs/language.md lists them.
+#pragma once
+
+#include <cstddef>
+
+namespace hunch::limits {
+
+inline constexpr std::size_t source_bytes = std::size_t{1} << 20U;
+inline constexpr std::size_t name_bytes = 200;
+inline constexpr int nesting = 100;  ///< Of expressions, of imports, and of the factors in a product.
+inline constexpr int depth = 3000;   ///< Operations in a chain, through every name on the way.
+inline constexpr int levels = 10'000;
+inline constexpr int levels_in_all = 1'000'000;
+inline constexpr int rows_back = 10'000;
+inline constexpr int joint_states = 1 << 20;
+inline constexpr int cells = 1 << 24;
+inline constexpr int columns = 100'000;    ///< Entries of one input, parameter or readout.
+inline constexpr int expansion = 100'000;  ///< Operations added by writing out every call of a let.
+
+}  // namespace hunch::limits
