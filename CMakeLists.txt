@@ -12,6 +12,14 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 
 option(HUNCH_WERROR "Treat warnings as errors" OFF)
 option(HUNCH_TESTS "Build the tests" ON)
+set(HUNCH_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
+
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+if(HUNCH_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -D_GLIBCXX_ASSERTIONS")
+  add_compile_options(-fsanitize=${HUNCH_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${HUNCH_SANITIZE})
+endif()
 
 find_package(Boost 1.74 REQUIRED)
 find_package(CLI11 REQUIRED)

@@ -1,0 +1,24 @@
+# What building, testing and using hunch needs. ./dev installs it where there is no apt or no root.
+name: hunch
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - catch2
+  - cli11
+  - cmake >=3.25
+  - cxx-compiler
+  - eigen
+  - fast_float
+  - fmt
+  - libboost-devel
+  - libmatio
+  - libzip
+  - ninja
+  - nlohmann_json
+  - nlopt
+  - pkg-config
+  - pugixml
+  - python
+  - xxhash
+  - zlib
