@@ -1,0 +1,22 @@
+// The table that `run` writes.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "runtime/analysis/run.hpp"
+
+namespace hunch {
+
+struct RunTableOptions {
+  Purpose purpose = Purpose::readouts;
+  std::vector<GridAxis> axes;
+  int threads = 1;
+  std::string path;  ///< Empty for standard output.
+  bool show_progress = false;
+};
+
+/// Runs each model on the subjects of `data`, and writes the union of their columns as the results come.
+void write_runs(std::vector<Runner> runners, const Dataset& data, const RunTableOptions& options);
+
+}  // namespace hunch
