@@ -114,10 +114,10 @@ class OriginChooser {
       for (std::size_t j = 0; j < model_.inputs.size(); ++j) {
         const bool in_use = origins_.drawn[j] || origins_.from_data[j];
         if (j == i || !in_use || !is_among(input.columns.front(), model_.inputs[j].columns)) continue;
-        throw Error(fmt::format(
-            "cannot simulate model '{0}': '{1}' is drawn, but '{2}' reads the same column\n"
-            "  hint: compute one from the other, as in 'let {2} = {1}'",
-            model_.name, input.name, model_.inputs[j].name));
+        throw Error(
+            fmt::format("cannot simulate model '{0}': '{1}' is drawn, but '{2}' reads the same column\n"
+                        "  hint: compute one from the other, as in 'let {2} = {1}'",
+                        model_.name, input.name, model_.inputs[j].name));
       }
     }
   }
@@ -129,7 +129,8 @@ class OriginChooser {
       const InputInfo& input = model_.inputs[i];
       const bool vouched_for = is_among(input.name, replay);
       if (vouched_for && origins_.drawn[i]) {
-        origins_.warnings.push_back(fmt::format("model '{}' draws '{}', in spite of --replay", model_.name, input.name));
+        origins_.warnings.push_back(
+            fmt::format("model '{}' draws '{}', in spite of --replay", model_.name, input.name));
       }
       if (!input.read_by_observer) continue;
       if (is_response_[i]) choice = input.name;
@@ -154,10 +155,10 @@ class OriginChooser {
 Origins choose_origins(const ModelInfo& model, const std::vector<bool>& in_data,
                        const std::vector<std::string>& replay) {
   if (!model.can_simulate) {
-    throw Error(fmt::format(
-        "cannot simulate model '{}': with 'estimate ... each subject', its first row depends on its last\n"
-        "  hint: simulate a variant with fixed tables, or with 'each row'",
-        model.name));
+    throw Error(
+        fmt::format("cannot simulate model '{}': with 'estimate ... each subject', its first row depends on its last\n"
+                    "  hint: simulate a variant with fixed tables, or with 'each row'",
+                    model.name));
   }
   return OriginChooser(model, in_data).choose(replay);
 }
@@ -171,7 +172,8 @@ void check_replay(const std::vector<std::string>& replay, std::span<const Model>
   }
   for (const std::string& name : replay) {
     if (is_among(name, inputs)) continue;
-    throw UsageError(fmt::format("--replay: no model has an input '{}'; the inputs are {}", name, fmt::join(inputs, ", ")));
+    throw UsageError(
+        fmt::format("--replay: no model has an input '{}'; the inputs are {}", name, fmt::join(inputs, ", ")));
   }
 }
 

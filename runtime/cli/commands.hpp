@@ -5,7 +5,16 @@
 
 namespace hunch::cli {
 
+[[nodiscard]] Command run_command();
+[[nodiscard]] Command simulate_command();
+[[nodiscard]] Command recover_command();
+
 /// In the order of the help.
-[[nodiscard]] inline std::vector<Command> runtime_commands() { return {}; }
+[[nodiscard]] inline std::vector<Command> runtime_commands() {
+  return {
+      run_command(),
+      simulate_command(),
+  };
+}
 
 }  // namespace hunch::cli

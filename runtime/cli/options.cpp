@@ -1,6 +1,7 @@
 #include "runtime/cli/options.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
@@ -161,6 +162,10 @@ std::string read_output_path(const Call& call) {
   }
   check_output_path(path);
   return path;
+}
+
+bool writes_to_terminal(const Call& call) {
+  return call.text("--output").value_or("-") == "-" && isatty(STDOUT_FILENO) != 0;
 }
 
 void record_output(const Call& call, std::span<const Model> models, const Dataset* data,

@@ -33,6 +33,8 @@ namespace hunch::cli {
 [[nodiscard]] int read_threads(const Call& call);
 /// Empty for standard output. Call it before long work: it refuses a file that cannot be written, or is an input.
 [[nodiscard]] std::string read_output_path(const Call& call);
+/// Whether the table goes to a terminal, where a progress bar would get in its way.
+[[nodiscard]] bool writes_to_terminal(const Call& call);
 
 /// Writes the record beside -o FILE, if there is one. `data` may be null; `other` are further tables that were read.
 void record_output(const Call& call, std::span<const Model> models, const Dataset* data,

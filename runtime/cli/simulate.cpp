@@ -1,0 +1,69 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "runtime/analysis/simulate_table.hpp"
+#include "runtime/cli/commands.hpp"
+#include "runtime/cli/designs.hpp"
+#include "runtime/cli/options.hpp"
+#include "runtime/model/error.hpp"
+
+namespace hunch::cli {
+namespace {
+
+void require_one_model(std::span<const Model> models) {
+  if (models.size() == 1) return;
+  std::vector<std::string> names;
+  for (const Model& model : models) names.push_back(model.info().name);
+  throw UsageError(fmt::format("simulate takes one model; choose among {}, as in file.hunch:{}", fmt::join(names, ", "),
+                               names.front()));
+}
+
+std::string describe_draws(const Simulator& simulator, std::span<const Member> cohort) {
+  std::vector<std::string> drawn;
+  const auto& inputs = simulator.model().info().inputs;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    if (simulator.origins().drawn[i]) drawn.push_back(inputs[i].name);
+  }
+  if (drawn.empty()) drawn.emplace_back("nothing");
+  long rows = 0;
+  for (const Member& member : cohort) rows += simulator.data().rows(member.design);
+  return fmt::format("drawing {} for {} subject{}, {} row{}", fmt::join(drawn, ", "), cohort.size(),
+                     cohort.size() == 1 ? "" : "s", rows, rows == 1 ? "" : "s");
+}
+
+int do_simulate(const Call& call) {
+  const std::vector<Model> models = call.models();
+  require_one_model(models);
+  const ParamOptions settings = read_param_options(call, models);
+  const auto count = read_subject_count(call);
+  const SimulateTableOptions table{
+      .threads = read_threads(call), .path = read_output_path(call), .show_progress = !writes_to_terminal(call)};
+
+  const Dataset designs = read_designs(call, models);
+  const std::vector<Simulator> simulators = make_simulators(call, models, designs);
+  const SubjectParams params(models.front(), settings);
+  std::ranges::for_each(params.warnings(), warn);
+  const std::vector<Member> cohort = choose_cohort(designs, count, params.subjects());
+  say(describe_draws(simulators.front(), cohort));
+  write_simulation(simulators.front(), cohort, params, table);
+  record_output(call, models, &designs, tables_of(settings));
+  return 0;
+}
+
+}  // namespace
+
+Command simulate_command() {
+  return {.name = "simulate",
+          .summary = "Draws a data set from a model.",
+          .operands = "MODEL",
+          .options = design_options() + data_options() + set_option() + params_option() + output_option() +
+                     seed_option() + threads_option(),
+          .examples = {"model.hunch --subjects 20 --rows 200 -o simulated.csv",
+                       "model.hunch --data trials.csv --params fits.csv --replay outcome"},
+          .action = do_simulate,
+          .in_fitter = true};
+}
+
+}  // namespace hunch::cli
