@@ -1,0 +1,135 @@
+// Arrays of constant shape, whose indices may differ from lane to lane.
+#pragma once
+
+#include "runtime/kernel/numbers/dual.hpp"
+
+namespace hunch::kernel::inline HUNCH_TARGET {
+
+namespace numeric {
+
+/// Up to this many candidate cells, selecting among all of them beats moving lanes one at a time.
+inline constexpr int most_selected = 8;
+
+/// Index arithmetic for cells in row-major order.
+template <int... Extents>
+struct Shape {
+  HUNCH_INLINE static constexpr long offset(int /*lane*/) { return 0; }
+
+  template <class Result, class T>
+  HUNCH_INLINE static Result selected(const T* cells) {
+    return *cells;
+  }
+
+  template <class T, class F, class V>
+  HUNCH_INLINE static void add_where(T* cells, const F& flag, const V& amount) {
+    *cells = select(flag, *cells + amount, *cells);
+  }
+};
+
+template <int Extent, int... Inner>
+struct Shape<Extent, Inner...> {
+  using Rest = Shape<Inner...>;
+  static constexpr long stride = (1L * ... * Inner);
+
+  template <class Index, class... Indices>
+  HUNCH_INLINE static constexpr long offset(int i, const Index& index, const Indices&... indices) {
+    if constexpr (__is_class(Index)) {
+      return static_cast<long>(lane(value(index), i)) * stride + Rest::offset(i, indices...);
+    } else {
+      return static_cast<long>(index) * stride + Rest::offset(i, indices...);
+    }
+  }
+
+  template <class Result, class T, class Index, class... Indices>
+  HUNCH_INLINE static Result selected(const T* cells, const Index& index, const Indices&... indices) {
+    if constexpr (width_of<Index> == 1) {
+      return Rest::template selected<Result>(cells + Shape<Extent>::offset(0, index) * stride, indices...);
+    } else {
+      Result result = Rest::template selected<Result>(cells, indices...);
+#pragma GCC unroll 8
+      for (int level = 1; level < Extent; ++level) {
+        result = select(index == level, Rest::template selected<Result>(cells + level * stride, indices...), result);
+      }
+      return result;
+    }
+  }
+
+  template <class T, class F, class V, class Index, class... Indices>
+  HUNCH_INLINE static void add_where(T* cells, const F& flag, const V& amount, const Index& index,
+                                     const Indices&... indices) {
+    if constexpr (width_of<Index> == 1) {
+      Rest::add_where(cells + Shape<Extent>::offset(0, index) * stride, flag, amount, indices...);
+    } else {
+#pragma GCC unroll 8
+      for (int level = 0; level < Extent; ++level) {
+        Rest::add_where(cells + level * stride, flag && index == level, amount, indices...);
+      }
+    }
+  }
+};
+
+template <class... Indices>
+inline constexpr bool same_in_all_lanes = ((width_of<Indices> == 1) && ...);
+
+}  // namespace numeric
+
+/// An index is a whole number within its extent: a scalar names one cell, and a Pack one for each lane.
+template <class T, int... Extents>
+struct Array {
+  using Shape = numeric::Shape<Extents...>;
+  static constexpr int size = (1 * ... * Extents);
+  T cells[size];
+
+  /// How many cells such indices can reach in one access.
+  template <class... Indices>
+  static constexpr int reach = (1 * ... * (width_of<Indices> == 1 ? 1 : Extents));
+
+  template <class... Indices>
+  HUNCH_INLINE constexpr decltype(auto) operator()(const Indices&... indices) {
+    if constexpr (numeric::same_in_all_lanes<Indices...>) {
+      return (cells[Shape::offset(0, indices...)]);
+    } else {
+      return gather(indices...);
+    }
+  }
+
+  template <class... Indices>
+  HUNCH_INLINE constexpr decltype(auto) operator()(const Indices&... indices) const {
+    if constexpr (numeric::same_in_all_lanes<Indices...>) {
+      return (cells[Shape::offset(0, indices...)]);
+    } else {
+      return gather(indices...);
+    }
+  }
+
+  template <class... Indices>
+  HUNCH_INLINE auto gather(const Indices&... indices) const {
+    constexpr int width = (kind_of<Indices> | ...) & kind::width;
+    using Result = Common<T, Mask<width>>;
+    if constexpr (reach<Indices...> <= numeric::most_selected) {
+      return Shape::template selected<Result>(cells, indices...);
+    } else {
+      Result result;
+      for (int i = 0; i < width; ++i) set_lane(result, i, lane(cells[Shape::offset(i, indices...)], i));
+      return result;
+    }
+  }
+};
+
+/// Adds `amount`, in each lane, to the cell that the lane's indices name.
+template <class T, int... Extents, class V, class... Indices>
+HUNCH_INLINE void add_at(Array<T, Extents...>& array, const V& amount, const Indices&... indices) {
+  using Shape = numeric::Shape<Extents...>;
+  if constexpr (numeric::same_in_all_lanes<Indices...>) {
+    array(indices...) += amount;
+  } else if constexpr (Array<T, Extents...>::template reach<Indices...> <= numeric::most_selected) {
+    Shape::add_where(array.cells, true, amount, indices...);
+  } else {
+    for (int i = 0; i < width_of<T>; ++i) {
+      T& cell = array.cells[Shape::offset(i, indices...)];
+      set_lane(cell, i, lane(cell, i) + lane(amount, i));
+    }
+  }
+}
+
+}  // namespace hunch::kernel::inline HUNCH_TARGET
