@@ -45,6 +45,11 @@ inline constexpr double log_series[] = {0.08333333333333884,  0.0124999999990050
                                         0.000434026265539603, 8.879949019442387e-05, 1.8620661513434604e-05,
                                         4.681860344341372e-06};
 
+/// The same for |s| ≤ 0.345, to the extra precision that pow magnifies.
+inline constexpr double fine_log_series[] = {0.08333333333333333,   0.012500000000001612,  0.0022321428569765816,
+                                             0.0004340277856980142, 8.87782052858112e-05,  1.8783057979696663e-05,
+                                             4.04355259024602e-06,  1.0113710238922694e-06};
+
 /// exp(x - k ln 2), for the k nearest to x / ln 2.
 template <class T>
 HUNCH_INLINE T exp_reduced(const T& x, const T& k) {
@@ -177,7 +182,7 @@ HUNCH_INLINE Extended<T> log_extended(const Factored<T>& x) {
   const T s_tail = ((numerator - back.head) - back.tail - s * denominator.tail) / denominator.head;
   const Extended<T> large = exact_sum(x.exponent * ln2_head, s);
   const T small = mul_add(x.exponent, ln2_tail, mul_add(s_tail, mul_add(0.25 * s, s, 1.0), large.tail));
-  return exact_sum(large.head, log_excess(s) + small);
+  return exact_sum(large.head, mul_add(s * s * s, polynomial(s * s, fine_log_series), small));
 }
 
 /// x^y for x ≥ 0.

@@ -1,0 +1,15 @@
+hunch_tests(kernel Boost::headers)
+
+# The probe is built as models are: optimised, and both for any CPU and for this one.
+include(CheckCXXCompilerFlag)
+check_cxx_compiler_flag(-march=native HUNCH_HAS_MARCH_NATIVE)
+foreach(target portable native)
+  add_library(kernel_probe_${target} OBJECT probe/probe.cpp)
+  target_link_libraries(kernel_probe_${target} PRIVATE hunch_options)
+  target_compile_definitions(kernel_probe_${target} PRIVATE HUNCH_PROBES=${target}_probes)
+  target_compile_options(kernel_probe_${target} PRIVATE -O2 -fno-math-errno)
+  target_link_libraries(test_kernel PRIVATE kernel_probe_${target})
+endforeach()
+if(HUNCH_HAS_MARCH_NATIVE)
+  target_compile_options(kernel_probe_native PRIVATE -march=native)
+endif()
