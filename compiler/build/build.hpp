@@ -1,0 +1,22 @@
+// From a checked model to one that runs in this process.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compiler/emit/emit.hpp"
+#include "runtime/model/model.hpp"
+
+namespace hunch {
+
+/// Each entry point is compiled when it is first wanted, unless the cache has it.
+[[nodiscard]] Model build_model(const typed::Model& model);
+[[nodiscard]] Model build_model(Generated generated);
+
+namespace build {
+
+/// The compiler's arguments that choose an entry point of generated code, and name its function.
+[[nodiscard]] std::vector<std::string> entry_macros(Purpose purpose, Lanes lanes, const std::string& function);
+
+}  // namespace build
+}  // namespace hunch

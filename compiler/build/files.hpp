@@ -1,0 +1,42 @@
+// The small files and folders that a build works with.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace hunch::build {
+
+/// A folder is full, read-only or will not run code, so that another may do better. The text says which.
+struct FolderFailure : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// A new private folder, which goes with all that is in it.
+class Scratch {
+ public:
+  /// Throws FolderFailure.
+  explicit Scratch(const std::filesystem::path& parent);
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+  static constexpr std::string_view name_start = "hunch-build-";
+
+ private:
+  std::filesystem::path path_;
+};
+
+[[nodiscard]] std::optional<std::string> read_bytes(const std::filesystem::path& file);
+
+/// Creates the file if need be. Throws FolderFailure.
+void append_bytes(const std::filesystem::path& file, std::string_view bytes);
+
+/// XXH3's 128 bits, as 32 hexadecimal digits.
+[[nodiscard]] std::string digest(std::string_view bytes);
+
+}  // namespace hunch::build

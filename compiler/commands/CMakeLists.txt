@@ -1,0 +1,1 @@
+hunch_component(commands hunch_build hunch_check hunch_cli)

@@ -1,0 +1,20 @@
+// From MODEL arguments to generated code.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compiler/emit/emit.hpp"
+
+namespace hunch::cli {
+
+/// Each argument is file.hunch or file.hunch:name[,name]. Throws one Error with the faults of all the files.
+[[nodiscard]] std::vector<Generated> generate_models(const std::vector<std::string>& arguments);
+
+/// Writes to standard output. A failure is reported when the program ends.
+void print(const std::string& text);
+
+/// Throws Error if the folder neither exists nor can be made.
+void make_folder(const std::string& folder);
+
+}  // namespace hunch::cli

@@ -1,0 +1,118 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+
+#include "compiler/commands/arguments.hpp"
+#include "compiler/commands/commands.hpp"
+
+namespace hunch::cli {
+namespace {
+
+using Terms = std::vector<std::pair<std::string, std::string>>;
+
+std::string section(std::string_view title, const Terms& terms) {
+  if (terms.empty()) return "";
+  std::size_t width = 0;
+  for (const auto& [name, text] : terms) width = std::max(width, name.size());
+  std::string lines = fmt::format("  {}\n", title);
+  for (const auto& [name, text] : terms) lines += fmt::format("    {:{}}  {}\n", name, width, text);
+  return lines;
+}
+
+std::string abridged(std::vector<std::string> items) {
+  if (items.size() > 8) {
+    items.erase(items.begin() + 4, items.end() - 1);
+    items[3] = "...";
+  }
+  return fmt::format("{}", fmt::join(items, ", "));
+}
+
+std::string counted(const Levels& levels) {
+  const std::size_t count = levels.names.size();
+  return count == 0 ? "real" : fmt::format("{} level{}: {}", count, count == 1 ? "" : "s", abridged(levels.names));
+}
+
+Terms input_terms(const ModelInfo& model) {
+  Terms terms;
+  for (const InputInfo& input : model.inputs) {
+    std::string text = counted(input.levels);
+    if (input.columns != std::vector{input.name}) text += "; from " + abridged(input.columns);
+    if (!input.read) text += "; not needed to run or fit";
+    terms.emplace_back(input.name, text);
+  }
+  return terms;
+}
+
+Terms param_terms(const ModelInfo& model) {
+  constexpr std::array families{"normal", "lognormal", "beta", "gamma", "uniform"};
+  Terms terms;
+  for (const ParamInfo& param : model.params) {
+    std::string text = fmt::format("in [{:.6g}, {:.6g}] = {:.6g}", param.lower, param.upper, param.value);
+    if (const auto& prior = param.prior) {
+      text += fmt::format(" ~ {}({:.6g}, {:.6g})", families.at(static_cast<std::size_t>(prior->family)), prior->first,
+                          prior->second);
+    }
+    terms.emplace_back(param.name, param.free ? text : text + "; not fitted, as no response depends on it");
+  }
+  return terms;
+}
+
+Terms state_terms(const ModelInfo& model) {
+  Terms terms;
+  long joint = 1;
+  int carried = 0;
+  for (const StateInfo& state : model.states) {
+    terms.emplace_back(state.name, counted(state.levels) + (state.fresh ? "; drawn afresh on each row" : ""));
+    if (state.fresh || state.levels.names.empty()) continue;
+    joint *= std::ssize(state.levels.names);
+    ++carried;
+  }
+  if (carried > 1) terms.emplace_back("(joint)", fmt::format("{} levels, carried from row to row", joint));
+  return terms;
+}
+
+Terms response_terms(const ModelInfo& model) {
+  Terms terms;
+  for (const ResponseInfo& response : model.responses) {
+    std::vector<std::string> names;
+    for (const int input : response.same_row) names.push_back(model.inputs.at(input).name);
+    terms.emplace_back(model.inputs.at(response.input).name,
+                       names.empty() ? "depends on no input of the same row"
+                                     : fmt::format("depends on the same row's {}", fmt::join(names, ", ")));
+  }
+  return terms;
+}
+
+std::string outline(const ModelInfo& model) {
+  std::vector<std::string> readouts;
+  for (const ColumnInfo& column : model.readouts) {
+    if (readouts.empty() || readouts.back() != column.declared) readouts.push_back(column.declared);
+  }
+  std::string text = fmt::format("model {}\n", model.name) + section("inputs", input_terms(model)) +
+                     section("parameters", param_terms(model)) + section("states", state_terms(model)) +
+                     section("responses", response_terms(model));
+  if (!readouts.empty()) text += fmt::format("  readouts\n    {}\n", fmt::join(readouts, ", "));
+  if (!model.summaries.empty()) text += fmt::format("  summaries\n    {}\n", fmt::join(model.summaries, ", "));
+  return text;
+}
+
+int check_models(const Call& call) {
+  std::vector<std::string> outlines;
+  for (const Generated& model : generate_models(call.operands)) outlines.push_back(outline(model.info));
+  print(fmt::format("{}", fmt::join(outlines, "\n")));
+  return 0;
+}
+
+}  // namespace
+
+Command check_command() {
+  return {.name = "check",
+          .summary = "Checks models, and prints their inputs, parameters, states and responses.",
+          .operands = "MODEL...",
+          .examples = {"tracking.hunch"},
+          .action = check_models};
+}
+
+}  // namespace hunch::cli

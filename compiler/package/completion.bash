@@ -1,0 +1,1 @@
+eval "$(hunch completion bash)"

@@ -1,0 +1,1 @@
+hunch completion fish | source

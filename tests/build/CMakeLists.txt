@@ -1,0 +1,1 @@
+hunch_tests(build hunch_build hunch_support)
