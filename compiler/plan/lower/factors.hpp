@@ -1,0 +1,28 @@
+// Sums of products of factors, by variable elimination.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/plan/lower/band.hpp"
+
+namespace hunch::lower {
+
+struct Factor {
+  ir::Term value;
+  ir::AxisId child = -1;  ///< If it is a distribution: the axis over which it sums to 1.
+  std::optional<Band> band;
+
+  [[nodiscard]] ir::Axes axes() const;
+};
+
+using Factors = std::vector<Factor>;
+
+[[nodiscard]] Factors operator+(Factors a, const Factors& b);
+
+/// The product of `factors`, summed over every axis that one of them has and `keep` lacks. The steps on the way are
+/// named after `name`.
+[[nodiscard]] ir::Term contract(ir::Graph& graph, Factors factors, const ir::Axes& keep, const std::string& name);
+
+}  // namespace hunch::lower
