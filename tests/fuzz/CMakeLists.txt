@@ -1,0 +1,16 @@
+# Each NAME.cpp is a libFuzzer target, which ./dev fuzz builds with clang. It starts from the files in the folder NAME,
+# if there is one, and takes words from NAME.dict. Other builds only compile them, so that they are kept up and linted.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_custom_target(fuzzers)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  if(HUNCH_SANITIZE MATCHES fuzzer)
+    add_executable(fuzz_${name} ${source})
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    add_dependencies(fuzzers fuzz_${name})
+  else()
+    add_library(fuzz_${name} OBJECT ${source})
+    target_compile_options(fuzz_${name} PRIVATE -O0)
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE hunch_check hunch_data hunch_emit)
+endforeach()
