@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/analysis/draw_key.hpp"
+#include "runtime/kernel/random.hpp"
 #include "runtime/analysis/parallel.hpp"
 #include "runtime/model/error.hpp"
 
@@ -81,10 +81,10 @@ Generator::Drawn Generator::draw(Evaluator& evaluator, const Member& member) con
   const auto keep = [&](long, long count, const double* cells) {
     drawn.lines.insert(drawn.lines.end(), cells, cells + count * simulator_->line_width());
   };
-  for (std::uint64_t key = draw_key(simulator_->seed(), member.name);; ++drawn.redrawn) {
-    key = draw_key(key, model.name);
+  for (std::uint64_t key = kernel::stream_key(simulator_->seed(), member.name);; ++drawn.redrawn) {
+    key = kernel::stream_key(key, model.name);
     for (const auto& [param, prior] : priors_) {
-      drawn.params[param] = prior.quantile(unit_draw(draw_key(key, "param " + model.params[param].name)));
+      drawn.params[param] = prior.quantile(kernel::Stream(kernel::stream_key(key, model.params[param].name), 0, 0).uniform());
     }
     const auto fault = simulator_->draw(evaluator, member, drawn.params, keep);
     if (!fault) return drawn;

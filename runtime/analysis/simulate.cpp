@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/analysis/draw_key.hpp"
+#include "runtime/kernel/random.hpp"
 
 namespace hunch {
 namespace {
@@ -54,7 +54,7 @@ std::optional<std::string> Simulator::draw(Evaluator& evaluator, const Member& m
   kernel::Run run{.series = &binding_.series(member.design),
                   .params = params.data(),
                   .origins = origins_.sources.data(),
-                  .key = draw_key(seed_, member.name)};
+                  .key = kernel::stream_key(seed_, member.name)};
   const long width = std::max(1L, line_width());
   const long capacity = std::max(1L, std::min(run.series->rows, most_cells / width));
   std::vector<double> buffer(capacity * width);
