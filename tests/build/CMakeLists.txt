@@ -1,1 +1,1 @@
-hunch_tests(build hunch_build hunch_support)
+hunch_tests(build hunch_build hunch_check hunch_support)

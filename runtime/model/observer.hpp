@@ -1,0 +1,58 @@
+// A model that is shown its rows one at a time, as inside a running experiment. See docs/cpp.md.
+#pragma once
+
+#include <limits>
+#include <map>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "runtime/model/error.hpp"
+#include "runtime/model/linked.hpp"
+#include "runtime/model/model.hpp"
+
+namespace hunch {
+
+/// A number, a level's label or, with neither, a missing value. A level that is read out has all that it can.
+struct Cell {
+  Cell() = default;
+  template <class Number, class = std::enable_if_t<std::is_arithmetic_v<Number>>>
+  Cell(Number value) : number(static_cast<double>(value)) {}
+  Cell(const char* text) : label(text) {}
+  Cell(std::string text) : label(std::move(text)) {}
+
+  double number = std::numeric_limits<double>::quiet_NaN();
+  std::string label;
+};
+
+/// By the name of an input or a readout; for a vector, of each entry: "cost.low".
+using Cells = std::map<std::string, Cell>;
+
+/// Copies go their own ways. Whatever is wrong throws Error, and leaves the observer as it was.
+class Observer {
+ public:
+  /// Parameters that are not named keep their declared values.
+  explicit Observer(Model model, const std::map<std::string, double>& params = {});
+
+  /// Takes a row, in which inputs that are not named are missing. Returns the last line of what `hunch run` would
+  /// give for the rows so far.
+  Cells step(const Cells& inputs);
+  /// The next row starts an episode, as if the column of `episodes by` had changed.
+  void end_episode();
+  /// The next row starts a sequence, as if the column of `reset by` had changed.
+  void reset();
+
+ private:
+  [[nodiscard]] std::vector<double> encode(const Cells& inputs) const;
+  [[nodiscard]] Cells read_last_row() const;
+
+  Model model_;
+  std::vector<double> params_;
+  std::vector<std::vector<double>> columns_;
+  std::vector<unsigned char> marks_;
+  unsigned char next_marks_ = kernel::mark::starts_sequence | kernel::mark::starts_episode;
+  long rows_in_episode_ = 0;
+};
+
+}  // namespace hunch
