@@ -196,6 +196,7 @@ struct Output : Declaration {
 };
 
 struct Episodes {
+  Span span;
   std::string column;  ///< Of `episodes by`.
   int length = 0;      ///< Of `episodes of`.
 };

@@ -1,0 +1,1 @@
+hunch_component(check hunch_syntax)
