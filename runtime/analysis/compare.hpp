@@ -32,8 +32,9 @@ struct Score {
   double bic = not_available;
   double log_evidence = not_available;
   double loglik_heldout = not_available;
+  double integrated_bic = not_available;  ///< The group's, if the fits were pooled.
   bool collapsed = false;
-  std::string note;
+  std::string place;  ///< "file:line", if it was read from one.
 
   /// On the scale of a log likelihood: higher is better.
   [[nodiscard]] double evidence(Evidence kind) const;
@@ -57,6 +58,7 @@ struct Standing {
   /// Means over subjects; NaN for a family.
   double n_params = not_available, loglik = not_available, llr_chance = not_available;
   double aic = not_available, bic = not_available;
+  double loglik_heldout = not_available, integrated_bic = not_available;
   double evidence = 0;  ///< The mean of Score::evidence.
   double best_for = 0;  ///< Those that tie share the subject.
   double frequency = 0, xp = 0, pxp = 0;

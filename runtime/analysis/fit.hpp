@@ -96,6 +96,9 @@ class Fitter {
   std::unique_ptr<State> state_;
 };
 
+/// The subject's folds, after making the fit ready for `Fitter::cross_validate` on each.
+[[nodiscard]] std::vector<int> begin_cross_validation(const FitSubject& subject, Fit& fit);
+
 struct FitBatch {
   int threads = 1;
   /// By subject, the fits that are done already. May be empty.

@@ -38,7 +38,7 @@ class FitColumns {
              const Group* group = nullptr) const;
 
  private:
-  enum class Kind : std::uint8_t { estimate, se, truth, group_mean, group_sd, summary };
+  enum class Kind : std::uint8_t { estimate, se, truth, group_mean, group_sd, summary, integrated_bic, collapsed };
   struct Column {
     std::string header;
     Kind kind;
@@ -47,9 +47,14 @@ class FitColumns {
 
   Column& column(const std::string& header, Kind kind, std::size_t models);
 
-  bool heldout_, pooled_;
+  void add_unless_declared(const std::string& header, Kind kind, std::size_t models);
+
+  bool heldout_;
   std::vector<Column> columns_;
 };
+
+/// "subject 4", or "subjects 1, 2, 3, 5, 8 and 12 more".
+[[nodiscard]] std::string name_subjects(std::span<const std::string> subjects);
 
 /// For standard error: how many fits have each status, and their notes. Empty if there is nothing to say.
 [[nodiscard]] std::string describe_fits(const ModelFits& fits, std::span<const std::string> subjects);

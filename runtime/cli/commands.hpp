@@ -7,13 +7,14 @@ namespace hunch::cli {
 
 [[nodiscard]] Command run_command();
 [[nodiscard]] Command simulate_command();
+[[nodiscard]] Command fit_command();
+[[nodiscard]] Command compare_command();
 [[nodiscard]] Command recover_command();
 
 /// In the order of the help.
 [[nodiscard]] inline std::vector<Command> runtime_commands() {
   return {
-      run_command(),
-      simulate_command(),
+      run_command(), simulate_command(), fit_command(), compare_command(), recover_command(),
   };
 }
 

@@ -1,0 +1,44 @@
+// Likelihood and priors together, as the optimiser sees them.
+#pragma once
+
+#include "runtime/analysis/axis.hpp"
+#include "runtime/analysis/likelihood.hpp"
+#include "runtime/optimise/polish.hpp"
+
+namespace hunch {
+
+/// Its cost is minus the log likelihood and the axes' log weights.
+class Posterior final : public optimise::Objective {
+ public:
+  Posterior(Likelihood& likelihood, std::vector<Axis> axes);
+
+  [[nodiscard]] const optimise::Box& box() const override { return box_; }
+  void evaluate(std::span<optimise::Point* const> points) override;
+  [[nodiscard]] optimise::Vector reach(const optimise::Vector& at) const override;
+
+  [[nodiscard]] const std::vector<Axis>& axes() const { return axes_; }
+  /// From coordinates to the free parameters, and back.
+  [[nodiscard]] std::vector<double> values(const optimise::Vector& at) const;
+  [[nodiscard]] optimise::Vector coordinates(std::span<const double> values) const;
+
+  /// The first and second derivatives of minus the log likelihood alone, in the parameters as declared.
+  [[nodiscard]] optimise::Vector data_slope(const optimise::Point& point) const;
+  [[nodiscard]] optimise::Matrix data_hessian(const optimise::Minimum& minimum) const;
+
+ private:
+  Likelihood* likelihood_;
+  std::vector<Axis> axes_;
+  optimise::Box box_;
+  std::vector<double> values_, stretches_, logliks_, slopes_;
+};
+
+/// The log of the integral of exp(-cost), if the minimum is a bowl.
+[[nodiscard]] std::optional<double> laplace_integral(const optimise::Box& box, const optimise::Minimum& minimum);
+
+/// The Laplace approximation about the mode of `on_line`, which is sought from the best minimum of `declared` and from
+/// those of its `rivals` that come close.
+[[nodiscard]] std::optional<double> laplace_evidence(Posterior& on_line, const Posterior& declared,
+                                                     const optimise::Minimum& best,
+                                                     std::span<const optimise::Point> rivals, optimise::Draws& draws);
+
+}  // namespace hunch

@@ -1,0 +1,16 @@
+// Likelihoods can be compared only if they are of the same cells, each as a mass in all or as a density in all.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "runtime/data/binding.hpp"
+#include "runtime/model/model.hpp"
+
+namespace hunch {
+
+/// One subject's tallies under each model; empty where they are not known. Throws Error if they differ.
+void check_same_cells(const Dataset& data, long subject, std::span<const Model> models,
+                      std::span<const Binding> bindings, std::span<const std::vector<kernel::Tally>> tallies);
+
+}  // namespace hunch

@@ -1,0 +1,147 @@
+#include "runtime/optimise/curvature.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+namespace hunch::optimise {
+namespace {
+
+constexpr double first_probe = 1e-5;
+constexpr int probe_sizes = 3;
+/// An eigenvalue of a Hessian with a unit diagonal that cannot be told from zero.
+constexpr double singular = 1e-7;
+
+/// Two probes along one axis: on both sides of the point, or both inward where it is on a side of the box.
+std::array<double, 2> probe_offsets(const Box& box, const Point& point, std::size_t axis, double size) {
+  const double below = point.at[axis] - box.lower[axis];
+  const double above = box.upper[axis] - point.at[axis];
+  const double room = std::min(below, above);
+  if (room < 1e-9) return below < above ? std::array{size, 2 * size} : std::array{-size, -2 * size};
+  size = std::min(size, room / 2);
+  return {-size, size};
+}
+
+/// Fills a row of the Hessian with the derivative of the parabola through three slopes.
+Shape difference(const Point& point, std::span<const Point> probes, std::size_t axis, double reach, Matrix& hessian) {
+  if (!probes[0].possible() || !probes[1].possible()) return Shape::cliff;
+  const double a = probes[0].at[axis] - point.at[axis];
+  const double b = probes[1].at[axis] - point.at[axis];
+  if (a == 0 || a == b) return Shape::creased;
+  for (std::size_t j = 0; j < hessian.size(); ++j) {
+    const double by_a = (probes[0].slope[j] - point.slope[j]) / a;
+    const double by_b = (probes[1].slope[j] - point.slope[j]) / b;
+    hessian(axis, j) = (by_a * b - by_b * a) / (b - a);
+    if (!std::isfinite(hessian(axis, j))) hessian(axis, j) = 0;
+  }
+  const double disagreement =
+      std::abs((probes[0].slope[axis] - point.slope[axis]) / a - (probes[1].slope[axis] - point.slope[axis]) / b);
+  const double jump = probes[1].cost - probes[0].cost - (b - a) * (probes[0].slope[axis] + probes[1].slope[axis]) / 2;
+  const bool bends_evenly = disagreement <= 0.01 * std::abs(hessian(axis, axis)) + 1 / (reach * reach);
+  return bends_evenly && std::abs(jump) < 1e-7 + 100 * point.noise() ? Shape::smooth : Shape::creased;
+}
+
+/// 1 / sqrt of each diagonal entry's size, which scales a matrix to a unit diagonal.
+Vector unit_factors(const Matrix& matrix, double least) {
+  Vector factors(matrix.size());
+  for (std::size_t i = 0; i < factors.size(); ++i) factors[i] = 1 / std::sqrt(std::max(std::abs(matrix(i, i)), least));
+  return factors;
+}
+
+/// Splits the coordinates that have a share in a projection into those that it couples.
+std::vector<Indices> coupled_sets(const Matrix& projection) {
+  constexpr double share = 1e-3;
+  std::vector<Indices> sets;
+  std::vector<bool> placed(projection.size());
+  for (std::size_t first = 0; first < projection.size(); ++first) {
+    if (placed[first] || projection(first, first) < share) continue;
+    Indices& set = sets.emplace_back(1, first);
+    placed[first] = true;
+    for (std::size_t member = 0; member < set.size(); ++member) {
+      for (std::size_t j = 0; j < projection.size(); ++j) {
+        if (placed[j] || projection(j, j) < share || std::abs(projection(set[member], j)) < share) continue;
+        set.push_back(j);
+        placed[j] = true;
+      }
+    }
+    std::ranges::sort(set);
+  }
+  return sets;
+}
+
+}  // namespace
+
+Curvature measure_curvature(Objective& objective, const Point& point) {
+  const Box& box = objective.box();
+  const Vector reach = objective.reach(point.at);
+  Matrix rows(box.size());
+  std::vector<Shape> shapes(box.size());
+  Indices pending(box.size());
+  std::iota(pending.begin(), pending.end(), 0);
+  double size = first_probe;
+  // A narrow bowl looks like a crease until the probes are small enough.
+  for (int attempt = 0; attempt < probe_sizes && !pending.empty(); ++attempt, size /= 100) {
+    std::vector<Point> probes;
+    for (const std::size_t axis : pending) {
+      for (const double offset : probe_offsets(box, point, axis, size)) {
+        probes.push_back({point.at});
+        probes.back().at[axis] += offset;
+      }
+    }
+    objective.evaluate_all(probes);
+    for (std::size_t p = 0; p < pending.size(); ++p) {
+      const std::size_t axis = pending[p];
+      shapes[axis] = difference(point, std::span(probes).subspan(2 * p, 2), axis, reach[axis], rows);
+      // The box holds this coordinate whatever its curvature, which is often infinite there.
+      if (box.holds(point, axis)) shapes[axis] = Shape::smooth;
+    }
+    std::erase_if(pending, [&](std::size_t axis) { return shapes[axis] == Shape::smooth; });
+  }
+  Curvature curvature{Matrix(box.size())};
+  for (std::size_t i = 0; i < box.size(); ++i) {
+    curvature.shape = std::max(curvature.shape, shapes[i]);
+    for (std::size_t j = 0; j < box.size(); ++j) curvature.hessian(i, j) = (rows(i, j) + rows(j, i)) / 2;
+  }
+  return curvature;
+}
+
+std::vector<Indices> level_sets(const Matrix& hessian, const Vector& slope) {
+  const std::size_t size = hessian.size();
+  const Vector factors = unit_factors(hessian, 2 * level_change);
+  Matrix projection(size);
+  for (const auto& [value, vector] : eigensystem(hessian.scaled(factors))) {
+    double longest = 0, tilt = 0;
+    for (std::size_t i = 0; i < size; ++i) {
+      longest = std::max(longest, std::abs(vector[i] * factors[i]));
+      tilt += slope[i] * vector[i] * factors[i];
+    }
+    // Along the direction, until one coordinate has gone as far as its reach.
+    const double bend = std::abs(value) < singular ? 0 : std::abs(value) / (2 * longest * longest);
+    if (bend >= level_change || std::abs(tilt) / longest >= level_change) continue;
+    for (std::size_t i = 0; i < size; ++i) {
+      for (std::size_t j = 0; j < size; ++j) projection(i, j) += vector[i] * vector[j];
+    }
+  }
+  return coupled_sets(projection);
+}
+
+std::optional<Spread> spread_of(const Matrix& hessian) {
+  const std::size_t size = hessian.size();
+  Spread spread{Matrix(size)};
+  for (std::size_t i = 0; i < size; ++i) {
+    if (!(hessian(i, i) > 0)) return std::nullopt;
+    spread.log_determinant += std::log(hessian(i, i));
+  }
+  const Vector factors = unit_factors(hessian, 0);
+  for (const auto& [value, vector] : eigensystem(hessian.scaled(factors))) {
+    if (!(value > singular)) return std::nullopt;
+    spread.log_determinant += std::log(value);
+    for (std::size_t i = 0; i < size; ++i) {
+      for (std::size_t j = 0; j < size; ++j) spread.covariance(i, j) += vector[i] * vector[j] / value;
+    }
+  }
+  spread.covariance = spread.covariance.scaled(factors);
+  return spread;
+}
+
+}  // namespace hunch::optimise

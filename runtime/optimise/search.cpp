@@ -1,0 +1,187 @@
+#include "runtime/optimise/search.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace hunch::optimise {
+namespace {
+
+// The weak Wolfe conditions, which also carry BFGS along creases (Lewis and Overton 2013).
+constexpr double enough_descent = 1e-4;
+constexpr double enough_flattening = 0.9;
+
+constexpr double longest_first_try = 2;
+constexpr int most_trials = 24;
+
+double largest_entry(const Vector& vector) {
+  double largest = 0;
+  for (const double entry : vector) largest = std::max(largest, std::abs(entry));
+  return largest;
+}
+
+/// The multiple of `step` that takes `from` to a side of the box.
+double room_for(const Box& box, std::size_t i, double from, double step) {
+  if (step == 0) return impossible;
+  return std::max(0.0, ((step > 0 ? box.upper[i] : box.lower[i]) - from) / step);
+}
+
+/// Where, between 0 and 1, the cubic with these slopes at the ends and this rise between them is lowest. May be NaN.
+double cubic_minimum(double first_slope, double last_slope, double rise) {
+  const double bend = first_slope + last_slope - 3 * rise;
+  const double root = std::sqrt(bend * bend - first_slope * last_slope);
+  return 1 - (last_slope + root - bend) / (last_slope - first_slope + 2 * root);
+}
+
+}  // namespace
+
+Search::Search(const Box& box, Point start, double tolerance, std::optional<Matrix> hessian)
+    : box_(&box), tolerance_(tolerance), best_(std::move(start)), trial_(best_), informed_(hessian) {
+  if (hessian) {
+    hessian_ = std::move(*hessian);
+  } else {
+    forget_curvature();
+  }
+  plan_step();
+}
+
+double Search::progress() const {
+  if (done_) return 0;
+  return steps_ > std::ssize(best_.at) ? std::max(gained_, -descent_) : impossible;
+}
+
+/// The next step is then one unit down the steepest slope.
+void Search::forget_curvature() {
+  double steepest = std::numeric_limits<double>::min();
+  for (std::size_t i = 0; i < box_->size(); ++i) {
+    if (!box_->holds(best_, i)) steepest = std::max(steepest, std::abs(best_.slope[i]));
+  }
+  hessian_ = Matrix(box_->size(), steepest);
+  informed_ = false;
+}
+
+void Search::plan_step() {
+  if (!find_direction()) {
+    forget_curvature();
+    done_ = !find_direction();
+  }
+  descent_ = dot(best_.slope, direction_);
+  const int most_steps = 200 + 30 * static_cast<int>(box_->size());
+  done_ = done_ || -descent_ <= 2 * tolerance_ || stalls_ >= 3 || steps_ >= most_steps;
+  if (done_) return;
+  longest_ = impossible;
+  for (std::size_t i = 0; i < box_->size(); ++i) {
+    longest_ = std::min(longest_, room_for(*box_, i, best_.at[i], direction_[i]));
+  }
+  too_short_ = 0;
+  too_long_ = impossible;
+  trials_ = 0;
+  try_length(std::min(1.0, longest_first_try / largest_entry(direction_)));
+}
+
+/// Heads for the minimum of the quadratic model. A coordinate that meets a side stays there, and the rest go on.
+bool Search::find_direction() {
+  direction_.assign(box_->size(), 0);
+  Indices moving;
+  moving.reserve(box_->size());
+  for (std::size_t i = 0; i < box_->size(); ++i) {
+    if (!box_->holds(best_, i)) moving.push_back(i);
+  }
+  Vector step;
+  while (!moving.empty()) {
+    step.resize(moving.size());
+    for (std::size_t m = 0; m < moving.size(); ++m) {
+      step[m] = -best_.slope[moving[m]] - dot(hessian_.row(moving[m]), direction_);
+    }
+    if (!solve_definite(hessian_.part(moving), step)) return false;
+    double share = 1;
+    std::size_t stopped = moving.size();
+    for (std::size_t m = 0; m < moving.size(); ++m) {
+      const double room = room_for(*box_, moving[m], best_.at[moving[m]] + direction_[moving[m]], step[m]);
+      if (room >= share) continue;
+      share = room;
+      stopped = m;
+    }
+    for (std::size_t m = 0; m < moving.size(); ++m) direction_[moving[m]] += share * step[m];
+    if (stopped == moving.size()) break;
+    const std::size_t i = moving[stopped];
+    direction_[i] = (step[stopped] > 0 ? box_->upper[i] : box_->lower[i]) - best_.at[i];
+    moving.erase(moving.begin() + static_cast<long>(stopped));
+  }
+  return true;
+}
+
+void Search::try_length(double length) {
+  length_ = std::min(length, longest_);
+  for (std::size_t i = 0; i < box_->size(); ++i) {
+    const double step = direction_[i];
+    // A coordinate that reaches a side lands on it exactly.
+    const bool arrives = length_ >= room_for(*box_, i, best_.at[i], step);
+    trial_.at[i] = box_->clamp(arrives ? step * impossible : best_.at[i] + length_ * step, i);
+  }
+}
+
+void Search::tell() {
+  ++trials_;
+  const bool descends = trial_.cost <= best_.cost + enough_descent * length_ * descent_ + best_.noise();
+  if (!descends || (too_short_ > 0 && trial_.cost > short_point_.cost + best_.noise())) return shorten();
+  const bool flattens = dot(trial_.slope, direction_) >= enough_flattening * descent_;
+  if (flattens || length_ >= longest_ || trials_ >= most_trials) return accept(trial_);
+  too_short_ = length_;
+  short_point_ = trial_;
+  try_length(too_long_ < impossible ? (too_short_ + too_long_) / 2 : 4 * length_);
+}
+
+void Search::shorten() {
+  too_long_ = length_;
+  if (too_short_ > 0) {
+    return trials_ >= most_trials / 2 ? accept(short_point_) : try_length((too_short_ + too_long_) / 2);
+  }
+  if (trials_ >= most_trials || -descent_ * length_ < best_.noise()) {
+    // What it had learned may be at fault; if it had learned nothing, there is no way down.
+    stalls_ = informed_ ? stalls_ + 1 : 3;
+    forget_curvature();
+    return plan_step();
+  }
+  double share = 0.3;
+  if (trial_.possible()) {
+    const double lowest =
+        cubic_minimum(descent_ * length_, dot(trial_.slope, direction_) * length_, trial_.cost - best_.cost);
+    share = lowest > 0.1 ? std::min(lowest, 0.6) : 0.1;
+  }
+  try_length(share * length_);
+}
+
+void Search::accept(Point& point) {
+  learn_curvature(point);
+  gained_ = best_.cost - point.cost;
+  stalls_ = gained_ > best_.noise() ? 0 : stalls_ + 1;
+  std::swap(best_, point);
+  ++steps_;
+  plan_step();
+}
+
+/// B ← B − B s sᵀ B / (sᵀ B s) + y yᵀ / (sᵀ y), for a step s that changed the slope by y.
+void Search::learn_curvature(const Point& next) {
+  const std::size_t size = box_->size();
+  Vector step(size), change(size), expected(size);
+  for (std::size_t i = 0; i < size; ++i) {
+    step[i] = next.at[i] - best_.at[i];
+    // The slope into a side may be huge, and says nothing about the coordinates that move.
+    change[i] = step[i] == 0 && box_->holds(next, i) ? 0 : next.slope[i] - best_.slope[i];
+  }
+  const double found = dot(step, change);
+  if (!(found > 1e-10 * std::sqrt(dot(step, step) * dot(change, change)))) return;
+  if (!informed_) hessian_ = Matrix(size, found / dot(step, step));
+  informed_ = true;
+  for (std::size_t i = 0; i < size; ++i) expected[i] = dot(hessian_.row(i), step);
+  const double believed = dot(step, expected);
+  // BFGS is slow to unlearn the steep walls that a search starts among, so it is scaled down too (Al-Baali 1998).
+  const double scale = std::clamp(found / believed, 0.5, 1.0);
+  for (std::size_t i = 0; i < size; ++i) {
+    for (std::size_t j = 0; j < size; ++j) {
+      hessian_(i, j) = scale * (hessian_(i, j) - expected[i] * expected[j] / believed) + change[i] * change[j] / found;
+    }
+  }
+}
+
+}  // namespace hunch::optimise

@@ -1,0 +1,1 @@
+hunch_tests(optimise hunch_optimise)
