@@ -9,6 +9,7 @@ dependencies:
   - cmake >=3.25
   - cxx-compiler
   - eigen
+  - expat
   - fast_float
   - fmt
   - libboost-devel
@@ -18,7 +19,6 @@ dependencies:
   - nlohmann_json
   - nlopt
   - pkg-config
-  - pugixml
   - python
   - xxhash
   - zlib

@@ -39,7 +39,7 @@ class Dataset {
 
   [[nodiscard]] const DataOptions& options() const { return options_; }
   [[nodiscard]] const std::vector<TextTable>& tables() const { return tables_; }
-  /// For standard error: "96 subjects (by column 'subject'), 9600 rows".
+  /// For standard error: "96 subjects (by column 'subject'), 9600 rows", then a line for each thing that was assumed.
   [[nodiscard]] std::string describe() const;
 
   [[nodiscard]] long subjects() const { return static_cast<long>(names_.size()); }
@@ -96,6 +96,7 @@ class Dataset {
   void unite_columns();
   void choose_subject_columns();
   void divide_rows();
+  void check_subjects();
   [[nodiscard]] std::span<const Stretch> stretches(long subject) const;
   [[nodiscard]] const Stretch& stretch_at(long subject, long row) const;
 
@@ -105,6 +106,7 @@ class Dataset {
   std::vector<std::vector<int>> local_columns_;  ///< By table and column: the table's own column, or -1.
   std::vector<int> subject_columns_, kept_;
   std::vector<std::string> names_;
+  std::vector<std::string> notes_;
   std::vector<long> starts_{0};                  ///< By subject: how many rows come before it.
   std::vector<std::vector<Stretch>> stretches_;  ///< By subject.
 };

@@ -13,6 +13,7 @@ struct Signals {
   /// Whether `values` holds signal after signal, and not row after row. It is as the file had it.
   bool by_signal = false;
   std::vector<double> values;  ///< NaN where missing.
+  std::string hash;            ///< Of the file, for the record.
 
   [[nodiscard]] double at(long row, long signal) const {
     return values[by_signal ? signal * rows + row : row * signals + signal];

@@ -42,6 +42,8 @@ class TextTable {
   [[nodiscard]] std::string where(long row) const;
   /// The hash of the file's bytes; empty for a table made in memory.
   [[nodiscard]] const std::string& hash() const { return hash_; }
+  /// For standard error: what the reader skipped or had to assume.
+  [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
 
  private:
   friend class TableBuilder;
@@ -55,11 +57,13 @@ class TextTable {
   std::string hash_;
   std::vector<std::string> headers_;
   std::vector<std::string> missing_;
+  std::vector<std::string> notes_;
   std::vector<std::string> doubts_;  ///< By column: why its numbers are ambiguous, if they are.
   std::string text_;
   std::vector<std::uint32_t> bounds_{0};
   std::vector<LineRun> lines_;
   long rows_ = 0;
+  bool has_lines_ = true;  ///< False where a row's place is only its number.
 };
 
 /// Reads a text table, a workbook, a MATLAB file or JSON, told apart by content; "-" is standard input. Throws Error.

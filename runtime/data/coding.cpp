@@ -1,0 +1,209 @@
+#include "runtime/data/coding.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/data/cells.hpp"
+#include "runtime/data/unicode.hpp"
+#include "runtime/model/error.hpp"
+
+namespace hunch {
+namespace {
+
+constexpr double level_tolerance = 1e-9;
+
+std::optional<double> real_of(std::string_view text) {
+  if (const auto number = cell_number(text)) return std::isfinite(*number) ? number : std::nullopt;
+  if (const auto truth = cell_truth(text)) return *truth ? 1 : 0;
+  return std::nullopt;
+}
+
+/// "low (0), high (1)"
+std::string show_levels(const Levels& levels) {
+  std::vector<std::string> shown = levels.names;
+  for (std::size_t i = 0; levels.labelled && i < levels.numbers.size(); ++i) {
+    shown[i] += fmt::format(" ({})", levels.numbers[i]);
+  }
+  return show_list(shown);
+}
+
+}  // namespace
+
+Recoding parse_recoding(const std::string& typed) {
+  const auto refuse = [&] { return UsageError(fmt::format("--recode {}: write NAME:CELL=LEVEL,CELL=LEVEL", typed)); };
+  const std::size_t colon = typed.find(':');
+  if (colon == std::string::npos || colon == 0) throw refuse();
+  Recoding recoding{.input = typed.substr(0, colon)};
+  for (const std::string& piece : split_commas(std::string_view(typed).substr(colon + 1))) {
+    const std::size_t equals = piece.rfind('=');
+    if (equals == std::string::npos || equals + 1 == piece.size()) throw refuse();
+    recoding.pairs.emplace_back(tidy_text(piece.substr(0, equals)), tidy_text(piece.substr(equals + 1)));
+  }
+  return recoding;
+}
+
+Coding::Coding(const Dataset& data, const InputInfo& input, int column)
+    : data_(data), input_(input), column_(column), finite_(input.columns.size() == 1 && !input.levels.names.empty()) {
+  data.check_unambiguous(column);
+  for (const std::string& name : input.levels.names) labels_.push_back(tidy_text(name));
+  uses_.resize(labels_.size());
+  for (const std::string& typed : data.options().recode) {
+    const Recoding recoding = parse_recoding(typed);
+    if (recoding.input != input.name) continue;
+    for (const auto& [cell, level] : recoding.pairs) {
+      const std::optional<double> value = spells_missing(level) ? NAN : finite_ ? level_of(level) : real_of(level);
+      if (!value) {
+        throw UsageError(fmt::format("--recode {}: {} is not {}", typed, show_cell(level),
+                                     finite_ ? "one of the input's levels: " + show_levels(input.levels) : "a number"));
+      }
+      if (std::ranges::count(recodings_, cell, &std::pair<std::string, double>::first) > 0) {
+        throw UsageError(fmt::format("--recode {}: {} is recoded twice", typed, show_cell(cell)));
+      }
+      recodings_.emplace_back(cell, *value);
+    }
+  }
+}
+
+std::vector<double> Coding::read(long subject) {
+  std::vector<double> values(data_.rows(subject));
+  data_.for_each_cell(subject, column_, [&](long row, std::string_view text) {
+    std::optional<double> value;
+    if (text.size() == 1) {
+      std::optional<double>& known = known_characters_[static_cast<unsigned char>(text[0])];
+      value = known ? known : known = value_of(text);
+    } else if (!finite_) {
+      value = value_of(text);
+    } else if (const auto known = known_.find(text); known != known_.end()) {
+      value = known->second;
+    } else if ((value = value_of(text))) {
+      known_.emplace(text, *value);
+    }
+    if (!value) refuse(subject, row, text);
+    values[row] = *value;
+    if (std::isnan(*value)) return;
+    ++present_;
+    if (finite_) ++uses_[static_cast<std::size_t>(*value)];
+  });
+  return values;
+}
+
+std::optional<double> Coding::value_of(std::string_view text) {
+  if (const auto value = recoded(text)) return value;
+  if (data_.is_missing(text)) {
+    // A level called NA could not be told from a missing value.
+    if (finite_ && spells_missing(text) && std::ranges::count(labels_, text) > 0) return std::nullopt;
+    return NAN;
+  }
+  if (const auto value = finite_ ? level_of(text) : real_of(text)) return value;
+  if (spells_nothing(text)) return NAN;
+  return std::nullopt;
+}
+
+std::optional<double> Coding::recoded(std::string_view text) const {
+  for (const auto& [cell, value] : recodings_) {
+    if (cell == text) return value;
+  }
+  for (const auto& [cell, value] : recodings_) {
+    if (same_value(cell, text) || (spells_missing(cell) && spells_missing(text))) return value;
+  }
+  return std::nullopt;
+}
+
+std::optional<double> Coding::level_of(std::string_view text) {
+  if (const auto number = cell_number(text); number && !input_.levels.numbers.empty()) {
+    if (const auto level = level_numbered(*number); level && std::ranges::count(labels_, text) == 0) {
+      by_number_ = true;
+      return level;
+    }
+  }
+  if (const auto exact = std::ranges::find(labels_, text); exact != labels_.end()) {
+    by_number_ = by_number_ || !input_.levels.labelled;
+    return exact - labels_.begin();
+  }
+  const std::string folded = fold_case(text);
+  const auto alike = [&](const std::string& label) { return fold_case(label) == folded; };
+  const long matches = std::ranges::count_if(labels_, alike);
+  if (matches == 1) return std::ranges::find_if(labels_, alike) - labels_.begin();
+  if (const auto truth = cell_truth(text); truth && matches == 0) return level_for_truth(*truth);
+  return std::nullopt;
+}
+
+std::optional<double> Coding::level_numbered(double number) const {
+  const std::vector<double>& numbers = input_.levels.numbers;
+  const auto distance = [number](double level) { return std::abs(level - number); };
+  const auto nearest = std::ranges::min_element(numbers, {}, distance);
+  if (nearest == numbers.end() || !(distance(*nearest) <= level_tolerance)) return std::nullopt;
+  return nearest - numbers.begin();
+}
+
+/// TRUE is a level called yes, or else the number 1 of a domain that also has a 0.
+std::optional<double> Coding::level_for_truth(bool truth) const {
+  const auto named = [&](bool wanted) {
+    return std::ranges::find_if(labels_, [&](const std::string& label) { return cell_truth(label) == wanted; });
+  };
+  if (named(true) != labels_.end() && named(false) != labels_.end()) return named(truth) - labels_.begin();
+  if (!level_numbered(0) || !level_numbered(1)) return std::nullopt;
+  return level_numbered(truth ? 1 : 0);
+}
+
+std::vector<std::string> Coding::values_found() const {
+  constexpr std::size_t most = 12;
+  std::vector<std::string> found;
+  for (long subject = 0; subject < data_.subjects() && found.size() <= most; ++subject) {
+    data_.for_each_cell(subject, column_, [&](long, std::string_view text) {
+      if (found.size() > most || text.empty() || std::ranges::count(found, text) > 0) return;
+      found.emplace_back(found.size() == most ? "..." : text);
+    });
+  }
+  return found;
+}
+
+void Coding::refuse(long subject, long row, std::string_view text) const {
+  const std::string& header = data_.headers()[column_];
+  std::string message =
+      fmt::format("{}: {} in column {} ", data_.where(subject, row), show_cell(text), show_cell(header));
+  if (spells_missing(text)) {
+    throw Error(message + fmt::format("could be a missing value or the level of '{}'\n"
+                                      "  hint: say --recode {}:{}=NA if it is missing, or else rename the level",
+                                      input_.name, input_.name, text));
+  }
+  if (finite_) {
+    message += fmt::format("is not a level of '{}'\n  allowed: {}\n  found: {}", input_.name,
+                           show_levels(input_.levels), show_list(values_found()));
+  } else {
+    message += fmt::format("is not a finite number, as the real input '{}' must be", input_.name);
+  }
+  if (text == header)
+    throw Error(message + "\n  hint: the line repeats the header; give each file to --data by itself");
+  if (row == 0 && !cell_number(text)) message += "\n  hint: if this row holds units or more of the header, delete it";
+  throw Error(message + fmt::format("\n  hint: map cells with --recode {}:CELL={},..., name a missing value with "
+                                    "--missing, or leave rows out with --where",
+                                    input_.name, finite_ ? "LEVEL" : "NUMBER"));
+}
+
+std::optional<std::string> Coding::warning() const {
+  const std::string header = show_cell(data_.headers()[column_]);
+  if (present_ == 0)
+    return fmt::format("column {} has no values, so '{}' is missing on every row", header, input_.name);
+  const std::vector<double>& numbers = input_.levels.numbers;
+  if (!finite_ || !by_number_ || !recodings_.empty() || numbers.size() < 2) return std::nullopt;
+  std::vector<std::string> used;
+  std::vector<double> used_numbers;
+  for (std::size_t level = 0; level < uses_.size(); ++level) {
+    if (uses_[level] == 0) continue;
+    used.push_back(fmt::format("{}", numbers[level]));
+    used_numbers.push_back(numbers[level]);
+  }
+  // Another coding of a few levels leaves an end of the domain unused; of many, it leaves nearly all unused.
+  constexpr std::size_t few = 6;
+  const bool end_unused = std::ranges::min(used_numbers) > std::ranges::min(numbers) ||
+                          std::ranges::max(used_numbers) < std::ranges::max(numbers);
+  const bool enough_rows = present_ >= (used.size() == 1 ? 10 : 2 * static_cast<long>(used.size()));
+  if (!end_unused || !enough_rows || (numbers.size() > few && used.size() > 2)) return std::nullopt;
+  return fmt::format("column {} holds only {}, but '{}' has the levels {}; if it is coded otherwise, use --recode",
+                     header, show_list(used), input_.name, show_levels(input_.levels));
+}
+
+}  // namespace hunch

@@ -1,0 +1,22 @@
+// A file's bytes, and what kind of file they are.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace hunch {
+
+enum class FileKind : std::uint8_t { text, json, zip, matlab, numpy, other };
+
+/// By content, of which the first kilobyte is enough. JSON is known only in UTF-8.
+[[nodiscard]] FileKind kind_of_file(std::string_view bytes);
+/// For FileKind::other: what it seems to be, and how to save it in place of that.
+[[nodiscard]] std::string describe_foreign_file(std::string_view bytes);
+
+/// "-" is standard input. Throws Error if it cannot be read, or as soon as it passes a limit.
+[[nodiscard]] std::string read_file_bytes(const std::string& path);
+/// XXH3-128, in hexadecimal.
+[[nodiscard]] std::string hash_of_bytes(std::string_view bytes);
+
+}  // namespace hunch

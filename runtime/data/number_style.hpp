@@ -1,0 +1,24 @@
+// Decimal commas and grouped thousands, which only a whole column can tell apart.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/data/table.hpp"
+
+namespace hunch {
+
+struct NumberStyle {
+  bool respell = false;  ///< False for a column of text, or of plain numbers.
+  char decimal = 0;      ///< What settles 1,234 and 1.234: a comma, a point, or 0 if nothing does.
+  std::string doubt;     ///< The whole message, if a cell stays ambiguous.
+};
+
+/// One for each column.
+[[nodiscard]] std::vector<NumberStyle> find_number_styles(const TextTable& table);
+/// The cell with a decimal point and no grouping, or nothing if it is to stay as it is.
+[[nodiscard]] std::optional<std::string> respell_number(std::string_view text, const NumberStyle& style);
+
+}  // namespace hunch

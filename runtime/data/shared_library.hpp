@@ -1,0 +1,29 @@
+// Libraries that are loaded only when a file needs them. Linking matio alone would bring in some thirty others, which
+// would slow every start and tie each stand-alone fitter to them.
+#pragma once
+
+#include <string>
+
+namespace hunch {
+
+/// Stays loaded until the program ends.
+class SharedLibrary {
+ public:
+  /// `path` is where it was at build time; it is also looked for by name. Throws Error, which says what to install.
+  SharedLibrary(const std::string& path, const std::string& format);
+
+  template <class Function>
+  [[nodiscard]] Function* function(const char* name) const {
+    return reinterpret_cast<Function*>(symbol(name));
+  }
+
+ private:
+  [[nodiscard]] void* symbol(const char* name) const;
+
+  void* handle_ = nullptr;
+};
+
+/// A member `member` that holds the C function `name` of the SharedLibrary `library`, with its declared type.
+#define HUNCH_LOADED(member, name) decltype(&::name) member = library.function<decltype(::name)>(#name)
+
+}  // namespace hunch

@@ -1,0 +1,129 @@
+#include "runtime/data/table_builder.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "runtime/data/cells.hpp"
+#include "runtime/data/limits.hpp"
+#include "runtime/data/number_style.hpp"
+#include "runtime/data/unicode.hpp"
+#include "runtime/model/error.hpp"
+
+namespace hunch {
+namespace {
+
+/// Takes off outer spaces, and the apostrophe that keeps a spreadsheet from running a formula. `room` may hold it.
+std::string_view tidy_cell(std::string_view text, std::string& room) {
+  const auto is_blank = [](char c) { return static_cast<unsigned char>(c) <= ' '; };
+  if (std::any_of(text.begin(), text.end(), [](char c) { return static_cast<unsigned char>(c) >= 0x80; })) {
+    room = tidy_text(text);
+    text = room;
+  }
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  if (text.starts_with('\'') && needs_formula_guard(text)) text.remove_prefix(1);
+  return text;
+}
+
+}  // namespace
+
+TableBuilder::TableBuilder(std::string name, std::string hash, const ReadOptions& options) : options_(options) {
+  table_.name_ = std::move(name);
+  table_.hash_ = std::move(hash);
+  for (const std::string& token : options.missing) table_.missing_.push_back(tidy_text(token));
+}
+
+std::string_view TableBuilder::adopt(std::string text) {
+  if (text.size() > data_limit::file_bytes) refuse(0, "its text is longer than the limit of 4 GB");
+  table_.text_ = std::move(text);
+  return table_.text_;
+}
+
+void TableBuilder::set_headers(const std::vector<std::string>& headers) {
+  if (headers.size() > data_limit::columns) refuse_columns();
+  std::string room;
+  for (const std::string& header : headers) {
+    const std::string_view tidy = tidy_cell(header, room);
+    table_.headers_.push_back(tidy.empty() ? fmt::format("column_{}", table_.headers_.size() + 1) : std::string(tidy));
+  }
+}
+
+void TableBuilder::reserve_rows(std::size_t rows) {
+  table_.bounds_.reserve(std::min(rows * table_.headers_.size(), table_.text_.size()) + 1);
+}
+
+void TableBuilder::check_sparse_size(std::size_t rows, std::size_t columns) const {
+  if (columns > data_limit::columns) refuse_columns();
+  if (rows * columns > data_limit::sparse_cells) {
+    refuse(0, fmt::format("it has more than the limit of {} cells for its format\n  hint: save it as CSV",
+                          data_limit::sparse_cells));
+  }
+}
+
+void TableBuilder::add_cell(std::string_view text) {
+  std::string room;
+  text = tidy_cell(text, room);
+  if (used_ + text.size() > table_.text_.size()) {
+    if (used_ + text.size() > data_limit::file_bytes) refuse(0, "its text is longer than the limit of 4 GB");
+    table_.text_.resize(used_ + text.size());
+  }
+  if (!text.empty()) std::memmove(table_.text_.data() + used_, text.data(), text.size());
+  used_ += text.size();
+  table_.bounds_.push_back(static_cast<std::uint32_t>(used_));
+}
+
+void TableBuilder::end_row(long line) {
+  if (line == 0) {
+    table_.has_lines_ = false;
+  } else if (line != next_line_) {
+    table_.lines_.push_back({table_.rows_, line});
+  }
+  next_line_ = line + 1;
+  ++table_.rows_;
+  if (table_.bounds_.size() > data_limit::cells + 1) {
+    refuse(line, fmt::format("it has more than the limit of {} cells", data_limit::cells));
+  }
+}
+
+void TableBuilder::note(const std::string& text) { table_.notes_.push_back(name() + ": " + text); }
+
+void TableBuilder::refuse(long line, const std::string& problem) const {
+  throw Error(line > 0 ? fmt::format("{}:{}: {}", name(), line, problem) : fmt::format("{}: {}", name(), problem));
+}
+
+void TableBuilder::refuse_columns() const {
+  refuse(0, fmt::format("it has more than the limit of {} columns\n"
+                        "  hint: give each time step a row, and pass many signals with --signal-file",
+                        data_limit::columns));
+}
+
+TextTable TableBuilder::finish() && {
+  if (table_.headers_.empty()) refuse(0, "it is empty");
+  if (table_.rows_ == 0) refuse(0, "it has a header but no rows\n  found: " + show_list(table_.headers_));
+  table_.text_.resize(used_);
+  table_.doubts_.resize(table_.headers_.size());
+  if (table_.text_.find(',') != std::string::npos) respell_numbers();
+  return std::move(table_);
+}
+
+/// Gives every number a decimal point and no grouping, which never lengthens it.
+void TableBuilder::respell_numbers() {
+  const std::vector<NumberStyle> styles = find_number_styles(table_);
+  if (std::all_of(styles.begin(), styles.end(), [](const NumberStyle& style) { return !style.respell; })) return;
+  for (std::size_t column = 0; column < styles.size(); ++column) table_.doubts_[column] = styles[column].doubt;
+  std::size_t start = 0;
+  used_ = 0;
+  for (std::size_t cell = 1; cell < table_.bounds_.size(); ++cell) {
+    std::string_view text(table_.text_.data() + start, table_.bounds_[cell] - start);
+    start = table_.bounds_[cell];
+    const std::optional<std::string> respelt = respell_number(text, styles[(cell - 1) % styles.size()]);
+    if (respelt) text = *respelt;
+    std::memmove(table_.text_.data() + used_, text.data(), text.size());
+    used_ += text.size();
+    table_.bounds_[cell] = static_cast<std::uint32_t>(used_);
+  }
+  table_.text_.resize(used_);
+}
+
+}  // namespace hunch

@@ -1,0 +1,277 @@
+// One sheet of an .xlsx workbook as a table (ECMA-376, part 1).
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+
+#include "runtime/data/cells.hpp"
+#include "runtime/data/layout.hpp"
+#include "runtime/data/limits.hpp"
+#include "runtime/data/readers.hpp"
+#include "runtime/data/unicode.hpp"
+#include "runtime/data/xml_archive.hpp"
+
+namespace hunch {
+namespace {
+
+constexpr std::size_t sheet_rows = 1 << 20;
+constexpr std::size_t sheet_columns = 1 << 14;
+
+struct Sheet {
+  std::string name, part;
+  bool hidden = false;
+};
+
+struct Contents {
+  std::vector<Sheet> sheets;
+  std::vector<std::string> strings;  ///< What cells of type "s" refer to.
+};
+
+std::optional<std::size_t> whole_number(std::string_view text, int base = 10) {
+  std::size_t number = 0;
+  const auto [stop, fault] = std::from_chars(text.data(), text.data() + text.size(), number, base);
+  return fault == std::errc() && stop == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+/// Control characters are stored as _x000D_.
+std::string unescape_ooxml(std::string_view text) {
+  std::string plain;
+  while (!text.empty()) {
+    const bool escape = text.size() >= 7 && text.starts_with("_x") && text[6] == '_';
+    const auto code = escape ? whole_number(text.substr(2, 4), 16) : std::nullopt;
+    if (code) append_utf8(plain, static_cast<char32_t>(*code));
+    if (!code) plain += text[0];
+    text.remove_prefix(code ? 7 : 1);
+  }
+  return plain;
+}
+
+std::vector<std::string> read_shared_strings(const XmlArchive& archive, const std::string& part) {
+  std::vector<std::string> strings;
+  bool phonetic = false;
+  archive.visit(part, {.open =
+                           [&](std::string_view name, const XmlAttributes&) {
+                             if (name == "si") strings.emplace_back();
+                             if (name == "rPh") phonetic = true;
+                           },
+                       .close =
+                           [&](std::string_view name, const std::string& text) {
+                             if (name == "t" && !phonetic && !strings.empty()) strings.back() += unescape_ooxml(text);
+                             if (name == "rPh") phonetic = false;
+                           }});
+  return strings;
+}
+
+Contents read_contents(const XmlArchive& archive) {
+  Contents contents;
+  std::map<std::string, std::string, std::less<>> worksheets;
+  std::string strings;
+  archive.visit("xl/_rels/workbook.xml.rels", {.open = [&](std::string_view, const XmlAttributes& attributes) {
+                  const std::string target(attributes["Target"]);
+                  const std::string part = target.starts_with('/') ? target.substr(1) : "xl/" + target;
+                  if (attributes["Type"].ends_with("/worksheet")) worksheets.emplace(attributes["Id"], part);
+                  if (attributes["Type"].ends_with("/sharedStrings")) strings = part;
+                }});
+  archive.visit("xl/workbook.xml", {.open = [&](std::string_view name, const XmlAttributes& attributes) {
+                  const auto found = worksheets.find(attributes["id"]);
+                  if (name != "sheet" || found == worksheets.end()) return;
+                  const bool hidden = !attributes["state"].empty() && attributes["state"] != "visible";
+                  contents.sheets.push_back({tidy_text(attributes["name"]), found->second, hidden});
+                  worksheets.erase(found);
+                }});
+  if (archive.has(strings)) contents.strings = read_shared_strings(archive, strings);
+  return contents;
+}
+
+/// The rows of a sheet that have anything in them, in order.
+class SheetReader {
+ public:
+  SheetReader(const Contents& contents, const TableBuilder& builder) : contents_(contents), builder_(builder) {}
+
+  std::vector<SampleRow> read(const XmlArchive& archive, const Sheet& sheet) && {
+    archive.visit(sheet.part,
+                  {[this](std::string_view name, const XmlAttributes& attributes) { open(name, attributes); },
+                   [this](std::string_view name, const std::string& text) { close(name, text); }});
+    return std::move(rows_);
+  }
+
+ private:
+  struct Place {
+    std::size_t column = 0, row = 0;  ///< From 1.
+  };
+
+  [[nodiscard]] Place place_of(std::string_view reference) const {
+    Place place;
+    for (; !reference.empty() && reference[0] >= 'A' && reference[0] <= 'Z'; reference.remove_prefix(1)) {
+      place.column = std::min(place.column * 26 + (reference[0] - 'A' + 1), sheet_columns + 1);
+    }
+    place.row = whole_number(reference).value_or(0);
+    return place;
+  }
+
+  void open(std::string_view name, const XmlAttributes& attributes) {
+    if (name == "row") {
+      place_ = {0, whole_number(attributes["r"]).value_or(place_.row + 1)};
+    } else if (name == "c") {
+      place_.column = attributes["r"].empty() ? place_.column + 1 : place_of(attributes["r"]).column;
+      type_ = attributes["t"];
+      value_.clear();
+      has_formula_ = false;
+    } else if (name == "rPh") {
+      phonetic_ = true;
+    } else if (name == "mergeCell") {
+      fill_merged(attributes["ref"]);
+    }
+  }
+
+  void close(std::string_view name, const std::string& text) {
+    if (name == "v" || (name == "t" && !phonetic_)) value_ += text;
+    if (name == "f") has_formula_ = true;
+    if (name == "rPh") phonetic_ = false;
+    if (name == "c") add(tidy_text(cell_text()));
+  }
+
+  [[nodiscard]] std::string cell_text() const {
+    if (value_.empty()) return has_formula_ && type_ != "str" ? "(formula never calculated)" : "";
+    if (type_ == "b") return value_ == "0" || value_ == "false" ? "FALSE" : "TRUE";
+    if (type_ == "s") {
+      const std::size_t index = whole_number(value_).value_or(SIZE_MAX);
+      if (index >= contents_.strings.size()) refuse_damaged();
+      return contents_.strings[index];
+    }
+    // Excel stores 0.1 as 0.10000000000000001.
+    const auto number = type_.empty() || type_ == "n" ? cell_number(value_) : std::nullopt;
+    return number ? fmt::format("{}", *number) : unescape_ooxml(value_);
+  }
+
+  void add(std::string text) {
+    if (text.empty()) return;
+    const auto line = static_cast<long>(place_.row);
+    if (place_.column < 1 || place_.column > sheet_columns || place_.row < 1 || place_.row > sheet_rows ||
+        (!rows_.empty() && line < rows_.back().line)) {
+      refuse_damaged();
+    }
+    if (rows_.empty() || rows_.back().line != line) rows_.push_back({.line = line});
+    put(rows_.back(), place_.column - 1, std::move(text));
+  }
+
+  /// Cells merged down a column, as a subject's name may be, stand for the same value on each row.
+  void fill_merged(std::string_view range) {
+    const std::size_t colon = range.find(':');
+    if (colon == std::string_view::npos) return;
+    const Place first = place_of(range.substr(0, colon));
+    const Place last = place_of(range.substr(colon + 1));
+    auto row = std::ranges::lower_bound(rows_, static_cast<long>(first.row), {}, &SampleRow::line);
+    if (row == rows_.end() || row->line != static_cast<long>(first.row) || first.column - 1 >= row->cells.size())
+      return;
+    const std::string text = row->cells[first.column - 1];
+    while (++row != rows_.end() && row->line <= static_cast<long>(last.row)) put(*row, first.column - 1, text);
+  }
+
+  /// A few bytes can ask for a distant cell or a long shared string, so what they unpack to is counted.
+  void put(SampleRow& row, std::size_t column, std::string text) {
+    const std::size_t added = std::max(column + 1, row.cells.size()) - row.cells.size();
+    held_ += text.size() + std::max<std::size_t>(added, 1) * sizeof(std::string);
+    if (held_ > data_limit::unpacked_bytes) {
+      builder_.refuse(0, "unpacked, its cells are larger than the limit of 500 MB\n  hint: save the sheet as CSV");
+    }
+    row.cells.resize(row.cells.size() + added);
+    row.cells[column] = std::move(text);
+  }
+
+  [[noreturn]] void refuse_damaged() const {
+    builder_.refuse(0, fmt::format("the workbook is damaged: a cell of row {} makes no sense", place_.row));
+  }
+
+  const Contents& contents_;
+  const TableBuilder& builder_;
+  std::vector<SampleRow> rows_;
+  Place place_;
+  std::string type_, value_;
+  std::size_t held_ = 0;
+  bool has_formula_ = false, phonetic_ = false;
+};
+
+/// The sheet that --sheet names, or else the first visible one that has more than one row.
+std::vector<SampleRow> read_chosen_sheet(const XmlArchive& archive, TableBuilder& builder) {
+  const Contents contents = read_contents(archive);
+  const std::string wanted = fold_case(tidy_text(builder.options().sheet));
+  std::vector<std::string> names;
+  for (const Sheet& sheet : contents.sheets) names.push_back(sheet.name);
+  std::vector<SampleRow> lone_row;
+  for (const Sheet& sheet : contents.sheets) {
+    if (wanted.empty() ? sheet.hidden : fold_case(sheet.name) != wanted) continue;
+    std::vector<SampleRow> rows = SheetReader(contents, builder).read(archive, sheet);
+    if (!wanted.empty()) return rows;
+    if (rows.size() <= 1) {
+      if (lone_row.empty()) lone_row = std::move(rows);
+      continue;
+    }
+    if (names.size() > 1) {
+      builder.note(
+          fmt::format("only the sheet {} is read; --sheet picks one of: {}", show_cell(sheet.name), show_list(names)));
+    }
+    return rows;
+  }
+  if (wanted.empty()) return lone_row;
+  builder.refuse(
+      0, fmt::format("there is no sheet {}\n  found: {}", show_cell(builder.options().sheet), show_list(names)));
+}
+
+/// Takes off the empty columns to the left of the table.
+void drop_margin(std::vector<SampleRow>& rows) {
+  long margin = sheet_columns;
+  for (const SampleRow& row : rows) {
+    const auto first = std::ranges::find_if(row.cells, [](const std::string& cell) { return !cell.empty(); });
+    margin = std::min(margin, first - row.cells.begin());
+  }
+  for (SampleRow& row : rows) row.cells.erase(row.cells.begin(), row.cells.begin() + margin);
+}
+
+/// Sets the headers, and gives the last line that is not data.
+long take_sheet_header(const std::vector<SampleRow>& rows, TableBuilder& builder) {
+  if (!builder.options().header.empty()) {
+    builder.set_headers(builder.options().header);
+    return repeats_headers(rows[0], builder.headers()) ? rows[0].line : rows[0].line - 1;
+  }
+  std::vector<SampleRow> sample;
+  for (const SampleRow& row : std::span(rows).first(std::min(rows.size(), sample_rows))) {
+    if (!sample.empty() && row.line > sample.back().line + 1) sample.push_back({{""}, row.line - 1});
+    sample.push_back(row);
+  }
+  const std::size_t header = find_header_row(sample, 1, sheet_columns).value_or(0);
+  take_header_row(builder, sample, header);
+  return sample[header].line;
+}
+
+}  // namespace
+
+void read_workbook(std::string_view bytes, TableBuilder& builder) {
+  const XmlArchive archive(bytes, builder.name());
+  if (!archive.has("xl/workbook.xml")) {
+    builder.refuse(0, "it is a zip archive, but not an .xlsx workbook\n  hint: unpack it, or save it as .xlsx or CSV");
+  }
+  std::vector<SampleRow> rows = read_chosen_sheet(archive, builder);
+  if (rows.empty()) return;
+  drop_margin(rows);
+  long last = take_sheet_header(rows, builder);
+  const std::size_t columns = builder.headers().size();
+  builder.check_sparse_size(rows.size(), columns);
+  EmptyRows empty_rows(builder);
+  for (SampleRow& row : rows) {
+    if (row.line <= last) continue;
+    if (!builder.options().header.empty() && row.extent() > columns) {
+      builder.refuse(row.line, fmt::format("this row has {} cells, but --header names {}", row.extent(), columns));
+    }
+    row.cells.resize(columns);
+    if (row.extent() == 0) continue;
+    if (builder.rows() > 0) empty_rows.pass(last + 1, row.line - last - 1);
+    empty_rows.settle();
+    for (const std::string& cell : row.cells) builder.add_cell(cell);
+    builder.end_row(last = row.line);
+    row.cells = std::vector<std::string>();
+  }
+}
+
+}  // namespace hunch
