@@ -1,0 +1,1 @@
+hunch_tests(reference hunch_build hunch_check Boost::headers)

@@ -1,0 +1,252 @@
+// Finite states, and the readings of the observer.
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/kernel/interface.hpp"
+#include "tests/reference/observer.hpp"
+
+namespace hunch::reference {
+
+using kernel::mark::starts_episode;
+using typed::Op;
+
+/// Nothing if the right side is missing for any value of the states.
+std::optional<Factor> Observer::factor(const typed::Expr& distribution, int row,
+                                       const std::function<Real(const Vector&)>& outcome) {
+  const bool learns = distribution.op == Op::table && model_.tables[distribution.ref].kind != typed::Table::Kind::fixed;
+  const std::size_t origins = first_row(row, starts_episode) == row ? 1 : joint_states_.size();
+  Factor result{.table = learns ? distribution.ref : -1};
+  for (std::size_t origin = 0; origin < origins; ++origin) {
+    for (const Vector& states : joint_states_) {
+      const Place place{row, &states, &joint_states_[origin]};
+      if (learns) {
+        const std::optional<int> offset = parent_offset(distribution, place);
+        if (!offset) return std::nullopt;
+        result.cells.push_back(*offset + static_cast<int>(outcome(states)));
+      } else {
+        const Value value = evaluate(distribution, place);
+        if (value.missing()) return std::nullopt;
+        result.weights.push_back(log_probability(value, outcome(states)));
+      }
+    }
+  }
+  if (!learns && std::isfinite(std::ranges::max(result.weights))) result.log_scale = std::ranges::max(result.weights);
+  for (Real& weight : result.weights) weight = std::exp(weight - result.log_scale);
+  return result;
+}
+
+const std::vector<Factor>& Observer::state_factors(int row) {
+  return remembered(state_factors_, row, [&] {
+    std::vector<Factor> all;
+    for (std::size_t i = 0; i < model_.states.size() && !has_real_states(); ++i) {
+      const typed::State& state = model_.states[i];
+      const bool starts = state.kind == typed::State::Kind::fresh || first_row(row, starts_episode) == row;
+      if (const typed::ExprPtr& clause = starts ? state.start : state.step) {
+        const std::optional<Factor> drawn = factor(*clause, row, [i](const Vector& states) { return states[i]; });
+        if (!drawn) throw Failure("a state whose distribution is missing");
+        all.push_back(*drawn);
+        continue;
+      }
+      Factor& stays = all.emplace_back();
+      for (const Vector& origin : joint_states_) {
+        for (const Vector& states : joint_states_) stays.weights.push_back(origin[i] == states[i]);
+      }
+    }
+    return all;
+  });
+}
+
+/// Nothing if it is skipped.
+const std::optional<Factor>& Observer::observation_factor(int observation, int row) {
+  return remembered(observation_factors_, {observation, row}, [&]() -> std::optional<Factor> {
+    const typed::Likelihood& likelihood = model_.observations[observation];
+    if (likelihood.real_state >= 0 || !holds(likelihood.when, row)) return std::nullopt;
+    const Value seen = evaluate(*likelihood.subject, {row});
+    if (seen.missing()) return std::nullopt;
+    std::optional<Factor> result = factor(*likelihood.distribution, row, [&](const Vector&) { return seen.number(); });
+    if (result) result->observation = observation;
+    return result;
+  });
+}
+
+bool Observer::observed(int observation, int row) {
+  const typed::Likelihood& likelihood = model_.observations[observation];
+  if (likelihood.real_state < 0) return observation_factor(observation, row).has_value();
+  return holds(likelihood.when, row) && !evaluate(*likelihood.subject, {row}).missing() &&
+         !level_observation(observation, row, false).missing();
+}
+
+bool Observer::anything_observed(int first, int last) {
+  for (int row = first; row <= last; ++row) {
+    for (int i = 0; i < std::ssize(model_.observations); ++i) {
+      if (observed(i, row)) return true;
+    }
+  }
+  return false;
+}
+
+std::vector<const Factor*> Observer::factors(int row, const Filter& seen) {
+  std::vector<const Factor*> all;
+  for (const Factor& factor : state_factors(row)) all.push_back(&factor);
+  for (int i = 0; i < std::ssize(model_.observations); ++i) {
+    if (seen(i) && observation_factor(i, row)) all.push_back(&*observation_factor(i, row));
+  }
+  return all;
+}
+
+/// `tables` holds probabilities. The weights are to be multiplied by exp(log_scale(row, seen)).
+Moves Observer::moves(int row, const Tables& tables, const Filter& seen) {
+  const int states = static_cast<int>(joint_states_.size());
+  Moves result{first_row(row, starts_episode) == row ? 1 : states, states};
+  result.weights.assign(result.origins * states, 1);
+  for (const Factor* factor : factors(row, seen)) {
+    for (std::size_t i = 0; i < result.weights.size(); ++i) {
+      result.weights[i] *= factor->table < 0 ? factor->weights[i] : tables[factor->table][factor->cells[i]];
+    }
+  }
+  return result;
+}
+
+Real Observer::log_scale(int row, const Filter& seen) {
+  Real total = 0;
+  for (const Factor* factor : factors(row, seen)) total += factor->log_scale;
+  return total;
+}
+
+/// Under the estimated tables if there are any, and else under those that each row used.
+Chain Observer::chain(int first, int last, const Tables* estimated) {
+  Chain result;
+  for (int row = first; row <= last; ++row) {
+    result.push_back(moves(row, estimated != nullptr ? *estimated : tables_used(row), every_observation));
+  }
+  return result;
+}
+
+/// Of the rows of the episode so far, given those rows.
+const Posterior& Observer::posterior(int row) {
+  return remembered(posteriors_, row, [&] {
+    const Chain so_far = chain(first_row(row, starts_episode), row, model_.estimate ? &estimated(row) : nullptr);
+    return posterior_of(so_far, method_for(so_far));
+  });
+}
+
+/// p(this row's states and the observations that are seen, given the past) / exp(log_scale(row, seen)).
+Vector Observer::joint_forecast(int row, const Filter& seen) {
+  Moves next = moves(row, tables_used(row), seen);
+  const Vector past = first_row(row, starts_episode) == row ? Vector{1} : posterior(row - 1).moves.back().arrivals();
+  for (std::size_t i = 0; i < next.weights.size(); ++i) next.weights[i] *= past[i / next.states];
+  return next.arrivals();
+}
+
+Vector Observer::marginal(const Vector& joint, const std::vector<int>& states) const {
+  const auto size_of = [&](int state) { return model_.domains[model_.states[state].domain].size(); };
+  int size = 1;
+  for (const int state : states) size *= size_of(state);
+  Vector sums(size);
+  for (std::size_t i = 0; i < joint.size(); ++i) {
+    int cell = 0;
+    for (const int state : states) cell = cell * size_of(state) + static_cast<int>(joint_states_[i][state]);
+    sums[cell] += joint[i];
+  }
+  return sums;
+}
+
+Vector Observer::belief(int state, int row) {
+  return has_real_states() ? levels(row)[state].belief : marginal(posterior(row).moves.back().arrivals(), {state});
+}
+
+Vector Observer::previous_belief(int state, int row) {
+  if (first_row(row, starts_episode) < row && model_.states[state].kind != typed::State::Kind::fresh)
+    return belief(state, row - 1);
+  if (has_real_states()) return level_forecasts(row)[state].forecast;
+  return normalised(marginal(joint_forecast(row, [](int) { return false; }), {state}));
+}
+
+Value Observer::forecast_of(int observation, int row, const Filter& seen) {
+  if (model_.observations[observation].real_state >= 0) return level_observation(observation, row, true);
+  const Vector weights = normalised(joint_forecast(row, seen));
+  Value mixture;
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    const Value part = evaluate(*model_.observations[observation].distribution, {row, &joint_states_[i]});
+    if (part.missing()) return {};
+    mixture.cells.resize(part.cells.size());
+    for (std::size_t level = 0; level < part.cells.size(); ++level)
+      mixture.cells[level] += weights[i] * part.cells[level];
+    for (const Density& density : part.densities) mixture.densities.emplace_back(density).weight = weights[i];
+  }
+  return mixture;
+}
+
+/// Of all the row's observations if `observation` is negative.
+Value Observer::predictive_surprise(int row, int observation) {
+  if (observation < 0 ? !anything_observed(row, row) : !observed(observation, row)) return {};
+  const Filter seen = [observation](int i) { return observation < 0 || i == observation; };
+  Real surprise = -std::log(sum_of(joint_forecast(row, seen))) - log_scale(row, seen);
+  for (int i = 0; i < std::ssize(model_.observations); ++i) {
+    if (model_.observations[i].real_state < 0 || !seen(i) || !observed(i, row)) continue;
+    surprise -=
+        log_probability(level_observation(i, row, true), evaluate(*model_.observations[i].subject, {row}).number());
+  }
+  if (std::isinf(surprise)) throw Failure("an observation of probability zero");
+  return scalar(surprise);
+}
+
+Real Observer::log_summed_likelihood(int state, int row) {
+  const Vector forecast = normalised(marginal(joint_forecast(row, [](int) { return false; }), {state}));
+  const Vector joint = marginal(joint_forecast(row, every_observation), {state});
+  Real total = 0;
+  for (std::size_t level = 0; level < joint.size(); ++level)
+    total += forecast[level] > 0 ? joint[level] / forecast[level] : 0;
+  return std::log(total) + log_scale(row, every_observation);
+}
+
+int Observer::most_probable_level(int state, int row) {
+  // Each joint state passes its weight to the one whose fresh states are all at their first level.
+  std::vector<int> carried_part;
+  for (Vector states : joint_states_) {
+    for (std::size_t i = 0; i < states.size(); ++i) states[i] *= model_.states[i].kind != typed::State::Kind::fresh;
+    carried_part.push_back(static_cast<int>(std::ranges::find(joint_states_, states) - joint_states_.begin()));
+  }
+  const int first = first_row(row, starts_episode), last = last_of_episode(row);
+  Chain episode = chain(first, last, model_.estimate ? &estimated(last) : nullptr);
+  for (Moves& step : episode) {
+    Vector summed(step.weights.size());
+    for (int origin = 0; origin < step.origins; ++origin) {
+      for (int to = 0; to < step.states; ++to) summed[origin * step.states + carried_part[to]] += step.at(origin, to);
+    }
+    step.weights = summed;
+  }
+  return static_cast<int>(joint_states_[best_path(episode, method_for(episode))[row - first]][state]);
+}
+
+Value Observer::read(const typed::Expr& expr, int row) {
+  const Filter given = [&](int observation) { return std::ranges::count(expr.given, observation) > 0; };
+  const bool gaussian = has_real_states();
+  const auto change = [&] { return kl_between(previous_belief(expr.ref, row), belief(expr.ref, row), gaussian); };
+  const auto commitment = [&] { return -entropy_of(previous_belief(expr.ref, row), gaussian); };
+  switch (expr.op) {
+    case Op::forecast_states:
+      if (gaussian) return {level_forecasts(row)[expr.states[0]].forecast};
+      return {normalised(marginal(joint_forecast(row, given), expr.states))};
+    case Op::forecast_observation: return forecast_of(expr.ref, row, given);
+    case Op::belief:
+      return {gaussian ? belief(expr.states[0], row) : marginal(posterior(row).moves.back().arrivals(), expr.states)};
+    case Op::smoothed:
+      return {marginal(posterior(last_of_episode(row)).moves[row - first_row(row, starts_episode)].arrivals(),
+                       expr.states)};
+    case Op::viterbi: return scalar(most_probable_level(expr.ref, row));
+    case Op::predictive_surprise: return predictive_surprise(row, expr.ref);
+    case Op::commitment: return scalar(commitment());
+    default: break;
+  }
+  if (!anything_observed(row, row)) return {};
+  switch (expr.op) {
+    case Op::state_bayesian_surprise: return scalar(change());
+    case Op::state_corrected_surprise:
+      return scalar(predictive_surprise(row, -1).number() + change() + commitment() +
+                    log_summed_likelihood(expr.ref, row));
+    default: return scalar(table_surprise(expr.ref, row, expr.op == Op::table_corrected_surprise));
+  }
+}
+
+}  // namespace hunch::reference

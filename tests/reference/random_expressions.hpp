@@ -1,0 +1,78 @@
+// Random, well-typed expressions as text. Their values stay moderate, and their thresholds are odd numbers, so that
+// rounding cannot tip a comparison.
+#pragma once
+
+#include <cstdint>
+#include <random>
+#include <string>
+#include <vector>
+
+namespace hunch::reference {
+
+/// An expression with a domain: one of its levels, or a distribution over it.
+struct Term {
+  std::string text;
+  int domain = 0;
+};
+
+/// A table, or a let with arguments, that gives a distribution over `target`.
+struct Callable {
+  std::string name;
+  std::vector<int> parents;
+  int target = 0;
+};
+
+/// What an expression may mention.
+struct Scope {
+  std::vector<std::string> reals, positives, units;
+  std::vector<Term> levels, distributions;
+  std::vector<Callable> callables;
+};
+
+struct RandomDomain {
+  std::string name;
+  std::vector<std::string> levels;
+  bool numbered = true;
+};
+
+/// Calls are sequenced by braces or statements, never as function arguments, so a seed means the same everywhere.
+class RandomExpressions {
+ public:
+  explicit RandomExpressions(std::uint64_t seed) : random_(seed) {}
+
+  int below(std::size_t count) { return static_cast<int>(random_() % count); }
+  bool chance(int percent) { return below(100) < percent; }
+  template <class T>
+  T one_of(const std::vector<T>& items) {
+    return items[below(items.size())];
+  }
+
+  std::string fresh_name(const std::string& stem);
+  std::string constant(double low, double high);
+  std::string real(const Scope& scope, int depth);
+  std::string positive(const Scope& scope, int depth);
+  std::string unit(const Scope& scope, int depth);
+  std::string condition(const Scope& scope, int depth);
+  std::string level(int domain, const Scope& scope, int depth);
+  /// Its place must give it its domain.
+  std::string distribution(int domain, const Scope& scope, int depth, bool zeros);
+  /// A vector whose domain is clear wherever it stands.
+  std::string vector(int domain, const Scope& scope, int depth);
+  std::string literal_distribution(int domain, bool zeros);
+  std::string call(const Callable& callable, const Scope& scope, int depth);
+
+  std::vector<RandomDomain> domains;
+
+ private:
+  std::string summary_of_distribution(const Scope& scope, int depth);
+  std::string comprehension(int domain, Scope scope, int depth, bool positive_entries);
+
+  std::mt19937_64 random_;
+  int names_ = 0;
+};
+
+/// Replaces each {} of a pattern by the next part.
+std::string fill(const std::string& pattern, const std::vector<std::string>& parts);
+std::string joined(const std::vector<std::string>& parts);
+
+}  // namespace hunch::reference

@@ -1,0 +1,431 @@
+#include "tests/reference/random_model.hpp"
+
+#include <algorithm>
+
+#include "tests/reference/random_expressions.hpp"
+
+namespace hunch::reference {
+namespace {
+
+enum class Family : std::uint8_t {
+  fixed,
+  learns_by_row,
+  learns_by_episode,
+  each_row,
+  each_subject,
+  real_states,
+  stateless
+};
+
+/// Declares a model's parts in turn, each from what the earlier ones allow.
+class ModelWriter : RandomExpressions {
+ public:
+  explicit ModelWriter(std::uint64_t seed)
+      : RandomExpressions(seed), family_(static_cast<Family>(seed % model_families)) {}
+
+  std::string write() {
+    declare_domains();
+    if (!estimates()) declare_params();
+    declare_data();
+    for (int i = below(3); i > 0; --i) declare_memory();
+    if (chance(50)) line("reset by block", {});
+    if (family_ == Family::real_states) {
+      declare_real_states();
+    } else {
+      declare_finite_observer();
+    }
+    if (estimates()) declare_params();
+    if (chance(30)) declare_memory();
+    for (int i = 1 + below(2); i > 0; --i) declare_response();
+    declare_outputs();
+    return text_;
+  }
+
+ private:
+  [[nodiscard]] bool estimates() const { return family_ == Family::each_row || family_ == Family::each_subject; }
+  void line(const std::string& pattern, const std::vector<std::string>& parts) { text_ += fill(pattern, parts) + "\n"; }
+  int any_domain() { return below(domains.size()); }
+  static std::string or_else(const std::string& gappy, const std::string& other) {
+    return fill("(if known({}) then {} else {})", {gappy, gappy, other});
+  }
+
+  void declare_domains() {
+    for (const std::string name : {"A", "B", "C"}) {
+      RandomDomain& domain = domains.emplace_back(RandomDomain{name});
+      const int size = name == "A" ? 2 : 2 + below(name == "B" ? 2 : 4), style = below(4);
+      std::vector<std::string> entries;
+      for (int i = 0; i < size; ++i) {
+        const std::string label = name + "_" + std::to_string(i), number = std::to_string(i - 1);
+        domain.levels.push_back(style < 2 ? label : number);
+        entries.push_back(style == 0 ? label : label + ": " + std::to_string(0.5 * i));
+      }
+      domain.numbered = style != 0;
+      const std::string last = std::to_string(size - 2);
+      line("domain {} = {}", {name, style < 2    ? "{" + joined(entries) + "}"
+                                    : style == 2 ? "-1.." + last
+                                                 : fill("grid(-1, {}, {})", {last, std::to_string(size)})});
+    }
+  }
+
+  void declare_params() {
+    line("param shift in [-1, 1] = 0.2\nparam gain in [0.4, 2] = 1\nparam share in [0, 1] = 0.5", {});
+    const int domain = any_domain();
+    const bool with_vector = chance(40);
+    if (with_vector) line("param bias : real[{}] in [-1, 1] = 0", {domains[domain].name});
+    for (Scope* scope : {&constants_, &inputs_, &sure_, &gappy_}) {
+      scope->reals.insert(scope->reals.end(), {"shift", "gain"});
+      scope->positives.emplace_back("gain");
+      scope->units.emplace_back("share");
+      if (with_vector) scope->distributions.push_back({"softmax(bias)", domain});
+    }
+  }
+
+  void offer(const std::string& real, bool may_miss) {
+    gappy_.reals.push_back(real);
+    sure_.reals.push_back(may_miss ? or_else(real, "0.3") : real);
+  }
+
+  /// A number may not stand where nothing says its domain, so the fallback goes through a typed let.
+  void offer_gappy_level(const Term& term) {
+    const std::string name = fresh_name("filled");
+    line("let {} : {} = {}", {name, domains[term.domain].name, or_else(term.text, domains[term.domain].levels[0])});
+    gappy_.levels.push_back(term);
+    sure_.levels.push_back({name, term.domain});
+  }
+
+  void offer_distribution(const Term& term) {
+    for (Scope* scope : {&sure_, &gappy_}) scope->distributions.push_back(term);
+  }
+
+  void declare_data() {
+    const Term cue{"full_cue", any_domain()}, hint{"hint", any_domain()};
+    line("input full_cue : {}\ninput hint : {}\ninput full_x : real\ninput x : real",
+         {domains[cue.domain].name, domains[hint.domain].name});
+    for (Scope* scope : {&inputs_, &sure_, &gappy_}) scope->levels.push_back(cue);
+    inputs_.reals.emplace_back("full_x");
+    offer_gappy_level(hint);
+    offer("full_x", false);
+    offer("x", true);
+    if (chance(30)) offer("(1 / time)", false);
+    if (chance(40)) offer(fill("prev({}, {})", {real(gappy_, 1), std::to_string(1 + below(3))}), true);
+    if (chance(20)) {
+      const int domain = any_domain();
+      line("input costs : real[{}]", {domains[domain].name});
+      offer(fill("costs[{}]", {level(domain, gappy_, 0)}), true);
+    }
+    if (chance(15)) {
+      line("let trace : real = {} + 0.5 * {}", {real(gappy_, 1), or_else("prev(trace)", "0")});
+      offer("trace", true);
+    }
+    for (int i = below(3); i > 0; --i) declare_helper();
+  }
+
+  /// Names a parent for each of the callable's domains, and adds it to the scope.
+  std::string parent_list(const Callable& callable, Scope& scope) {
+    std::vector<std::string> parents;
+    for (const int domain : callable.parents) {
+      const std::string name = fresh_name("p");
+      scope.levels.insert(scope.levels.end(), 2, {name, domain});
+      parents.push_back(name + ": " + domains[domain].name);
+    }
+    return parents.empty() ? "" : "(" + joined(parents) + ")";
+  }
+
+  std::string nested_literal(std::vector<int> parents, int target, bool zeros) {
+    if (parents.empty()) return literal_distribution(target, zeros);
+    std::vector<std::string> rows(domains[parents.front()].levels.size());
+    parents.erase(parents.begin());
+    for (std::string& row : rows) row = nested_literal(parents, target, zeros);
+    return "[" + joined(rows) + "]";
+  }
+
+  void declare_helper() {
+    const Callable helper{fresh_name("helper"), {any_domain()}, any_domain()};
+    const bool table = chance(50);
+    Scope scope = table ? constants_ : sure_;
+    const std::string head = helper.name + parent_list(helper, scope);
+    line(table ? "table {} -> {} = {}" : "let {} : real[{}] = {}",
+         {head, domains[helper.target].name, distribution(helper.target, scope, 1, false)});
+    for (Scope* wider : {&sure_, &gappy_}) wider->callables.push_back(helper);
+  }
+
+  void declare_memory() {
+    const std::string name = fresh_name("q");
+    if (chance(50)) {
+      const bool late = chance(20);
+      const std::string before = late ? or_else("prev(" + name + ")", "0") : "prev(" + name + ")";
+      line("memory {} : real start {} step {} + {} * ({} - {})",
+           {name, late ? "missing" : real(constants_, 0), before, unit(sure_, 0), real(gappy_, 1), before});
+      offer(chance(50) ? name : "prev(" + name + ")", late);
+    } else {
+      const int domain = any_domain();
+      line(
+          "memory {} : real[{}] start {} step [if k == {} then 0.6 * prev({})[k] + {} else prev({})[k] * {} for k in "
+          "{}]",
+          {name, domains[domain].name, constant(0, 1), level(domain, gappy_, 0), name, real(gappy_, 0), name,
+           unit(sure_, 0), domains[domain].name});
+      offer_distribution({fill(chance(50) ? "softmax({})" : "softmax(prev({}))", {name}), domain});
+    }
+  }
+
+  std::string learning_rule(const Scope& scope) {
+    std::string rule;
+    if (chance(50)) rule += " rate " + positive(scope, below(2));
+    if (chance(60)) rule += " retain " + unit(scope, below(2));
+    if (chance(30)) rule += " toward " + (chance(40) ? "0" : positive(scope, 0));
+    return rule + (chance(35) ? " outer" : "");
+  }
+
+  /// A table that learns where the returned text stands. Its first parent is `parent`, if there is one.
+  std::string learned_table(int target, const Scope& scope, const std::vector<Term>& parent, bool zeros) {
+    for (const Callable& table : learned_) {
+      if (table.target == target && chance(15) && (zeros || !table.name.starts_with("sparse")))
+        return call(table, scope, 0);
+    }
+    Callable table{fresh_name(zeros ? "sparse" : "dense"), {}, target};
+    std::vector<Term> args = parent;
+    if (chance(45)) args.push_back(one_of(scope.levels));
+    std::vector<std::string> arg_texts;
+    for (const Term& arg : args) {
+      table.parents.push_back(arg.domain);
+      arg_texts.push_back(chance(10) ? level(arg.domain, scope, 1) : arg.text);
+    }
+    Scope prior_scope = constants_;
+    const std::string head = table.name + parent_list(table, prior_scope);
+    Scope rule_scope = inputs_;
+    rule_scope.levels.insert(rule_scope.levels.end(), prior_scope.levels.begin(), prior_scope.levels.end());
+    const std::string values =
+        chance(50) ? nested_literal(table.parents, target, zeros) : distribution(target, prior_scope, 0, zeros);
+    if (estimates()) {
+      line("table {} -> {} = {}", {head, domains[target].name, values});
+    } else {
+      const std::string prior =
+          chance(25) ? positive(prior_scope, 0) : fill("{} * 3 * {}", {positive(constants_, 0), values});
+      line("table {} -> {} ~ dirichlet({}){}", {head, domains[target].name, prior, learning_rule(rule_scope)});
+    }
+    learned_.push_back(table);
+    return args.empty() ? table.name : table.name + "(" + joined(arg_texts) + ")";
+  }
+
+  /// A right side that leans on `parent`.
+  std::string right_side(int target, Scope scope, const std::vector<Term>& parent, bool zeros) {
+    if (family_ != Family::fixed && chance(50)) return learned_table(target, scope, parent, zeros && chance(50));
+    for (const Term& term : parent) {
+      if (term.domain == target && chance(50))
+        return fill(zeros && chance(50) ? "walk({}, {})" : "stay({}, {})", {term.text, unit(scope, below(2))});
+      if (chance(40)) return fill("{}[{}]", {typed_literal(term.domain, target, zeros), term.text});
+      scope.levels.insert(scope.levels.end(), scope.levels.size(), term);
+    }
+    return distribution(target, scope, 1, zeros);
+  }
+
+  std::string typed_literal(int parent, int target, bool zeros) {
+    const std::string name = fresh_name("rows");
+    line("let {} : real[{}][{}] = {}",
+         {name, domains[parent].name, domains[target].name, nested_literal({parent}, target, zeros)});
+    return name;
+  }
+
+  std::vector<Term> maybe_one_of(const std::vector<Term>& terms, int percent) {
+    return !terms.empty() && chance(percent) ? std::vector{one_of(terms)} : std::vector<Term>{};
+  }
+
+  void declare_states() {
+    std::size_t joint = 1;
+    for (int i = family_ == Family::stateless ? 0 : 1 + below(3); i > 0; --i) {
+      const int domain = any_domain();
+      joint *= domains[domain].levels.size();
+      if (joint > (estimates() ? 9U : 18U)) break;
+      states_.push_back({fresh_name("s"), domain});
+      if (chance(75)) carried_.push_back(states_.back());
+    }
+    Scope scope = sure_;
+    if (!estimates() && !states_.empty() && chance(20))
+      scope.reals.push_back(or_else(fill("prev(entropy(belief({})))", {one_of(states_).text}), "0.5"));
+    std::vector<Term> earlier;
+    for (const Term& state : states_) {
+      const std::string start = right_side(state.domain, scope, maybe_one_of(earlier, 60), true);
+      const bool carried = std::ranges::count(carried_, state.text, &Term::text) > 0;
+      std::string step;
+      if (carried && chance(80)) {
+        Scope stepping = scope;
+        for (const Term& other : carried_) stepping.levels.push_back({"prev(" + other.text + ")", other.domain});
+        const Term from = chance(85) ? state : one_of(carried_);
+        step = " step " + right_side(state.domain, stepping, {{"prev(" + from.text + ")", from.domain}}, true);
+      }
+      line("state {} : {} {} {}{}", {state.text, domains[state.domain].name, carried ? "start" : "~", start, step});
+      earlier.push_back(state);
+      scope.levels.push_back(state);
+    }
+  }
+
+  std::string density(const Scope& scope) {
+    switch (below(7)) {
+      case 0: return fill("lognormal({}, {})", {real(scope, 1), positive(scope, 1)});
+      case 1: return fill("beta({}, {})", {positive(scope, 1), positive(scope, 1)});
+      case 2: return fill("gamma({}, {})", {positive(scope, 1), positive(scope, 1)});
+      case 3: return fill("uniform(-{}, 1 + {})", {positive(scope, 1), unit(scope, 1)});
+      default: return fill("normal({}, {})", {real(scope, 1), positive(scope, 1)});
+    }
+  }
+
+  std::string maybe_when() { return chance(25) ? " when " + condition(gappy_, 1) : ""; }
+
+  /// Its domain is -1 if it is real.
+  Term declare_observation(bool must_learn) {
+    const Term seen{fresh_name("y"), !must_learn && chance(25) ? -1 : any_domain()};
+    const bool may_miss = chance(30), derived = seen.domain >= 0 && chance(15);
+    Scope scope = may_miss ? gappy_ : sure_;
+    for (int copies = 0; copies < 3; ++copies) scope.levels.insert(scope.levels.end(), states_.begin(), states_.end());
+    const std::string type = seen.domain < 0 ? "real" : domains[seen.domain].name;
+    line("input {} : {}", {derived ? "raw_" + seen.text : seen.text, type});
+    if (derived)
+      line("let {} : {} = if full_x < 0.7 then raw_{} else prev(raw_{})", {seen.text, type, seen.text, seen.text});
+    if (seen.domain >= 0 && chance(30)) {
+      const Term before{"prev(" + seen.text + ")", seen.domain};
+      if (may_miss) scope.levels.push_back(before);
+      offer_gappy_level(before);
+    }
+    const std::vector<Term> parent = maybe_one_of(states_, 90);
+    const std::string right = seen.domain < 0 ? density(scope)
+                              : must_learn    ? learned_table(seen.domain, scope, parent, false)
+                                              : right_side(seen.domain, scope, parent, false);
+    line("observe {} ~ {}{}", {seen.text, right, maybe_when()});
+    if (!may_miss && !derived && family_ != Family::each_subject && responses_.empty() && chance(35)) {
+      line("response {} ~ forecast({})", {seen.text, seen.text});
+      responses_.push_back(seen.text);
+    }
+    if (seen.domain >= 0) readouts_.push_back("forecast(" + seen.text + ")");
+    readouts_.push_back("predictive_surprise(" + seen.text + ")");
+    return seen;
+  }
+
+  void declare_finite_observer() {
+    if (family_ == Family::learns_by_episode || (family_ != Family::learns_by_row && chance(25))) {
+      line(chance(50) ? "episodes by trial" : "episodes of " + std::to_string(1 + below(4)), {});
+    }
+    declare_states();
+    std::vector<Term> observations;
+    for (int i = below(3); i >= 0; --i)
+      observations.push_back(declare_observation(i == 0 && learned_.empty() && family_ != Family::fixed));
+    if (estimates()) {
+      std::vector<std::string> names;
+      for (const Callable& table : learned_) names.push_back(table.name);
+      line("estimate {} each {} iterations {} tolerance {} pseudocount {}",
+           {joined(names), family_ == Family::each_row ? "row" : "subject", std::to_string(1 + below(8)),
+            chance(50) ? "1e-6" : "0.05", family_ == Family::each_subject && chance(40) ? "0" : constant(0.1, 1)});
+    }
+    offer("predictive_surprise()", true);
+    readouts_.emplace_back("predictive_surprise()");
+    if (observations.size() > 1 && observations.back().domain >= 0)
+      readouts_.push_back(fill("forecast({} given {})", {observations.back().text, observations[0].text}));
+    for (const Term& state : states_) read_state(state, one_of(observations).text);
+    if (states_.size() > 1)
+      readouts_.push_back(
+          fill("{}({}, {})", {chance(50) ? "belief" : "forecast", states_.back().text, states_[0].text}));
+    for (const Term& state : carried_) readouts_.push_back("viterbi(" + state.text + ")");
+    for (const Callable& table : learned_) read_table(table);
+  }
+
+  void read_state(const Term& state, const std::string& observation) {
+    for (const std::string reading :
+         {"belief", "forecast", "smoothed", "bayesian_surprise", "corrected_surprise", "commitment"}) {
+      readouts_.push_back(reading + "(" + state.text + ")");
+    }
+    readouts_.push_back(fill("forecast({} given {})", {state.text, observation}));
+    offer_distribution(
+        {chance(25) ? readouts_.back() : fill(chance(60) ? "belief({})" : "forecast({})", {state.text}), state.domain});
+    if (chance(30)) offer("commitment(" + state.text + ")", false);
+    if (chance(20))
+      offer(fill("min({}({}), 3)", {chance(50) ? "bayesian_surprise" : "corrected_surprise", state.text}), true);
+  }
+
+  void read_table(const Callable& table) {
+    const std::string row = call(table, inputs_, 0);
+    readouts_.insert(readouts_.end(), {row, "after(" + row + ")"});
+    offer_distribution({chance(50) ? row : readouts_.back(), table.target});
+    if (estimates()) return;
+    readouts_.insert(readouts_.end(), {"after(counts(" + row + "))", "bayesian_surprise(" + table.name + ")",
+                                       "corrected_surprise(" + table.name + ")"});
+    if (chance(30))
+      offer(fill("log(1 + {}({}))", {chance(50) ? "bayesian_surprise" : "corrected_surprise", table.name}), true);
+  }
+
+  void declare_real_states() {
+    const int count = 1 + below(4);
+    std::vector<std::string> readings;
+    for (int i = 0; i < count; ++i) {
+      const std::string name = "h" + std::to_string(i);
+      std::string volatility = fill("{} - 3.5", {unit(sure_, 1)});
+      if (i + 1 < count && chance(85))
+        volatility += fill(" + {} * h{}", {unit(sure_, below(2)), std::to_string(i + 1 + below(count - i - 1))});
+      line("state {} : real start normal({}, {}){}",
+           {name, real(constants_, 0), unit(constants_, 0), chance(90) ? " step diffuse(" + volatility + ")" : ""});
+      if (i == 0 || chance(20)) observe_real_state(name);
+      for (const std::string reading : {"mean(belief({}))", "variance(belief({}))", "variance(forecast({}))",
+                                        "entropy(forecast({}))", "bayesian_surprise({})", "commitment({})"}) {
+        readings.push_back(fill(reading, {name}));
+      }
+      readings.push_back(fill("kl(belief({}), forecast({}))", {name, name}));
+    }
+    for (int i = 0; i < 6; ++i) offer(one_of(readings), true);
+    readouts_.insert(readouts_.end(), readings.begin(), readings.end());
+  }
+
+  void observe_real_state(const std::string& state) {
+    const int count = chance(25) ? 2 : 1;
+    for (int i = 0; i < count; ++i) {
+      const std::string name = fresh_name("y");
+      const bool binary = chance(55);
+      line("input {} : {}", {name, binary ? "A" : "real"});
+      line("observe {} ~ {}{}",
+           {name, binary ? "bernoulli(sigmoid(" + state + "))" : fill("normal({}, {})", {state, positive(sure_, 1)}),
+            maybe_when()});
+      readouts_.push_back("predictive_surprise(" + name + ")");
+      if (binary) readouts_.push_back("forecast(" + name + ")");
+      if (chance(40)) line("response {} ~ forecast({})", {name, name});
+    }
+  }
+
+  void declare_response() {
+    const std::string name = fresh_name("r");
+    const int domain = chance(35) ? -1 : any_domain();
+    line("input {} : {}", {name, domain < 0 ? "real" : domains[domain].name});
+    // What was offered last reads the observer, and should be the likeliest to be used.
+    Scope scope = sure_;
+    scope.reals.insert(scope.reals.end(), 3, scope.reals.back());
+    const std::string right = domain < 0 ? density(scope) : distribution(domain, scope, 2, false);
+    line("response {} ~ {}{}", {name, right, maybe_when()});
+    responses_.push_back(name);
+  }
+
+  void declare_outputs() {
+    for (const std::string& response : responses_) readouts_.push_back("score(" + response + ")");
+    readouts_.push_back(real(gappy_, 2));
+    readouts_.push_back(vector(any_domain(), gappy_, 1));
+    readouts_.push_back("prev(" + one_of(readouts_) + ")");
+    // Which readings are asked for decides what the compiler may leave out.
+    const int kept = one_of<int>({20, 50, 100});
+    for (const std::string& readout : readouts_) {
+      if (chance(kept)) line("readout {} = {}", {fresh_name("out"), readout});
+    }
+    line("readout {} = {}", {fresh_name("out"), condition(gappy_, 1)});
+    line("summary {} = {}({})",
+         {fresh_name("stat"), one_of<std::string>({"total", "average", "last"}), real(gappy_, 1)});
+    if (chance(40)) line("summary {} = slope({}, x) - average(full_x)", {fresh_name("stat"), real(gappy_, 1)});
+  }
+
+  Family family_;
+  std::string text_;
+  /// Each allows more than the one before: parameters; complete inputs; all that is never missing; everything.
+  Scope constants_, inputs_, sure_, gappy_;
+  std::vector<Term> states_, carried_;
+  std::vector<Callable> learned_;
+  std::vector<std::string> responses_, readouts_;
+};
+
+}  // namespace
+
+std::string random_model(std::uint64_t seed) { return ModelWriter(seed).write(); }
+
+}  // namespace hunch::reference

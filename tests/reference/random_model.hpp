@@ -1,0 +1,27 @@
+// Seeded random models that use the whole language, and data for them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "compiler/check/model.hpp"
+#include "tests/reference/reference.hpp"
+
+namespace hunch::reference {
+
+/// The text of a valid model. Successive seeds take the families in turn: fixed tables, Dirichlet learning by row and
+/// by episode, estimation on each row and each subject, real states, and no states.
+std::string random_model(std::uint64_t seed);
+inline constexpr int model_families = 7;
+
+/// Sequences and episodes that suit the model.
+std::vector<unsigned char> random_marks(const typed::Model& model, int rows, std::uint64_t seed);
+
+/// Real cells lie between 0 and 1. Cells are sometimes missing, except of inputs whose names start with "full".
+Rows random_rows(const typed::Model& model, std::vector<unsigned char> marks, std::uint64_t seed);
+
+/// Well inside the bounds, which must be finite.
+std::vector<double> random_params(const typed::Model& model, std::uint64_t seed);
+
+}  // namespace hunch::reference

@@ -1,0 +1,36 @@
+// Generated code on trial against the reference evaluator.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compiler/check/model.hpp"
+#include "runtime/model/model.hpp"
+#include "tests/reference/reference.hpp"
+
+namespace hunch::reference {
+
+typed::Model checked(const std::string& text);
+
+struct Job {
+  const Rows* rows = nullptr;
+  std::vector<double> params;
+};
+
+/// What one purpose gives for one job.
+struct Outcome {
+  std::string failure;  ///< The message that a user would see.
+  long failed_row = -1;
+  /// The lines, one after another; or the log likelihood, followed by the gradient or the summaries.
+  std::vector<double> numbers;
+};
+
+std::vector<Outcome> run_jobs(const Model& model, Purpose purpose, Lanes lanes, const std::vector<Job>& jobs);
+
+/// How an outcome departs from the reference evaluator's; empty if it does not. The gradient is held against central
+/// differences, and of the predictions only the scores are compared.
+std::string departure(const typed::Model& model, Purpose purpose, const Job& job, const Outcome& outcome);
+
+bool same_bits(const Outcome& a, const Outcome& b);
+
+}  // namespace hunch::reference
