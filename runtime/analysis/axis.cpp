@@ -35,7 +35,8 @@ Axis::Axis(const ParamInfo& param)
     if (std::isinf(width) && quartiles > 0) typical_ = std::min(quartiles, std::max(1.0, std::abs(centre_)));
   }
   typical_ = std::min(typical_, width / 2);
-  if (std::isinf(prior_.lower()) && std::isinf(prior_.upper())) unit_ = typical_;
+  remote_ = from_bound > 100 * typical_;
+  if (remote_) unit_ = typical_ / chart_.from_line(chart_.to_line(centre_)).slope;
 }
 
 void Axis::set_range(double least, double most) {
@@ -55,6 +56,10 @@ Axis Axis::declared(const ParamInfo& param) {
   };
   axis.chart_ = {std::isinf(lower) ? lower : inset(lower, margin(lower), -1),
                  std::isinf(upper) ? upper : inset(upper, margin(upper), 1)};
+  if (axis.remote_) {
+    axis.chart_ = {-std::numeric_limits<double>::infinity(), std::numeric_limits<double>::infinity()};
+    axis.unit_ = axis.typical_;
+  }
   // On the bound itself a derivative can vanish though it is steep just inside, as at a prior count of zero.
   axis.set_range(inset(lower, 1e-9 * margin(lower), 1), inset(upper, 1e-9 * margin(upper), -1));
   return axis;
@@ -129,10 +134,9 @@ double Axis::start(double p, long index) const {
   const double width = prior_.upper() - prior_.lower();
   if (!prior_.flat() && index % 2 == 0) return coordinate(from_prior(p));
   // Bounds may be missing, or so wide that evenly spread points would all be absurd.
-  if (std::isinf(width) || (width > 50 * typical_ && index % 4 == 1)) {
+  if (std::isinf(width) || (width > 50 * typical_ && index % 4 == 1) || (remote_ && index % 4 == 3)) {
     const double spread = index % 4 == 3 ? std::sinh(log_odds(p)) : log_odds(p);
-    if (std::isinf(prior_.lower()) && std::isinf(prior_.upper())) return coordinate(centre_ + typical_ * spread);
-    if (std::isfinite(width)) return coordinate(centre_ + typical_ * spread);
+    if (remote_ || std::isfinite(width)) return coordinate(centre_ + typical_ * spread);
     return std::clamp(coordinate(centre_) + 1.5 * log_odds(p), lower_, upper_);
   }
   // A few points fall on the bounds themselves.

@@ -57,6 +57,7 @@ class Axis {
   double unit_ = 1;
   double least_ = 0, most_ = 0;  ///< The parameter at `lower_` and `upper_`.
   double lower_ = 0, upper_ = 0;
+  bool remote_ = false;  ///< Whether the bounds are too far from the declared value to set the size of a step.
   bool jacobian_ = false;
   std::optional<Gaussian> group_;
 };

@@ -124,7 +124,9 @@ Sloped Link::from_line(double z) const {
     return {std::isinf(upper) ? lower + distance : upper - distance, distance};
   }
   const double share = logistic(-std::abs(z));
+  // Measured from the nearest of the bounds and their middle, where it keeps the most digits.
   const double distance = (upper - lower) * share;
+  if (std::abs(z) < 1) return {(lower + upper) / 2 + (upper - lower) / 2 * std::tanh(z / 2), distance * (1 - share)};
   return {z < 0 ? lower + distance : upper - distance, distance * (1 - share)};
 }
 

@@ -1,0 +1,1 @@
+hunch_tests(fit hunch_analysis)
