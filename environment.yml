@@ -10,6 +10,7 @@ dependencies:
   - cxx-compiler
   - eigen
   - expat
+  - expat
   - fast_float
   - fmt
   - libboost-devel
