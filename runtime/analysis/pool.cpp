@@ -19,7 +19,7 @@ constexpr int most_em_restarts = 3;
 constexpr double em_tolerance = 1e-4;
 
 /// One subject's posterior on the log or logit scale, as a Gaussian. Empty for a subject who could not be fitted.
-struct Member {
+struct PooledSubject {
   std::vector<double> mode, variance;
 };
 
@@ -123,7 +123,7 @@ class Pooler {
   }
 
   void update_member(Likelihood& likelihood, const std::vector<Axis>& axes, std::size_t s) {
-    Member& member = members_[s];
+    PooledSubject& member = members_[s];
     if (member.mode.empty()) return;
     likelihood.use(subjects_[s], subjects_[s].series);
     Posterior posterior(likelihood, axes);
@@ -151,7 +151,7 @@ class Pooler {
     double moved = 0;
     for (std::size_t i = 0; i < free_.size(); ++i) {
       double count = 0, mean = 0, squares = 0;
-      for (const Member& member : members_) {
+      for (const PooledSubject& member : members_) {
         if (member.mode.empty()) continue;
         const double off = member.mode[i] - mean;
         mean += off / ++count;
@@ -224,7 +224,7 @@ class Pooler {
   std::vector<int> free_;
   int threads_;
   std::vector<Link> links_;
-  std::vector<Member> members_;
+  std::vector<PooledSubject> members_;
 };
 
 std::vector<FitSubject> without_fold(std::span<const FitSubject> subjects, int fold) {
