@@ -220,7 +220,7 @@ class ModelWriter : RandomExpressions {
   }
 
   std::string typed_literal(int parent, int target, bool zeros) {
-    const std::string name = fresh_name("rows");
+    std::string name = fresh_name("rows");
     line("let {} : real[{}][{}] = {}",
          {name, domains[parent].name, domains[target].name, nested_literal({parent}, target, zeros)});
     return name;
@@ -273,7 +273,7 @@ class ModelWriter : RandomExpressions {
 
   /// Its domain is -1 if it is real.
   Term declare_observation(bool must_learn) {
-    const Term seen{fresh_name("y"), !must_learn && chance(25) ? -1 : any_domain()};
+    Term seen{fresh_name("y"), !must_learn && chance(25) ? -1 : any_domain()};
     const bool may_miss = chance(30), derived = seen.domain >= 0 && chance(15);
     Scope scope = may_miss ? gappy_ : sure_;
     for (int copies = 0; copies < 3; ++copies) scope.levels.insert(scope.levels.end(), states_.begin(), states_.end());

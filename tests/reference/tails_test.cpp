@@ -131,7 +131,8 @@ TEST_CASE("a million rows neither underflow nor drift") {
     summary final = last(belief(s)[true]))",
                    {column});
   const Outcome summaries = trial.run(Purpose::summaries), gradient = trial.run(Purpose::gradient);
-  REQUIRE(summaries.failure + gradient.failure == "");
+  INFO(summaries.failure << gradient.failure);
+  REQUIRE((summaries.failure.empty() && gradient.failure.empty()));
   CHECK_THAT(summaries.numbers[0], WithinRel(0.5 * count * std::log(0.8 * 0.2), 1e-10));
   CHECK_THAT(summaries.numbers[1], WithinRel(0.3, 1e-8));
   CHECK_THAT(gradient.numbers[1], WithinRel(0.5 * count * (1 / 0.8 - 1 / 0.2), 1e-8));

@@ -26,9 +26,9 @@ HUNCH_INLINE auto select(const F& flag, const A& a, const B& b) {
   if constexpr ((kind_of<F> | kind_of<A> | kind_of<B>) == (kind::flag | kind::integer)) {
     return flag ? a : b;
   } else if constexpr (width_of<F> == 1) {
-    return flag ? Result(a) : Result(b);
+    return flag ? static_cast<Result>(a) : static_cast<Result>(b);
   } else if constexpr (Floating<Result>) {
-    return blend(flag, Result(a), Result(b));
+    return blend(flag, static_cast<Result>(a), static_cast<Result>(b));
   } else {
     return (flag && a) || (!flag && b);
   }
@@ -39,9 +39,9 @@ template <Plain A, Plain B, Plain C>
 HUNCH_INLINE PlainOf<A, B, C> mul_add(const A& a, const B& b, const C& c) {
   using Result = PlainOf<A, B, C>;
   if constexpr (has_fma && !is_wide<Result>) {
-    return fma_lanes(Result(a), Result(b), Result(c));
+    return fma_lanes(static_cast<Result>(a), static_cast<Result>(b), static_cast<Result>(c));
   } else {
-    return Result(a) * Result(b) + Result(c);
+    return static_cast<Result>(a) * static_cast<Result>(b) + static_cast<Result>(c);
   }
 }
 

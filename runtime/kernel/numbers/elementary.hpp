@@ -176,7 +176,7 @@ HUNCH_INLINE Extended<T> exact_sum(const T& a, const T& b) {
 template <class T>
 HUNCH_INLINE Extended<T> log_extended(const Factored<T>& x) {
   const T numerator = x.mantissa - 1.0;
-  const Extended<T> denominator = exact_sum(T(1.0), 0.5 * numerator);
+  const Extended<T> denominator = exact_sum<T>(1.0, 0.5 * numerator);
   const T s = numerator / denominator.head;
   const Extended<T> back = exact_product(s, denominator.head);
   const T s_tail = ((numerator - back.head) - back.tail - s * denominator.tail) / denominator.head;

@@ -156,7 +156,7 @@ Common<A, B, double> lgamma_divergence(const A& from, const B& to) {
 
 template <class T, Bits Tangents>
 HUNCH_INLINE Dual<T, Tangents> abs(const Dual<T, Tangents>& x) {
-  return numeric::chain(abs(x.primal), T(select(x < 0.0, -1.0, select(x > 0.0, 1.0, 0.0))), x);
+  return numeric::chain(abs(x.primal), static_cast<T>(select(x < 0.0, -1.0, select(x > 0.0, 1.0, 0.0))), x);
 }
 
 template <class T, Bits Tangents>

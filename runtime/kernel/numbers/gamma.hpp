@@ -126,7 +126,7 @@ template <class T>
                          select(small, above.digamma - 1.0 / size, above.digamma)};
   if (all(x >= 0.0 && x < infinity)) return terms;
   const Reflection<T> reflection(x);
-  terms.lgamma = select(x < 0.0, log(T(pi)) - log(reflection.sine) - above.lgamma, terms.lgamma);
+  terms.lgamma = select(x < 0.0, log(pi) - log(reflection.sine) - above.lgamma, terms.lgamma);
   terms.digamma = select(x < 0.0, above.digamma - pi * reflection.cotangent, terms.digamma);
   return {select(is_finite(x), terms.lgamma, size), select(x == infinity || is_nan(x), x, terms.digamma)};
 }
