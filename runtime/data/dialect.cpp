@@ -111,7 +111,7 @@ void find_table(Attempt& attempt, std::size_t named) {
   if (named == 0) {
     dialect.header = find_header_row(dialect.rows, std::max<std::size_t>(width, 3) - 1, width);
     // Rows of another width than the header are then reported as such.
-    if (!dialect.header || !dialect.rows[*dialect.header].has_words()) {
+    if (!dialect.header || dialect.rows[*dialect.header].has_numbers()) {
       if (const auto wider = find_header_row(dialect.rows, 2, data_limit::columns + 1)) dialect.header = wider;
     }
     if (dialect.header && dialect.rows[*dialect.header].has_numbers()) {
@@ -134,7 +134,13 @@ void find_table(Attempt& attempt, std::size_t named) {
 }
 
 /// Whether the file can be a single column: its commas, if it has any, are all decimal ones.
-bool is_one_column(const Attempt& whole, const Attempt& best) {
+bool is_one_column(const Attempt& whole, const Attempt& best, std::size_t named) {
+  if (named == 1) return !best.splits || best.dialect.separator == ' ';
+  // Labels of two words under a header of one.
+  if (best.dialect.separator == ' ' && best.dialect.rows[0].cells.size() == 1 &&
+      std::ranges::none_of(best.dialect.rows, &SampleRow::has_numbers) && !best.dialect.row_names) {
+    return true;
+  }
   if (!best.splits) return best.dialect.separator == ' ' || best.fitting == 0;
   if (best.fitting > 0 || best.dialect.separator != ',') return false;
   const std::vector<SampleRow>& rows = whole.dialect.rows;
@@ -156,7 +162,7 @@ Dialect choose_dialect(std::string_view text, long line, std::size_t named, char
     if (best.dialect.rows.empty() || (merit(attempt) > merit(best) && !outdone)) best = std::move(attempt);
   }
   Attempt whole = sample_with(text, line, '\n');
-  if (whole.dialect.rows.empty() || (named != 1 && !is_one_column(whole, best))) return std::move(best.dialect);
+  if (whole.dialect.rows.empty() || !is_one_column(whole, best, named)) return std::move(best.dialect);
   if (named == 0) whole.dialect.header = find_header_row(whole.dialect.rows, 1, 1);
   return std::move(whole.dialect);
 }

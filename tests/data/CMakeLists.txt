@@ -1,0 +1,1 @@
+hunch_tests(data hunch_data hunch_support)

@@ -1,0 +1,11 @@
+// JSON and JSON Lines.
+#include <cstdint>
+
+#include "tests/fuzz/tables.hpp"
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const std::string bytes(data, data + size);
+  hunch::test::exercise_table(bytes);
+  return 0;
+}

@@ -1,0 +1,2 @@
+<si><r><t>a_x0041_</t></r><rPh><t>b</t></rPh></si><si><t>x</t></si>
+<row r="1"><c r="A1" t="s"><v>0</v></c><c t="inlineStr"><is><t>y</t></is></c></row><row><c t="b"><v>1</v></c><c r="B2"><f>1</f><v>0.5</v></c></row><row r="5"><c r="B5"><v>2</v></c></row><mergeCell ref="A2:A5"/>
