@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/analysis/aligned.hpp"
 #include "runtime/analysis/compare.hpp"
 
 namespace hunch {
@@ -46,27 +47,6 @@ std::vector<StandingColumn> standing_columns(const Comparison& comparison) {
     columns.push_back({"ibic", &Standing::integrated_bic, "{:.2f}"});
   }
   return columns;
-}
-
-std::size_t letters_in(const std::string& utf8) {
-  return std::ranges::count_if(utf8, [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; });
-}
-
-/// The first column to the left, and the others to the right.
-std::string align_cells(const std::vector<std::vector<std::string>>& lines) {
-  std::vector<std::size_t> widths(lines[0].size());
-  for (const auto& line : lines) {
-    for (std::size_t i = 0; i < line.size(); ++i) widths[i] = std::max(widths[i], letters_in(line[i]));
-  }
-  std::string text;
-  for (const auto& line : lines) {
-    for (std::size_t i = 0; i < line.size(); ++i) {
-      const std::string padding(widths[i] - letters_in(line[i]), ' ');
-      text += i == 0 ? line[i] + padding : "  " + padding + line[i];
-    }
-    text += '\n';
-  }
-  return text;
 }
 
 std::string format_ranking(const Comparison& comparison, const Ranking& ranking) {

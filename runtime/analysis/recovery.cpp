@@ -8,6 +8,8 @@
 #include <numeric>
 #include <utility>
 
+#include "runtime/analysis/aligned.hpp"
+
 namespace hunch {
 namespace {
 
@@ -87,26 +89,6 @@ void count_wins(std::span<const Refit> refits, Recovery& recovery) {
 
 using TextRows = std::vector<std::vector<std::string>>;
 
-/// The first `names` columns are set to the left, and the others to the right.
-std::string lay_out_rows(const TextRows& rows, std::size_t names) {
-  const auto letters = [](const std::string& text) {
-    return std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; });
-  };
-  std::vector<long> widths(rows.front().size());
-  for (const auto& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max<long>(widths[i], letters(row[i]));
-  }
-  std::string text;
-  for (const auto& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      const std::string padding(widths[i] - letters(row[i]), ' ');
-      text += "  " + (i < names ? row[i] + padding : padding + row[i]);
-    }
-    text += '\n';
-  }
-  return text;
-}
-
 std::string share_text(double value) { return std::isnan(value) ? "NA" : fmt::format("{:.2f}", value); }
 
 std::string format_params(const Recovery& recovery) {
@@ -116,7 +98,7 @@ std::string format_params(const Recovery& recovery) {
                     fmt::format("{:.3g}", param.bias), fmt::format("{:.3g}", param.rmse), share_text(param.coverage),
                     std::to_string(param.with_se)});
   }
-  return "Parameter recovery (coverage: how often estimate +/- 1.96 se holds the truth)\n" + lay_out_rows(rows, 2);
+  return "Parameter recovery (coverage: how often estimate +/- 1.96 se holds the truth)\n" + align_cells(rows, 2);
 }
 
 std::string format_matrix(const Recovery& recovery, double (Recovery::*share)(std::size_t, std::size_t) const) {
@@ -128,7 +110,7 @@ std::string format_matrix(const Recovery& recovery, double (Recovery::*share)(st
       rows.back().push_back(share_text((recovery.*share)(generator, winner)));
     }
   }
-  return lay_out_rows(rows, 1);
+  return align_cells(rows);
 }
 
 }  // namespace
@@ -141,6 +123,27 @@ double Recovery::inversion(std::size_t generator, std::size_t winner) const {
   double total = 0;
   for (std::size_t other = 0; other < models.size(); ++other) total += confusion(other, winner);
   return confusion(generator, winner) / total;
+}
+
+std::vector<Refit> read_refits(const TextTable& table, Evidence evidence) {
+  const auto& headers = table.headers();
+  const auto column = [&](const std::string& header) {
+    return static_cast<int>(std::ranges::find(headers, header) - headers.begin());
+  };
+  const int generated_by = table.require("generated_by");
+  std::vector<Refit> refits;
+  for (const Score& score : read_scores(table, evidence, std::nullopt)) {
+    const long row = std::ssize(refits);
+    Refit& refit = refits.emplace_back(Refit{std::string(table.text(row, generated_by)), score});
+    if (refit.generated_by != score.model) continue;
+    for (int i = column("status"); i < table.columns(); ++i) {
+      const int truth = column(headers[i] + ".true");
+      const int se = column(headers[i] + ".se");
+      if (truth == table.columns() || se == table.columns() || std::isnan(table.number(row, i))) continue;
+      refit.estimates.push_back({headers[i], table.number(row, truth), table.number(row, i), table.number(row, se)});
+    }
+  }
+  return refits;
 }
 
 Recovery summarise_recovery(std::span<const Refit> refits, Evidence evidence) {

@@ -49,6 +49,8 @@ struct Recovery {
   [[nodiscard]] double inversion(std::size_t generator, std::size_t winner) const;
 };
 
+/// The rows of a table that `recover` wrote.
+[[nodiscard]] std::vector<Refit> read_refits(const TextTable& table, Evidence evidence);
 [[nodiscard]] Recovery summarise_recovery(std::span<const Refit> refits, Evidence evidence);
 /// For standard error: aligned and rounded.
 [[nodiscard]] std::string format_recovery(const Recovery& recovery);

@@ -12,10 +12,7 @@ namespace {
 
 std::vector<bool> inputs_in(const Dataset& data, const ModelInfo& model) {
   std::vector<bool> present;
-  for (const InputInfo& input : model.inputs) {
-    // A header that --column names is asked for, so a slip in it is an error and not a draw.
-    present.push_back(has_input(data, input) || data.renamed(input.name));
-  }
+  for (const InputInfo& input : model.inputs) present.push_back(has_input(data, input));
   return present;
 }
 

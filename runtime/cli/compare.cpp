@@ -9,6 +9,7 @@
 #include "runtime/analysis/same_cells.hpp"
 #include "runtime/cli/commands.hpp"
 #include "runtime/cli/fitting.hpp"
+#include "runtime/cli/job.hpp"
 #include "runtime/data/output_file.hpp"
 #include "runtime/model/error.hpp"
 
@@ -95,7 +96,8 @@ int compare_models(const Call& call, const CompareOptions& options) {
   if (call.has("--holdout") && !call.has("--evidence"))
     warn("the ranking is by bic; add --evidence heldout to use --holdout");
 
-  make_fits(call, data, bindings, all);
+  Resumable resumable(call, describe_job(call, models, &data));
+  make_fits(call, data, bindings, all, resumable);
   std::vector<Score> scores;
   for (long s = 0; s < data.subjects(); ++s) {
     std::vector<std::vector<kernel::Tally>> tallies;
@@ -109,6 +111,7 @@ int compare_models(const Call& call, const CompareOptions& options) {
   }
   show_comparison(call, compare_scores(scores, options), path);
   record_output(call, models, &data);
+  resumable.finish();
   return 0;
 }
 

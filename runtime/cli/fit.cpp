@@ -2,6 +2,7 @@
 
 #include "runtime/cli/commands.hpp"
 #include "runtime/cli/fitting.hpp"
+#include "runtime/cli/job.hpp"
 
 namespace hunch::cli {
 namespace {
@@ -33,7 +34,7 @@ int do_fit(const Call& call) {
   const std::vector<Model> models = call.models();
   const std::string path = read_output_path(call);
   std::vector<ModelFits> all = plan_fits(call, models);
-  const Dataset data = read_data(call, models);
+  const Dataset data = take_shard(call, read_data(call, models));
   const std::vector<Binding> bindings = bind_models(data, models);
   for (long s = 0; s < data.subjects(); ++s) {
     for (const int column : data.kept()) (void)data.constant(s, column);
@@ -41,9 +42,11 @@ int do_fit(const Call& call) {
   const FitColumns columns(all, {.heldout = call.has("--holdout"), .pooled = call.has("--pool")});
   TableWriter writer(path, fit_headers(data, columns));
 
-  make_fits(call, data, bindings, all);
+  Resumable resumable(call, describe_job(call, models, &data));
+  make_fits(call, data, bindings, all, resumable);
   write_fits(writer, data, columns, all);
   record_output(call, models, &data);
+  resumable.finish();
   const auto any_failed = [](const ModelFits& one) {
     return std::ranges::count(one.fits, FitStatus::failed, &Fit::status) > 0;
   };
@@ -56,8 +59,8 @@ Command fit_command() {
   return {.name = "fit",
           .summary = "Estimates each subject's parameters.",
           .operands = "MODEL...",
-          .options =
-              data_options() + fitting_options() + keep_option() + output_option() + seed_option() + threads_option(),
+          .options = data_options() + fitting_options() + keep_option() + output_option() + seed_option() +
+                     threads_option() + shard_option(),
           .examples = {"model.hunch --data trials.csv --keep group -o fits.csv",
                        "model.hunch --data trials.csv --set beta=5 --holdout block",
                        "model.hunch --data trials.csv --pool"},

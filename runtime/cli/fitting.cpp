@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "runtime/analysis/progress.hpp"
-
 namespace hunch::cli {
 
 Options fitting_options() {
@@ -12,7 +10,8 @@ Options fitting_options() {
   return set_option() +
          Options{{"--starts", Takes::one, "N", "Starting points for each fit (default: as many as needed)."},
                  {"--holdout", Takes::one, "COLUMN", "Cross-validates, leaving each value of the column out in turn."},
-                 {"--pool", Takes::nothing, "", "Estimates a group prior, and shrinks each subject toward it."}};
+                 {"--pool", Takes::nothing, "", "Estimates a group prior, and shrinks each subject toward it."}} +
+         resume_option();
 }
 
 std::vector<ModelFits> plan_fits(const Call& call, std::span<const Model> models) {
@@ -48,7 +47,8 @@ std::vector<FitSubject> subjects_to_fit(const Call& call, const Dataset& data, c
   return subjects;
 }
 
-void make_fits(const Call& call, const Dataset& data, std::span<const Binding> bindings, std::span<ModelFits> plans) {
+void make_fits(const Call& call, const Dataset& data, std::span<const Binding> bindings, std::span<ModelFits> plans,
+               Resumable& resumable) {
   const int threads = read_threads(call);
   if (call.has("--pool") && data.subjects() < 3) warn("--pool can tell little about a group from so few subjects");
   std::vector<std::string> names;
@@ -61,9 +61,7 @@ void make_fits(const Call& call, const Dataset& data, std::span<const Binding> b
       plan.fits = std::move(pooled.fits);
       plan.group = std::move(pooled.group);
     } else {
-      Progress progress("fit " + plan.model.info().name, data.subjects());
-      plan.fits = fit_subjects(plan.model, subjects, plan.options,
-                               {.threads = threads, .report = [&](long, const Fit&) { progress.advance(); }});
+      plan.fits = resumable.fit("fit " + plan.model.info().name, plan.model, subjects, plan.options, threads);
     }
     if (const std::string text = describe_fits(plan, names); !text.empty()) say(text);
   }

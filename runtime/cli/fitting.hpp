@@ -6,10 +6,11 @@
 
 #include "runtime/analysis/fit_table.hpp"
 #include "runtime/cli/options.hpp"
+#include "runtime/cli/resume.hpp"
 
 namespace hunch::cli {
 
-/// --set, --starts, --holdout and --pool.
+/// --set, --starts, --holdout, --pool and --resume.
 [[nodiscard]] Options fitting_options();
 
 /// Each model with its options, and no fits yet. Checks them, and starts building what they need.
@@ -17,6 +18,7 @@ namespace hunch::cli {
 /// The subjects as one model reads them, with the folds of --holdout. They refer to `data`.
 [[nodiscard]] std::vector<FitSubject> subjects_to_fit(const Call& call, const Dataset& data, const Binding& binding);
 /// Fills in the fits, and says on standard error what is amiss with any.
-void make_fits(const Call& call, const Dataset& data, std::span<const Binding> bindings, std::span<ModelFits> plans);
+void make_fits(const Call& call, const Dataset& data, std::span<const Binding> bindings, std::span<ModelFits> plans,
+               Resumable& resumable);
 
 }  // namespace hunch::cli

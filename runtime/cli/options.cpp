@@ -11,6 +11,9 @@
 #include <set>
 
 #include "runtime/analysis/parallel.hpp"
+#include "runtime/cli/job.hpp"
+#include "runtime/data/input_file.hpp"
+#include "runtime/data/output_file.hpp"
 #include "runtime/data/record.hpp"
 #include "runtime/data/writer.hpp"
 #include "runtime/model/error.hpp"
@@ -160,6 +163,7 @@ std::string read_output_path(const Call& call) {
       }
     }
   }
+  (void)read_shard(call);
   check_output_path(path);
   return path;
 }
@@ -171,11 +175,14 @@ bool writes_to_terminal(const Call& call) {
 void record_output(const Call& call, std::span<const Model> models, const Dataset* data,
                    std::span<const TextTable> other) {
   const auto path = call.text("--output");
-  if (!path) return;
+  if (!path || !is_ordinary_output(*path)) return;
   Record record{.version = HUNCH_VERSION, .command = call.words, .seed = read_seed(call)};
   for (const Model& model : models) record.add(model.info());
   if (data != nullptr) record.add(data->tables());
   record.add(other);
+  record.job = describe_job(call, models, data, other);
+  record.shard = read_shard(call);
+  if (record.shard) record.shard->hash = hash_of_file(*path);
   write_record(*path, record);
 }
 

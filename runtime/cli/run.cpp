@@ -4,6 +4,7 @@
 
 #include "runtime/analysis/run_table.hpp"
 #include "runtime/cli/commands.hpp"
+#include "runtime/cli/job.hpp"
 #include "runtime/cli/options.hpp"
 
 namespace hunch::cli {
@@ -20,7 +21,7 @@ int do_run(const Call& call) {
   (void)read_seed(call);
   for (const Model& model : models) prepare_to_run(model, Grid(model.info(), settings.grid), table.purpose);
 
-  const Dataset data = read_data(call, models);
+  const Dataset data = take_shard(call, read_data(call, models));
   const std::vector<Binding> bindings = bind_models(data, models);
   std::vector<Runner> runners;
   for (std::size_t i = 0; i < models.size(); ++i) {
@@ -45,7 +46,7 @@ Command run_command() {
           .summary = "Gives each model's readouts, row by row.",
           .operands = "MODEL...",
           .options = data_options() + own + set_option() + params_option() + grid_option() + keep_option() +
-                     output_option() + seed_option() + threads_option(),
+                     output_option() + seed_option() + threads_option() + shard_option(),
           .examples = {"model.hunch --data trials.csv --keep block -o readouts.csv",
                        "model.hunch --data trials.csv --params fits.csv",
                        "model.hunch --data trials.csv --summary --grid tau=0:1:11"},

@@ -64,6 +64,18 @@ Dataset Dataset::blank(long subjects, long rows) {
   return data;
 }
 
+void Dataset::keep_subjects(long first, long last) {
+  const auto keep = [first](auto& values, long end) {
+    values.resize(end);
+    values.erase(values.begin(), values.begin() + first);
+  };
+  keep(names_, last);
+  keep(stretches_, last);
+  keep(starts_, last + 1);
+  const long skipped = starts_.front();
+  for (long& start : starts_) start -= skipped;
+}
+
 /// Files may spell a header in different cases, unless one file has it in both.
 void Dataset::unite_columns() {
   std::unordered_multimap<std::string, int> by_folded;

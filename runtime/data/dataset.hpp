@@ -37,6 +37,9 @@ class Dataset {
   /// Subjects "1", "2", ... of `rows` rows each, with no columns.
   [[nodiscard]] static Dataset blank(long subjects, long rows);
 
+  /// Leaves only the subjects from `first` up to `last`, before the data is put to use.
+  void keep_subjects(long first, long last);
+
   [[nodiscard]] const DataOptions& options() const { return options_; }
   [[nodiscard]] const std::vector<TextTable>& tables() const { return tables_; }
   /// For standard error: "96 subjects (by column 'subject'), 9600 rows", then a line for each thing that was assumed.

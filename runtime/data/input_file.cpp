@@ -10,6 +10,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <fstream>
 #include <memory>
 
 #include "runtime/data/limits.hpp"
@@ -55,6 +56,8 @@ bool starts_like_json(std::string_view head) {
 [[noreturn]] void refuse_reading(const std::string& name, std::string_view cause) {
   throw Error(fmt::format("cannot read {}: {}", name, cause));
 }
+
+std::string hash_text(XXH128_hash_t hash) { return fmt::format("{:016x}{:016x}", hash.high64, hash.low64); }
 
 }  // namespace
 
@@ -112,9 +115,16 @@ std::string read_file_bytes(const std::string& path) {
   return bytes;
 }
 
-std::string hash_of_bytes(std::string_view bytes) {
-  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+std::string hash_of_bytes(std::string_view bytes) { return hash_text(XXH3_128bits(bytes.data(), bytes.size())); }
+
+std::string hash_of_file(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  XXH3_state_t state{};
+  XXH3_128bits_reset(&state);
+  std::array<char, 65536> chunk{};
+  while (file.read(chunk.data(), chunk.size()).gcount() > 0) XXH3_128bits_update(&state, chunk.data(), file.gcount());
+  if (!file.eof()) refuse_reading(path, std::strerror(errno));
+  return hash_text(XXH3_128bits_digest(&state));
 }
 
 }  // namespace hunch

@@ -18,5 +18,7 @@ enum class FileKind : std::uint8_t { text, json, zip, matlab, numpy, other };
 [[nodiscard]] std::string read_file_bytes(const std::string& path);
 /// XXH3-128, in hexadecimal.
 [[nodiscard]] std::string hash_of_bytes(std::string_view bytes);
+/// The same of a file of any size. Throws Error if it cannot be read.
+[[nodiscard]] std::string hash_of_file(const std::string& path);
 
 }  // namespace hunch

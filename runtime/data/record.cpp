@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <fstream>
+#include <nlohmann/json.hpp>
 
 #include "runtime/data/input_file.hpp"
 #include "runtime/data/json_text.hpp"
@@ -28,6 +30,37 @@ std::string json_files(const std::vector<Record::File>& files) {
   return list.empty() ? "[]" : "[" + list + "\n  ]";
 }
 
+std::string json_job(const Record& record) {
+  std::string parts;
+  for (const auto& [part, value] : record.job) {
+    parts += fmt::format("{}\n    {}: {}", parts.empty() ? "" : ",", json_string(part), json_string(value));
+  }
+  std::string text = fmt::format("  \"job\": {{{}\n  }}", parts);
+  if (const auto& shard = record.shard) {
+    text += fmt::format(",\n  \"shard\": {{\"index\": {}, \"count\": {}, \"xxh128\": {}}}", shard->index, shard->count,
+                        json_string(shard->hash));
+  }
+  if (!record.merged.empty()) text += ",\n  \"merged\": " + json_words(record.merged);
+  return text;
+}
+
+std::optional<Record> record_from_json(const nlohmann::json& json) {
+  if (json.at("format") != record_format) return std::nullopt;
+  Record record;
+  json.at("version").get_to(record.version);
+  json.at("command").get_to(record.command);
+  json.at("seed").get_to(record.seed);
+  json.at("models").get_to(record.models);
+  json.at("job").get_to(record.job);
+  for (const auto& file : json.at("sources")) record.sources.push_back({file.at("path"), file.at("xxh128")});
+  for (const auto& file : json.at("data")) record.data.push_back({file.at("path"), file.at("xxh128")});
+  if (json.contains("merged")) json.at("merged").get_to(record.merged);
+  if (!json.contains("shard")) return record;
+  const auto& stored = json.at("shard");
+  const Shard& shard = record.shard.emplace(Shard{stored.at("index"), stored.at("count"), stored.at("xxh128")});
+  return shard.valid() ? std::optional(record) : std::nullopt;
+}
+
 }  // namespace
 
 void Record::add(const ModelInfo& model) {
@@ -45,11 +78,21 @@ void Record::add(std::span<const TextTable> tables) {
 
 void write_record(const std::string& output, const Record& record) {
   if (!is_ordinary_output(output)) return;
-  write_file(output + ".record.json",
-             fmt::format("{{\n  \"format\": {},\n  \"version\": {},\n  \"command\": {},\n  \"seed\": {},\n"
-                         "  \"models\": {},\n  \"sources\": {},\n  \"data\": {}\n}}\n",
-                         record_format, json_string(record.version), json_words(record.command), record.seed,
-                         json_words(record.models), json_files(record.sources), json_files(record.data)));
+  write_file(
+      output + ".record.json",
+      fmt::format("{{\n  \"format\": {},\n  \"version\": {},\n  \"command\": {},\n  \"seed\": {},\n"
+                  "  \"models\": {},\n  \"sources\": {},\n  \"data\": {},\n{}\n}}\n",
+                  record_format, json_string(record.version), json_words(record.command), record.seed,
+                  json_words(record.models), json_files(record.sources), json_files(record.data), json_job(record)));
+}
+
+std::optional<Record> read_record(const std::string& output) {
+  std::ifstream file(output + ".record.json", std::ios::binary);
+  try {
+    return record_from_json(nlohmann::json::parse(file));
+  } catch (const nlohmann::json::exception&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace hunch

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,6 +12,18 @@
 #include "runtime/model/info.hpp"
 
 namespace hunch {
+
+/// What a command's results depend on, part by part: "models", "data", "options" and so on, mostly as hashes.
+using Job = std::map<std::string, std::string>;
+
+struct Shard {
+  long index = 1;  ///< From 1.
+  long count = 1;
+  std::string hash;  ///< Of the file that it wrote.
+
+  static constexpr long most = 100'000;
+  [[nodiscard]] bool valid() const { return index >= 1 && index <= count && count <= most; }
+};
 
 struct Record {
   struct File {
@@ -22,6 +36,9 @@ struct Record {
   std::uint64_t seed = 1;
   std::vector<std::string> models;
   std::vector<File> sources, data;
+  Job job;
+  std::optional<Shard> shard;
+  std::vector<std::string> merged;  ///< The parts, if `hunch merge` joined what the command made.
 
   void add(const ModelInfo& model);
   /// Takes Dataset::tables(), or the tables of --params and --fits.
@@ -30,5 +47,7 @@ struct Record {
 
 /// Writes `output`.record.json, unless `output` is standard output, a device or a pipe.
 void write_record(const std::string& output, const Record& record);
+/// Nothing if `output` has no record that this version can read.
+[[nodiscard]] std::optional<Record> read_record(const std::string& output);
 
 }  // namespace hunch

@@ -1,0 +1,80 @@
+#include "runtime/cli/resume.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "runtime/analysis/progress.hpp"
+#include "runtime/cli/job.hpp"
+#include "runtime/cli/options.hpp"
+#include "runtime/data/output_file.hpp"
+#include "runtime/model/error.hpp"
+
+namespace hunch::cli {
+namespace {
+
+Job with_shard(Job job, const std::optional<Shard>& shard) {
+  job["shard"] = shard ? fmt::format("{}/{}", shard->index, shard->count) : "";
+  return job;
+}
+
+void refuse_if_changed(const std::string& path, const Job& earlier, const Job& job) {
+  if (earlier == job) return;
+  throw Error(
+      fmt::format("cannot resume: {} changed since {} was written\n  hint: undo the change, or leave out "
+                  "--resume to start afresh",
+                  differences(earlier, job), path));
+}
+
+}  // namespace
+
+Options resume_option() {
+  return {
+      {"--resume", Option::Takes::nothing, "", "Goes on from the fits that an interrupted call with this -o kept."}};
+}
+
+Resumable::Resumable(const Call& call, Job job) : resuming_(call.has("--resume")) {
+  const std::string output = call.text("--output").value_or("");
+  if (resuming_ && call.has("--pool")) {
+    throw UsageError("--pool cannot be resumed: no subject's fit is finished until all are");
+  }
+  if (!is_ordinary_output(output)) {
+    if (resuming_) throw UsageError("--resume needs -o FILE, beside which the finished fits are kept");
+    return;
+  }
+  job = with_shard(std::move(job), read_shard(call));
+  Journal& journal = journal_.emplace(output + ".partial");
+  if (journal.size() == 0) {
+    const auto record = resuming_ && std::filesystem::exists(output) ? read_record(output) : std::nullopt;
+    if (record) refuse_if_changed(output, with_shard(record->job, record->shard), job);
+  } else if (resuming_) {
+    refuse_if_changed(journal.path(), journal.job(), job);
+    say(fmt::format("resuming from {} finished fit(s)", journal.size()));
+  } else if (journal.job() == job) {
+    warn(fmt::format("starting afresh; --resume would go on from the {} fit(s) in {}", journal.size(), journal.path()));
+  } else {
+    warn(fmt::format("dropping the {} fit(s) of another job in {}", journal.size(), journal.path()));
+  }
+  if (journal.size() == 0 || journal.job() != job) journal.restart(job);
+}
+
+std::vector<Fit> Resumable::fit(const std::string& label, const Model& model, std::span<const FitSubject> subjects,
+                                const FitOptions& options, int threads) {
+  const auto key = [&](long subject) { return fmt::format("{} {}", subject, label); };
+  FitBatch batch{.threads = threads, .finished = std::vector<std::optional<Fit>>(subjects.size())};
+  for (long i = 0; resuming_ && journal_ && i < std::ssize(subjects); ++i) batch.finished[i] = journal_->find(key(i));
+  Progress progress(label, std::ranges::count_if(batch.finished, [](const auto& fit) { return !fit; }));
+  batch.report = [&](long subject, const Fit& fit) {
+    if (journal_) journal_->add(key(subject), fit);
+    progress.advance();
+  };
+  return fit_subjects(model, subjects, options, batch);
+}
+
+void Resumable::finish() {
+  if (journal_) journal_->restart({});
+  journal_.reset();
+}
+
+}  // namespace hunch::cli

@@ -1,0 +1,32 @@
+// Keeps a command's finished fits beside its -o FILE, for --resume.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runtime/analysis/journal.hpp"
+#include "runtime/cli/command.hpp"
+
+namespace hunch::cli {
+
+[[nodiscard]] Options resume_option();
+
+class Resumable {
+ public:
+  /// With --resume, throws Error if what is kept there is another job's.
+  Resumable(const Call& call, Job job);
+
+  /// As `fit_subjects`, with a progress bar. No two calls have the same `label`.
+  [[nodiscard]] std::vector<Fit> fit(const std::string& label, const Model& model, std::span<const FitSubject> subjects,
+                                     const FitOptions& options, int threads);
+  /// Once the output is written: lets go of the kept fits.
+  void finish();
+
+ private:
+  std::optional<Journal> journal_;
+  bool resuming_;
+};
+
+}  // namespace hunch::cli
