@@ -34,7 +34,13 @@ std::string joined(const std::vector<std::string>& parts) {
   return text;
 }
 
-std::string RandomExpressions::fresh_name(const std::string& stem) { return stem + std::to_string(++names_); }
+std::string RandomExpressions::fresh_name(const std::string& stem) {
+  if (awkward_names_.empty() || !chance(10)) return stem + std::to_string(++names_);
+  std::swap(awkward_names_[below(awkward_names_.size())], awkward_names_.back());
+  std::string name = awkward_names_.back();
+  awkward_names_.pop_back();
+  return name;
+}
 
 std::string RandomExpressions::constant(double low, double high) {
   return thousandths(static_cast<int>(low * 100) * 10 + below(static_cast<std::size_t>((high - low) * 100)) * 10 + 3);
@@ -52,7 +58,7 @@ std::string RandomExpressions::real(const Scope& scope, int depth) {
     return !scope.reals.empty() && chance(85) ? one_of(scope.reals) : "(" + constant(-1, 1) + ")";
   }
   const int domain = below(domains.size());
-  switch (below(16)) {
+  switch (below(20)) {
     case 0:
     case 1: return fill("({} + {})", {real(scope, depth), real(scope, depth)});
     case 2: return fill("({} - {})", {real(scope, depth), real(scope, 0)});
@@ -69,6 +75,24 @@ std::string RandomExpressions::real(const Scope& scope, int depth) {
     case 13:
       return fill(chance(50) ? "logit({})" : one_of<std::string>({"floor(3 * {} + 0.0137)", "round({} - 1.0137)"}),
                   {unit(scope, depth)});
+    case 14: {
+      // The branch that is not taken may be NaN.
+      const std::string x = real(scope, depth);
+      return fill("(if {} > 0.2371 then {}({} - 0.1) else {})", {x, chance(50) ? "log" : "sqrt", x, real(scope, 0)});
+    }
+    case 15: return fill("sum(({} > 0.2371) * sigmoid({}))", {vector(domain, scope, 0), vector(domain, scope, depth)});
+    case 16: {
+      const int inner = below(domains.size());
+      const std::string variable = fresh_name("v");
+      Scope wider = scope;
+      wider.levels.push_back({variable, domain});
+      return fill("({} * [{} for {} in {}])[{}][{}]",
+                  {unit(scope, 0), vector(inner, wider, 0), variable, domains[domain].name, level(domain, scope, 0),
+                   level(inner, scope, 0)});
+    }
+    case 17:
+      if (scope.functions.empty()) return real(scope, 0);
+      return fill("{}({})", {one_of(scope.functions), real(scope, depth)});
     default: return real(scope, 0);
   }
 }
@@ -121,6 +145,10 @@ std::string RandomExpressions::level(int domain, const Scope& scope, int depth) 
   if (depth > 0 && chance(15))
     return fill("(if {} then {} else {})", {condition(scope, 0), level(domain, scope, 0), level(domain, scope, 0)});
   if (depth > 0 && chance(8)) return fill("argmax({})", {vector(domain, scope, depth - 1)});
+  if (const std::vector<int>& factors = domains[domain].factors; !factors.empty() && chance(40)) {
+    const auto part = [&](int factor) { return fill("as_{}({})", {domains[factor].name, level(factor, scope, 0)}); };
+    return fill("({}, {})", {part(factors[0]), part(factors[1])});
+  }
   const std::vector<Term> terms = of_domain(scope.levels, domain);
   return !terms.empty() && chance(85) ? one_of(terms).text : one_of(domains[domain].levels);
 }
@@ -145,7 +173,7 @@ std::string RandomExpressions::literal_distribution(int domain, bool zeros) {
   std::vector<std::string> entries;
   int left = 1000;
   for (int i = 1; i < size; ++i) {
-    const int share = zeros && chance(25) ? 0 : left / 8 + below(left / 2);
+    const int fair = left / (size - i + 1), share = zeros && chance(25) ? 0 : 1 + fair / 4 + below(fair + fair / 4);
     entries.push_back(thousandths(share));
     left -= share;
   }
@@ -180,7 +208,7 @@ std::string RandomExpressions::distribution(int domain, const Scope& scope, int 
     case 4:
     case 5: return fill("stay({}, {})", {level(domain, scope, inner), unit(scope, depth)});
     case 6:
-      if (!zeros) break;
+      if (!zeros || !domains[domain].factors.empty()) break;
       return chance(30) ? fill("point({})", {level(domain, scope, depth)})
                         : fill("walk({}, {})", {level(domain, scope, inner), unit(scope, depth)});
     case 7: return fill("normalize({})", {comprehension(domain, scope, inner, true)});

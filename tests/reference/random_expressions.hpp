@@ -25,6 +25,7 @@ struct Callable {
 /// What an expression may mention.
 struct Scope {
   std::vector<std::string> reals, positives, units;
+  std::vector<std::string> functions;  ///< From a real to a real.
   std::vector<Term> levels, distributions;
   std::vector<Callable> callables;
 };
@@ -33,6 +34,7 @@ struct RandomDomain {
   std::string name;
   std::vector<std::string> levels;
   bool numbered = true;
+  std::vector<int> factors;
 };
 
 /// Calls are sequenced by braces or statements, never as function arguments, so a seed means the same everywhere.
@@ -69,6 +71,11 @@ class RandomExpressions {
 
   std::mt19937_64 random_;
   int names_ = 0;
+  /// Fine in a model, but they mean something in C++ or in the kernel.
+  std::vector<std::string> awkward_names_{"double",  "new",  "class", "τ",      "ψ_1",     "row",    "params",
+                                          "carried", "io",   "value", "select", "lane",    "i",      "j",
+                                          "T",       "Real", "Array", "linux",  "NULL",    "kernel", "_",
+                                          "__x",     "main", "size",  "all",    "infinity"};
 };
 
 /// Replaces each {} of a pattern by the next part.

@@ -1,8 +1,9 @@
 #include "tests/reference/random_model.hpp"
 
 #include <algorithm>
+#include <utility>
 
-#include "tests/reference/random_expressions.hpp"
+#include "tests/reference/random_declarations.hpp"
 
 namespace hunch::reference {
 namespace {
@@ -18,15 +19,15 @@ enum class Family : std::uint8_t {
 };
 
 /// Declares a model's parts in turn, each from what the earlier ones allow.
-class ModelWriter : RandomExpressions {
+class ModelWriter : RandomDeclarations {
  public:
   explicit ModelWriter(std::uint64_t seed)
-      : RandomExpressions(seed), family_(static_cast<Family>(seed % model_families)) {}
+      : RandomDeclarations(seed), family_(static_cast<Family>(seed % model_families)) {}
 
   std::string write() {
     declare_domains();
     if (!estimates()) declare_params();
-    declare_data();
+    declare_data(family_ != Family::each_subject);
     for (int i = below(3); i > 0; --i) declare_memory();
     if (chance(50)) line("reset by block", {});
     if (family_ == Family::real_states) {
@@ -43,134 +44,11 @@ class ModelWriter : RandomExpressions {
 
  private:
   [[nodiscard]] bool estimates() const { return family_ == Family::each_row || family_ == Family::each_subject; }
-  void line(const std::string& pattern, const std::vector<std::string>& parts) { text_ += fill(pattern, parts) + "\n"; }
-  int any_domain() { return below(domains.size()); }
-  static std::string or_else(const std::string& gappy, const std::string& other) {
-    return fill("(if known({}) then {} else {})", {gappy, gappy, other});
-  }
 
-  void declare_domains() {
-    for (const std::string name : {"A", "B", "C"}) {
-      RandomDomain& domain = domains.emplace_back(RandomDomain{name});
-      const int size = name == "A" ? 2 : 2 + below(name == "B" ? 2 : 4), style = below(4);
-      std::vector<std::string> entries;
-      for (int i = 0; i < size; ++i) {
-        const std::string label = name + "_" + std::to_string(i), number = std::to_string(i - 1);
-        domain.levels.push_back(style < 2 ? label : number);
-        entries.push_back(style == 0 ? label : label + ": " + std::to_string(0.5 * i));
-      }
-      domain.numbered = style != 0;
-      const std::string last = std::to_string(size - 2);
-      line("domain {} = {}", {name, style < 2    ? "{" + joined(entries) + "}"
-                                    : style == 2 ? "-1.." + last
-                                                 : fill("grid(-1, {}, {})", {last, std::to_string(size)})});
-    }
-  }
-
-  void declare_params() {
-    line("param shift in [-1, 1] = 0.2\nparam gain in [0.4, 2] = 1\nparam share in [0, 1] = 0.5", {});
-    const int domain = any_domain();
-    const bool with_vector = chance(40);
-    if (with_vector) line("param bias : real[{}] in [-1, 1] = 0", {domains[domain].name});
-    for (Scope* scope : {&constants_, &inputs_, &sure_, &gappy_}) {
-      scope->reals.insert(scope->reals.end(), {"shift", "gain"});
-      scope->positives.emplace_back("gain");
-      scope->units.emplace_back("share");
-      if (with_vector) scope->distributions.push_back({"softmax(bias)", domain});
-    }
-  }
-
-  void offer(const std::string& real, bool may_miss) {
-    gappy_.reals.push_back(real);
-    sure_.reals.push_back(may_miss ? or_else(real, "0.3") : real);
-  }
-
-  /// A number may not stand where nothing says its domain, so the fallback goes through a typed let.
-  void offer_gappy_level(const Term& term) {
-    const std::string name = fresh_name("filled");
-    line("let {} : {} = {}", {name, domains[term.domain].name, or_else(term.text, domains[term.domain].levels[0])});
-    gappy_.levels.push_back(term);
-    sure_.levels.push_back({name, term.domain});
-  }
-
-  void offer_distribution(const Term& term) {
-    for (Scope* scope : {&sure_, &gappy_}) scope->distributions.push_back(term);
-  }
-
-  void declare_data() {
-    const Term cue{"full_cue", any_domain()}, hint{"hint", any_domain()};
-    line("input full_cue : {}\ninput hint : {}\ninput full_x : real\ninput x : real",
-         {domains[cue.domain].name, domains[hint.domain].name});
-    for (Scope* scope : {&inputs_, &sure_, &gappy_}) scope->levels.push_back(cue);
-    inputs_.reals.emplace_back("full_x");
-    offer_gappy_level(hint);
-    offer("full_x", false);
-    offer("x", true);
-    if (chance(30)) offer("(1 / time)", false);
-    if (chance(40)) offer(fill("prev({}, {})", {real(gappy_, 1), std::to_string(1 + below(3))}), true);
-    if (chance(20)) {
-      const int domain = any_domain();
-      line("input costs : real[{}]", {domains[domain].name});
-      offer(fill("costs[{}]", {level(domain, gappy_, 0)}), true);
-    }
-    if (chance(15)) {
-      line("let trace : real = {} + 0.5 * {}", {real(gappy_, 1), or_else("prev(trace)", "0")});
-      offer("trace", true);
-    }
-    for (int i = below(3); i > 0; --i) declare_helper();
-  }
-
-  /// Names a parent for each of the callable's domains, and adds it to the scope.
-  std::string parent_list(const Callable& callable, Scope& scope) {
-    std::vector<std::string> parents;
-    for (const int domain : callable.parents) {
-      const std::string name = fresh_name("p");
-      scope.levels.insert(scope.levels.end(), 2, {name, domain});
-      parents.push_back(name + ": " + domains[domain].name);
-    }
-    return parents.empty() ? "" : "(" + joined(parents) + ")";
-  }
-
-  std::string nested_literal(std::vector<int> parents, int target, bool zeros) {
-    if (parents.empty()) return literal_distribution(target, zeros);
-    std::vector<std::string> rows(domains[parents.front()].levels.size());
-    parents.erase(parents.begin());
-    for (std::string& row : rows) row = nested_literal(parents, target, zeros);
-    return "[" + joined(rows) + "]";
-  }
-
-  void declare_helper() {
-    const Callable helper{fresh_name("helper"), {any_domain()}, any_domain()};
-    const bool table = chance(50);
-    Scope scope = table ? constants_ : sure_;
-    const std::string head = helper.name + parent_list(helper, scope);
-    line(table ? "table {} -> {} = {}" : "let {} : real[{}] = {}",
-         {head, domains[helper.target].name, distribution(helper.target, scope, 1, false)});
-    for (Scope* wider : {&sure_, &gappy_}) wider->callables.push_back(helper);
-  }
-
-  void declare_memory() {
-    const std::string name = fresh_name("q");
-    if (chance(50)) {
-      const bool late = chance(20);
-      const std::string before = late ? or_else("prev(" + name + ")", "0") : "prev(" + name + ")";
-      line("memory {} : real start {} step {} + {} * ({} - {})",
-           {name, late ? "missing" : real(constants_, 0), before, unit(sure_, 0), real(gappy_, 1), before});
-      offer(chance(50) ? name : "prev(" + name + ")", late);
-    } else {
-      const int domain = any_domain();
-      line(
-          "memory {} : real[{}] start {} step [if k == {} then 0.6 * prev({})[k] + {} else prev({})[k] * {} for k in "
-          "{}]",
-          {name, domains[domain].name, constant(0, 1), level(domain, gappy_, 0), name, real(gappy_, 0), name,
-           unit(sure_, 0), domains[domain].name});
-      offer_distribution({fill(chance(50) ? "softmax({})" : "softmax(prev({}))", {name}), domain});
-    }
-  }
-
-  std::string learning_rule(const Scope& scope) {
+  std::string learning_rule(int target, const Scope& scope) {
     std::string rule;
-    if (chance(50)) rule += " rate " + positive(scope, below(2));
+    if (chance(50))
+      rule += " rate " + (chance(15) ? "2 * " + literal_distribution(target, true) : positive(scope, below(2)));
     if (chance(60)) rule += " retain " + unit(scope, below(2));
     if (chance(30)) rule += " toward " + (chance(40) ? "0" : positive(scope, 0));
     return rule + (chance(35) ? " outer" : "");
@@ -182,7 +60,7 @@ class ModelWriter : RandomExpressions {
       if (table.target == target && chance(15) && (zeros || !table.name.starts_with("sparse")))
         return call(table, scope, 0);
     }
-    Callable table{fresh_name(zeros ? "sparse" : "dense"), {}, target};
+    Callable table{(zeros ? "sparse_" : "") + fresh_name("table"), {}, target};
     std::vector<Term> args = parent;
     if (chance(45)) args.push_back(one_of(scope.levels));
     std::vector<std::string> arg_texts;
@@ -201,7 +79,7 @@ class ModelWriter : RandomExpressions {
     } else {
       const std::string prior =
           chance(25) ? positive(prior_scope, 0) : fill("{} * 3 * {}", {positive(constants_, 0), values});
-      line("table {} -> {} ~ dirichlet({}){}", {head, domains[target].name, prior, learning_rule(rule_scope)});
+      line("table {} -> {} ~ dirichlet({}){}", {head, domains[target].name, prior, learning_rule(target, rule_scope)});
     }
     learned_.push_back(table);
     return args.empty() ? table.name : table.name + "(" + joined(arg_texts) + ")";
@@ -230,6 +108,15 @@ class ModelWriter : RandomExpressions {
     return !terms.empty() && chance(percent) ? std::vector{one_of(terms)} : std::vector<Term>{};
   }
 
+  /// Looks back at a let that mentions a state.
+  std::string earlier_mood(const std::vector<Term>& states) {
+    const std::string name = fresh_name("mood");
+    const Term state = one_of(states);
+    line("let {} = if {} == {} then full_x else {}",
+         {name, state.text, one_of(domains[state.domain].levels), real(constants_, 0)});
+    return "prev(" + name + ")";
+  }
+
   void declare_states() {
     std::size_t joint = 1;
     for (int i = family_ == Family::stateless ? 0 : 1 + below(3); i > 0; --i) {
@@ -250,6 +137,7 @@ class ModelWriter : RandomExpressions {
       if (carried && chance(80)) {
         Scope stepping = scope;
         for (const Term& other : carried_) stepping.levels.push_back({"prev(" + other.text + ")", other.domain});
+        if (chance(20)) stepping.reals.push_back(earlier_mood(carried_));
         const Term from = chance(85) ? state : one_of(carried_);
         step = " step " + right_side(state.domain, stepping, {{"prev(" + from.text + ")", from.domain}}, true);
       }
@@ -260,11 +148,12 @@ class ModelWriter : RandomExpressions {
   }
 
   std::string density(const Scope& scope) {
-    switch (below(7)) {
+    switch (below(8)) {
       case 0: return fill("lognormal({}, {})", {real(scope, 1), positive(scope, 1)});
       case 1: return fill("beta({}, {})", {positive(scope, 1), positive(scope, 1)});
       case 2: return fill("gamma({}, {})", {positive(scope, 1), positive(scope, 1)});
       case 3: return fill("uniform(-{}, 1 + {})", {positive(scope, 1), unit(scope, 1)});
+      case 4: return fill("normal({}, 0.02 * {})", {unit(scope, 1), positive(scope, 0)});
       default: return fill("normal({}, {})", {real(scope, 1), positive(scope, 1)});
     }
   }
@@ -319,6 +208,10 @@ class ModelWriter : RandomExpressions {
     readouts_.emplace_back("predictive_surprise()");
     if (observations.size() > 1 && observations.back().domain >= 0)
       readouts_.push_back(fill("forecast({} given {})", {observations.back().text, observations[0].text}));
+    if (observations.size() > 2 && !states_.empty()) {
+      readouts_.push_back(
+          fill("forecast({} given {}, {})", {states_[0].text, observations[0].text, observations[2].text}));
+    }
     for (const Term& state : states_) read_state(state, one_of(observations).text);
     if (states_.size() > 1)
       readouts_.push_back(
@@ -335,6 +228,7 @@ class ModelWriter : RandomExpressions {
     readouts_.push_back(fill("forecast({} given {})", {state.text, observation}));
     offer_distribution(
         {chance(25) ? readouts_.back() : fill(chance(60) ? "belief({})" : "forecast({})", {state.text}), state.domain});
+    if (chance(25)) hindsight_ = "entropy(smoothed(" + state.text + "))";
     if (chance(30)) offer("commitment(" + state.text + ")", false);
     if (chance(20))
       offer(fill("min({}({}), 3)", {chance(50) ? "bayesian_surprise" : "corrected_surprise", state.text}), true);
@@ -368,6 +262,10 @@ class ModelWriter : RandomExpressions {
       }
       readings.push_back(fill("kl(belief({}), forecast({}))", {name, name}));
     }
+    if (chance(25)) {
+      declare_observation(true);
+      read_table(learned_.back());
+    }
     for (int i = 0; i < 6; ++i) offer(one_of(readings), true);
     readouts_.insert(readouts_.end(), readings.begin(), readings.end());
   }
@@ -388,15 +286,17 @@ class ModelWriter : RandomExpressions {
   }
 
   void declare_response() {
-    const std::string name = fresh_name("r");
-    const int domain = chance(35) ? -1 : any_domain();
-    line("input {} : {}", {name, domain < 0 ? "real" : domains[domain].name});
+    const bool is_choice = std::exchange(has_choice_, false);
+    const std::string name = is_choice ? "choice" : fresh_name("r");
+    const int domain = is_choice ? 1 : chance(35) ? -1 : any_domain();
+    if (!is_choice) line("input {} : {}", {name, domain < 0 ? "real" : domains[domain].name});
     // What was offered last reads the observer, and should be the likeliest to be used.
     Scope scope = sure_;
     scope.reals.insert(scope.reals.end(), 3, scope.reals.back());
     const std::string right = domain < 0 ? density(scope) : distribution(domain, scope, 2, false);
     line("response {} ~ {}{}", {name, right, maybe_when()});
     responses_.push_back(name);
+    if (chance(30)) offer("sigmoid(score(" + name + "))", true);
   }
 
   void declare_outputs() {
@@ -412,16 +312,15 @@ class ModelWriter : RandomExpressions {
     line("readout {} = {}", {fresh_name("out"), condition(gappy_, 1)});
     line("summary {} = {}({})",
          {fresh_name("stat"), one_of<std::string>({"total", "average", "last"}), real(gappy_, 1)});
+    if (!hindsight_.empty()) line("summary {} = average({})", {fresh_name("stat"), hindsight_});
     if (chance(40)) line("summary {} = slope({}, x) - average(full_x)", {fresh_name("stat"), real(gappy_, 1)});
   }
 
   Family family_;
-  std::string text_;
-  /// Each allows more than the one before: parameters; complete inputs; all that is never missing; everything.
-  Scope constants_, inputs_, sure_, gappy_;
   std::vector<Term> states_, carried_;
   std::vector<Callable> learned_;
   std::vector<std::string> responses_, readouts_;
+  std::string hindsight_;
 };
 
 }  // namespace
