@@ -74,7 +74,10 @@ inline constexpr Function sigmoid = total("sigmoid", 25);
 inline constexpr Function log_sigmoid = partial("log_sigmoid", 45);
 inline constexpr Function logit = partial("logit", 25);
 inline constexpr Function lgamma =
-    partial("lgamma", 60, [](A a) { return a[0] == 1 || a[0] == 2 ? 0 : std::nan(""); });
+    partial("lgamma", 60, [](A a) {
+      int sign = 0;
+      return a[0] > 0 ? ::lgamma_r(a[0], &sign) : std::nan("");
+    });
 inline constexpr Function digamma = partial("digamma", 50);
 inline constexpr Function min = total("min", 1);
 inline constexpr Function max = total("max", 1);
@@ -89,6 +92,7 @@ inline constexpr Function number = total("number", 0, [](A a) { return a[0]; });
 inline constexpr Function as_level = total("as_level", 1, nullptr, Sort::level);
 inline constexpr Function pair = total(
     "pair", 0, [](A a) { return a[0] * a[2] + a[1]; }, Sort::level);
+inline constexpr Function offset = {"+", Sort::level, 0, [](A a) { return a[0] + a[1]; }, Notation::infix, 5, true};
 inline constexpr Function digit = total(
     "digit", 0, [](A a) { return std::fmod(std::floor(a[0] / a[1]), a[2]); }, Sort::level);
 inline constexpr Function below = total("below", 0, nullptr, Sort::level);
@@ -96,10 +100,10 @@ inline constexpr Function above = total("above", 0, nullptr, Sort::level);
 
 inline constexpr Function walk = total("filter::walk", 4);
 inline constexpr Function vanishes = total("filter::vanishes", 1, nullptr, Sort::flag);
+inline constexpr Function probability = total("probability", 2, [](A a) { return std::fmin(std::fmax(a[0], 0), 1); });
 inline constexpr Function binary_scale = flat("binary_scale");
 inline constexpr Function binary_exponent = flat("binary_exponent");
 inline constexpr Function cap = total("cap", 1);
-inline constexpr Function learn = partial("dirichlet::learn", 3);
 inline constexpr Function gamma_terms = total("gamma_terms", 80, nullptr, Sort::gamma_terms);
 inline constexpr Function its_lgamma{"lgamma", Sort::real, 0, nullptr, Notation::member};
 inline constexpr Function its_digamma{"digamma", Sort::real, 0, nullptr, Notation::member};

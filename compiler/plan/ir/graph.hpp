@@ -48,8 +48,9 @@ using Purposes = unsigned;
 constexpr Purposes only(kernel::Purpose purpose) { return 1U << static_cast<unsigned>(purpose); }
 inline constexpr Purposes every_purpose = only(kernel::Purpose::simulate) * 2 - 1;
 
-/// A set of free parameters. The nth has bit n % 64; further passes take those beyond the first 64.
+/// A set of parameters. The nth has bit n % 64; further passes take those beyond the first 64.
 using Tangents = std::uint64_t;
+inline constexpr int tangents_per_pass = 64;
 
 enum class Op : std::uint8_t {
   constant,  ///< `number`
@@ -76,7 +77,7 @@ struct Node {
   Op op = Op::constant;
   Sort sort = Sort::real;
   Axes axes;
-  std::vector<NodeId> args;
+  std::vector<NodeId> args;  ///< An effect among them is no operand: it only has to happen first.
   Axes bound;
   const Function* function = nullptr;
   double number = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace hunch::ir {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 Node applied(Node node, const Terms& args) {
   for (const Term arg : args) {
     node.args.push_back(arg.id);
-    node.axes = unite(std::move(node.axes), arg.node().axes);
+    if (!arg.node().is_effect()) node.axes = unite(std::move(node.axes), arg.node().axes);
   }
   return node;
 }
@@ -171,6 +172,19 @@ Term others(Term body, AxisId axis) {
   return make(*body.graph, applied({.op = Op::others, .axes = {axis}, .bound = {axis}}, {body}));
 }
 
+bool depends_on(Term term, Term source) {
+  std::set<NodeId> visited;
+  std::vector<NodeId> pending{term.id};
+  while (!pending.empty()) {
+    const NodeId id = pending.back();
+    pending.pop_back();
+    if (id == source.id) return true;
+    const std::vector<NodeId>& args = term.graph->nodes[id].args;
+    if (id > source.id && visited.insert(id).second) pending.insert(pending.end(), args.begin(), args.end());
+  }
+  return false;
+}
+
 Term named(Term term, const std::string& name) {
   if (std::string& current = term.graph->nodes[term.id].name; current.empty()) current = name;
   return term;
@@ -255,8 +269,10 @@ Term final_value(Term slot, Stage stage, Term after) {
 
 void assign(Term slot, Term next, const Terms& guards) {
   // Slots change together, so one that takes another's value may have to go through a copy.
-  if (const Op op = next.node().op; op == Op::carried || op == Op::index) next = map(fn::copy, {next});
-  effect(*slot.graph, applied({.op = Op::assign}, {slot, next}), guards, slot);
+  if (const Op op = next.node().op; op == Op::carried || op == Op::index || op == Op::final) next = map(fn::copy, {next});
+  Terms safe_guards;
+  for (const Term guard : guards) safe_guards.push_back(guard.node().op == Op::carried ? map(fn::copy, {guard}) : guard);
+  effect(*slot.graph, applied({.op = Op::assign}, {slot, next}), safe_guards, slot);
 }
 
 void accumulate(Term slot, Term weight, const Terms& levels, const Terms& guards) {

@@ -49,6 +49,9 @@ Term list(AxisId axis, const Terms& entries);
 Term reduce(const Function& function, Term body, const Axes& axes, const Terms& extra = {});
 Term others(Term body, AxisId axis);
 
+/// Whether `term` is computed from `source` on the same row.
+bool depends_on(Term term, Term source);
+
 /// Gives a node the name that it has in generated code, unless it has one.
 Term named(Term term, const std::string& name);
 

@@ -75,11 +75,22 @@ Elimination plan_elimination(const Graph& graph, const Factors& factors, AxisId 
 
 }  // namespace
 
-Axes Factor::axes() const { return child < 0 ? value.axes() : ir::unite(value.axes(), {child}); }
+Axes Factor::axes() const { return ir::unite(ir::unite(value.axes(), scope), child < 0 ? Axes{} : Axes{child}); }
 
 Factors operator+(Factors a, const Factors& b) {
   a.insert(a.end(), b.begin(), b.end());
   return a;
+}
+
+Factors primal(Factors factors) {
+  for (Factor& factor : factors) {
+    factor.value = ir::primal(factor.value);
+    if (!factor.band) continue;
+    for (Term* part : {&factor.band->same, &factor.band->other, &factor.band->near, &factor.band->free}) {
+      if (part->exists()) *part = ir::primal(*part);
+    }
+  }
+  return factors;
 }
 
 Term contract(Graph& graph, Factors factors, const Axes& keep, const std::string& name) {
