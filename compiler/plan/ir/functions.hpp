@@ -85,7 +85,7 @@ inline constexpr Function xlogy = partial("xlogy", 20);
 
 /// The same value, in storage of its own.
 inline constexpr Function copy{"", std::nullopt, 1, nullptr, Notation::bare};
-inline constexpr Function primal = flat("primal", [](A a) { return a[0]; });
+inline constexpr Function primal{"value", Sort::real, 0, [](A a) { return a[0]; }, Notation::call, 0, true, false};
 
 // Levels are their indices.
 inline constexpr Function number = total("number", 0, [](A a) { return a[0]; });

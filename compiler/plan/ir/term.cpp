@@ -275,9 +275,9 @@ void assign(Term slot, Term next, const Terms& guards) {
   effect(*slot.graph, applied({.op = Op::assign}, {slot, next}), safe_guards, slot);
 }
 
-void accumulate(Term slot, Term weight, const Terms& levels, const Terms& guards) {
+void accumulate(Term slot, Term weight, const Substitution& levels, const Terms& guards) {
   Terms args{weight};
-  args.insert(args.end(), levels.begin(), levels.end());
+  for (const AxisId axis : slot.axes()) args.push_back(std::ranges::find(levels, axis, &Substitution::value_type::first)->second);
   effect(*slot.graph, applied({.op = Op::accumulate, .args = {slot.id}}, args), guards, slot);
 }
 

@@ -106,7 +106,7 @@ Term carry(Graph& graph, const std::string& name, Sort sort, const Axes& axes, S
 /// A slot as it stands at `stage`, once `after` has happened.
 Term final_value(Term slot, Stage stage, Term after = {});
 void assign(Term slot, Term next, const Terms& guards = {});
-void accumulate(Term slot, Term weight, const Terms& levels, const Terms& guards);
+void accumulate(Term slot, Term weight, const Substitution& levels, const Terms& guards);
 
 struct Call {
   std::string text;

@@ -27,7 +27,6 @@ void Checks::raise(int site, Fault fault, const Sink& sink) {
                  .guards = {bad},
                  .owner = sink.owner};
   if (fault.quoted.exists()) check.args.push_back(fault.quoted);
-  if (sink.gate.exists()) check.guards.insert(check.guards.begin(), sink.gate);
   call(graph_, check);
 }
 
@@ -39,13 +38,11 @@ void Checks::require(const Value& value, const Span& span, const std::string& wh
   raise(value.faults, sink);
   const Term missing = !all_of(value.known, value.known.axes());
   sink.when = sink.when.exists() ? sink.when && missing : missing;
-  sink.gate = sink.when;
   for (const Gap& gap : value.gaps) {
     const std::string problem = fmt::format("{} is missing, because {} is", what, quote(gap.expr->span));
     raise(sites_.error(gap.expr->span, problem, hint), {!gap.known}, sink);
     if (gap.known.id == value.known.id) return;
   }
-  sink.gate = {};
   raise(sites_.error(span, what + " is missing", hint), {missing}, sink);
 }
 

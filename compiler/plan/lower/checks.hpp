@@ -42,7 +42,6 @@ struct Sink {
   Term when;  ///< Always, if it does not exist.
   ir::Purposes purposes = ir::every_purpose;
   Term owner;  ///< A slot: only if something reads it.
-  Term gate;   ///< A cheap flag, without which the checks need not be computed.
 };
 
 class Checks {

@@ -54,7 +54,7 @@ Tables::Dirichlet& Tables::learn(int table) {
   const Working working(lowering_, declared);
   const Axes axes = axes_of(table);
   const Term learns = lowering_.model.episodes ? lowering_.row.ends_episode : lowering_.flag(true);
-  const Sink on_learning{.when = learns, .owner = state.slot, .gate = learns};
+  const Sink on_learning{.when = learns, .owner = state.slot};
   const auto setting = [&](const typed::ExprPtr& expr, const char* word, Term otherwise) {
     if (!expr) return otherwise;
     Value given = over_cells(table, *expr);
@@ -75,7 +75,7 @@ Tables::Dirichlet& Tables::learn(int table) {
   const Term may_fall = any_of(rate < 0 || retain < 0 || restored < 0, axes);
   const std::string hint = "keep `rate` and `toward` from being negative, and `retain` between 0 and 1";
   lowering_.checks.raise(lowering_.sites.error(declared.span, fmt::format("a count of '{}' has become {{}}", declared.name), hint),
-                         {next < 0, next}, {.when = learns && may_fall, .owner = state.slot, .gate = learns && may_fall});
+                         {next < 0, next}, {.when = learns && may_fall, .owner = state.slot});
   const Term total = total_of(table, next);
   const std::string problem = fmt::format("the counts in a row of '{}' have come to sum to {{}}", declared.name);
   lowering_.checks.raise(lowering_.sites.unless_underflow(declared.span, problem, "a row needs a positive, finite count: raise `retain` or `toward`"),

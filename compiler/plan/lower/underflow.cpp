@@ -28,7 +28,7 @@ void Filter::guard_against_underflow() {
   const Term starts = lowering_.row.starts_episode;
   const Term joint = primal(updated());
   const Term past = carry(graph_, "past_loss", Sort::real, {}, Stage::data, starts, lowering_.real(0));
-  const Term low = lowering_.checks.in_doubles() && smallest(joint, joint.axes()) < near_underflow;
+  const Term low = lowering_.checks.in_doubles() && any_of(joint < near_underflow, joint.axes());
   const Term bound = named(select(0 < past, past, select(low, lowering_.real(lost_by_one_row), 0)) * scale(), "loss");
   assign(past, select(bound < everything, bound, everything));
 
@@ -45,7 +45,7 @@ void Filter::guard_against_underflow() {
   const Factors weights = is_static() ? primal(clauses(structure_.carried, true)) : Factors{};
   const Term in_all = contract(graph_, weights + Factors{{.value = after, .scope = by_cell.axes()}}, {}, "loss");
   lowering_.checks.raise(lowering_.sites.underflow(lowering_.model.states.front().span), {!(in_all < tolerable_loss)},
-                         {.when = lowering_.row.live && doubtful, .gate = doubtful});
+                         {doubtful && lowering_.row.live});
 }
 
 }  // namespace hunch::lower

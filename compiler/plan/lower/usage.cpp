@@ -144,13 +144,9 @@ class Counter {
       weight = factored ? filter_.movement(use.hidden(), future, use.state) : weight_of(use, future);
     }
     const Term slot = carry(lowering_.graph, declared_.name + "_swept", Sort::real, axes_, Stage::backward, lowering_.row.starts_sweep, lowering_.real(0));
-    if (declared_.outer) {
-      Terms cells;
-      for (const AxisId axis : axes_) cells.push_back(level_at(lowering_.graph, axis));
-      accumulate(slot, spread(use, weight), cells, {use.active});
-    } else {
-      accumulate(slot, select(use.active, weight, 0), use.levels, {use.active});
-    }
+    ir::Substitution cells;
+    for (std::size_t i = 0; i < axes_.size(); ++i) cells.emplace_back(axes_[i], declared_.outer ? level_at(lowering_.graph, axes_[i]) : use.levels[i]);
+    accumulate(slot, declared_.outer ? spread(use, weight) : select(use.active, weight, 0), cells, {use.active});
     const Term n = estimating_ ? final_value(slot, Stage::summary) : final_value(slot, Stage::row, sweep);
     return factored ? n * lowering_.tables().probabilities(table_, View::current).term : n;
   }

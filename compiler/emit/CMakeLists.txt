@@ -1,0 +1,1 @@
+hunch_component(emit hunch_plan)

@@ -1,0 +1,192 @@
+#include "compiler/emit/statement.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+
+namespace hunch::emit {
+namespace {
+
+using ir::Axes;
+using ir::AxisId;
+using ir::NodeId;
+using ir::Op;
+namespace fn = ir::fn;
+
+class StatementWriter {
+ public:
+  StatementWriter(Text& text, const ir::Program& program, const Spelling& spelling, NodeId id, bool declares)
+      : text_(text), program_(program), graph_(program.graph), spelling_(spelling), id_(id), node_(graph_[id]), declares_(declares), point_{node_.stage} {
+    for (const AxisId axis : ir::unite(node_.axes, node_.op == Op::index ? Axes{} : node_.bound)) point_.levels[axis] = {spelling.axis_name(axis)};
+  }
+
+  void write() {
+    if (declares_ && !node_.axes.empty()) text_.line(fmt::format("{} {};", spelling_.type(id_), spelling_.name(id_)));
+    switch (node_.op) {
+      case Op::carried: return reset_slot();
+      case Op::list: return list();
+      case Op::reduce: return reduce();
+      case Op::others: return others();
+      case Op::accumulate: return accumulate();
+      case Op::assign: return fill(cell_of(node_.args[0]), node_.args[1]);
+      case Op::call: return each(node_.axes, spelling_.compute(id_, point_).text + ";");
+      default:
+        if (spelling_.branches(id_) && !node_.axes.empty()) return branch(cell_of(id_), id_);
+        return each(node_.axes, fmt::format("{} = {};", target(), spelling_.compute(id_, point_).text));
+    }
+  }
+
+ private:
+  [[nodiscard]] std::string cell_of(NodeId id) const { return spelling_.use(id, point_).text; }
+
+  [[nodiscard]] std::string target() const {
+    return declares_ && node_.axes.empty() ? fmt::format("const {} {}", spelling_.type(id_), spelling_.name(id_)) : cell_of(id_);
+  }
+
+  [[nodiscard]] std::string loop(AxisId axis, bool downward = false) const {
+    const int size = graph_.axes[axis].size;
+    const std::string& name = spelling_.axis_name(axis);
+    return downward ? fmt::format("for (int {0} = {1}; {0} >= 0; --{0})", name, size - 1)
+                    : fmt::format("for (int {0} = 0; {0} < {1}; ++{0})", name, size);
+  }
+
+  void within(const Axes& axes, const std::function<void()>& body) {
+    for (const AxisId axis : axes) text_.open(loop(axis));
+    body();
+    for (std::size_t i = 0; i < axes.size(); ++i) text_.close();
+  }
+
+  void under(const std::string& head, const std::string& statement) {
+    constexpr std::size_t short_line = 100;
+    if (head.size() + statement.size() < short_line) return text_.line(head + " " + statement);
+    text_.open(head);
+    text_.line(statement);
+    text_.close();
+  }
+
+  void each(const Axes& axes, const std::string& statement) {
+    if (axes.empty()) return text_.line(statement);
+    within({axes.begin(), axes.end() - 1}, [&] { under(loop(axes.back()), statement); });
+  }
+
+  /// Gives each cell of `destination` the value of a node.
+  void fill(const std::string& destination, NodeId value) {
+    if (program_.is_inline(value) && spelling_.branches(value) && !node_.axes.empty()) return branch(destination, value);
+    each(node_.axes, fmt::format("{} = {};", destination, cell_of(value)));
+  }
+
+  void branch(const std::string& destination, NodeId select) {
+    const std::vector<NodeId>& args = graph_[select].args;
+    text_.open(fmt::format("if ({})", cell_of(args[0])));
+    fill(destination, args[1]);
+    text_.otherwise();
+    fill(destination, args[2]);
+    text_.close();
+  }
+
+  void reset_slot() {
+    if (!node_.args.empty()) {
+      const std::string slot = cell_of(id_);
+      const std::string resets = cell_of(node_.args[0]);
+      const std::string start = cell_of(node_.args[1]);
+      if (graph_[node_.args[0]].variation != ir::Variation::uniform) {
+        each(node_.axes, fmt::format("{0} = select({1}, {2}, {0});", slot, resets, start));
+      } else if (node_.axes.empty()) {
+        under(fmt::format("if ({})", resets), fmt::format("{} = {};", slot, start));
+      } else {
+        text_.open(fmt::format("if ({})", resets));
+        fill(slot, node_.args[1]);
+        text_.close();
+      }
+    }
+    if (program_.placements[id_].copy != ir::Storage::none) {
+      text_.line(fmt::format("{} = {};", spelling_.holder(id_, ir::Stage::late), spelling_.name(id_)));
+    }
+  }
+
+  void list() {
+    const AxisId axis = node_.bound[0];
+    for (std::size_t i = 0; i < node_.args.size(); ++i) {
+      point_.levels[axis] = {std::to_string(i)};
+      each(ir::without(node_.axes, {axis}), fmt::format("{} = {};", cell_of(id_), cell_of(node_.args[i])));
+    }
+  }
+
+  /// The reduction's value over no cells, and `running` once it has taken in one more.
+  [[nodiscard]] std::pair<std::string, std::string> fold(const std::string& running) const {
+    const NodeId body = node_.args[0];
+    if (node_.function == &fn::sum) return {"-0.0", spelling_.plus(body, running, point_)};
+    if (node_.function == &fn::largest) return {"-infinity", fmt::format("max({}, {})", running, cell_of(body))};
+    if (node_.function == &fn::smallest) return {"infinity", fmt::format("min({}, {})", running, cell_of(body))};
+    if (node_.function == &fn::any_of) return {"false", fmt::format("{} || ({})", running, cell_of(body))};
+    return {"0", fmt::format("select({}, {}, {})", cell_of(body), spelling_.axis_name(node_.bound[0]), running)};
+  }
+
+  void reduce() {
+    const AxisId axis = node_.bound[0];
+    if (node_.function == &fn::pick) {
+      return each(node_.axes, fmt::format("{} = pick<{}>({}, [&]([[maybe_unused]] int {}) {{ return {}; }});", target(), graph_.axes[axis].size,
+                                          cell_of(node_.args[1]), spelling_.axis_name(axis), cell_of(node_.args[0])));
+    }
+    const bool downward = node_.function == &fn::first_where;
+    // A large array is read in the order in which it is stored.
+    constexpr double beyond_nearest_cache = 4096;
+    if (!downward && !node_.axes.empty() && axis < node_.axes.back() && graph_.cells(ir::unite(node_.axes, {axis})) >= beyond_nearest_cache && node_.tangents == 0) {
+      const auto [start, step] = fold(cell_of(id_));
+      each(node_.axes, fmt::format("{} = {};", cell_of(id_), start));
+      return each(ir::unite(node_.axes, {axis}), fmt::format("{} = {};", cell_of(id_), step));
+    }
+    const bool in_place = node_.axes.empty() && program_.placements[id_].storage == ir::Storage::local;
+    const std::string running = in_place ? spelling_.name(id_) : "running";
+    const auto [start, step] = fold(running);
+    const bool needs_scope = node_.axes.empty() && !in_place;
+    if (needs_scope) text_.open("");
+    within(node_.axes, [&, &start = start, &step = step] {
+      text_.line(fmt::format("{}{} = {};", in_place && !declares_ ? "" : spelling_.cell_type(id_) + " ", running, start));
+      under(loop(axis, downward), fmt::format("{} = {};", running, step));
+      if (!in_place) text_.line(cell_of(id_) + " = running;");
+    });
+    if (needs_scope) text_.close();
+  }
+
+  /// The levels below each, and then those above it.
+  void others() {
+    const AxisId axis = node_.bound[0];
+    const Axes rest = ir::without(node_.axes, {axis});
+    if (rest.empty()) text_.open("");
+    within(rest, [&] {
+      for (const bool downward : {false, true}) {
+        text_.line(downward ? "running = 0.0;" : spelling_.cell_type(id_) + " running = 0.0;");
+        text_.open(loop(axis, downward));
+        text_.line(fmt::format("{} {} running;", cell_of(id_), downward ? "+=" : "="));
+        text_.line(fmt::format("running += {};", cell_of(node_.args[0])));
+        text_.close();
+      }
+    });
+    if (rest.empty()) text_.close();
+  }
+
+  void accumulate() {
+    std::string call = fmt::format("add_at({}, {}", spelling_.name(node_.args[0]), cell_of(node_.args[1]));
+    for (std::size_t i = 2; i < node_.args.size(); ++i) call += ", " + cell_of(node_.args[i]);
+    each(node_.axes, call + ");");
+  }
+
+  Text& text_;
+  const ir::Program& program_;
+  const ir::Graph& graph_;
+  const Spelling& spelling_;
+  NodeId id_;
+  const ir::Node& node_;
+  bool declares_;
+  Point point_;
+};
+
+}  // namespace
+
+void write_statement(Text& text, const ir::Program& program, const Spelling& spelling, NodeId id, bool declares) {
+  StatementWriter(text, program, spelling, id, declares).write();
+}
+
+}  // namespace hunch::emit

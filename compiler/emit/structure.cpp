@@ -1,0 +1,129 @@
+#include "compiler/emit/structure.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+
+#include "compiler/emit/spelling.hpp"
+#include "compiler/emit/stage.hpp"
+
+namespace hunch::emit {
+namespace {
+
+using ir::NodeId;
+using ir::Stage;
+using ir::Storage;
+
+struct StageFunction {
+  const char* description;
+  const char* signature;
+};
+
+constexpr std::array<StageFunction, ir::stage_count> stage_functions{{
+    {"Once.", "set_constants(auto& io)"},
+    {"Once for each set of parameters.", "prepare(auto& io)"},
+    {"On each row, from the data alone.", "digest_row(auto& io, Digest& digest)"},
+    {"Before each episode.", "begin_episode(auto& io)"},
+    {"On each row.", "row(auto& io, const Digest& digest, Tape& tape)"},
+    {"On each row, from the episode's last to its first.", "backward(auto& io, const Digest& digest, Tape& tape)"},
+    {"On each row, once its episode has been swept.", "late(auto& io, const Digest& digest, const Tape& tape)"},
+    {"After the last row.", "summarise(auto& io)"},
+}};
+
+class StructWriter {
+ public:
+  StructWriter(Text& text, const ir::Program& program) : text_(text), program_(program), graph_(program.graph), spelling_(program) {}
+
+  void write_body() {
+    ir::Tangents scored = 0;
+    for (const NodeId root : graph_.roots) {
+      if (graph_[root].text == "io.score") scored |= graph_[root].tangents;
+    }
+    text_.line("HUNCH_NUMBERS(Setup);");
+    if (scored != 0) text_.line(fmt::format("using Score = {};", spell_tracked(scored)));
+    if (const ir::Purposes users = program_.users_of(Stage::backward); users != 0) text_.line(fmt::format("static constexpr bool sweeps = wants({});", spell_purposes(users)));
+    if (const ir::Purposes users = program_.users_of(Stage::late); users != 0) text_.line(fmt::format("static constexpr bool waits = wants({});", spell_purposes(users)));
+
+    write_literals();
+    write_members("Carried from row to row.", [&](NodeId id) { return graph_[id].op == ir::Op::carried; });
+    write_members("Kept between stages, or too large for the stack.", [&](NodeId id) { return graph_[id].op != ir::Op::carried && graph_[id].op != ir::Op::literal; });
+    write_record("What each row's data comes to.", "Digest", Storage::digest);
+    write_record("What each row leaves for the sweep.", "Tape", Storage::tape);
+    for (int stage = 0; stage < ir::stage_count; ++stage) {
+      if (program_.schedule.at(stage).empty()) continue;
+      text_.blank();
+      text_.comment(stage_functions.at(stage).description);
+      text_.open(std::string("void ") + stage_functions.at(stage).signature);
+      write_stage(text_, program_, spelling_, static_cast<Stage>(stage));
+      text_.close();
+    }
+  }
+
+ private:
+  void declare(NodeId id) {
+    const ir::Purposes purposes = program_.placements[id].purposes;
+    const bool is_small_member = graph_[id].axes.empty() && program_.placements[id].storage == Storage::member && program_.placements[id].copy == Storage::none;
+    std::string type = spelling_.type(id);
+    if (purposes != program_.purposes && !is_small_member) type = fmt::format("Only<wants({}), {}>", spell_purposes(purposes), type);
+    text_.line(fmt::format("{} {};", type, spelling_.name(id)));
+  }
+
+  void write_literals() {
+    for (NodeId id = 0; id < program_.size(); ++id) {
+      if (!program_.is_live(id) || graph_[id].op != ir::Op::literal) continue;
+      std::vector<std::string> numbers;
+      for (const double number : graph_.literals[graph_[id].ref]) numbers.push_back(spell_number(number));
+      text_.blank();
+      text_.line(fmt::format("static constexpr {} {}{{{{{}}}}};", spelling_.type(id), spelling_.name(id), fmt::join(numbers, ", ")));
+    }
+  }
+
+  template <class Wanted>
+  [[nodiscard]] std::vector<NodeId> nodes_in(Storage storage, Wanted wanted) const {
+    std::vector<NodeId> found;
+    for (NodeId id = 0; id < program_.size(); ++id) {
+      const ir::Placement& placement = program_.placements[id];
+      if ((placement.storage == storage || placement.copy == storage) && wanted(id)) found.push_back(id);
+    }
+    return found;
+  }
+
+  template <class Wanted>
+  void write_members(const char* description, Wanted wanted) {
+    const std::vector<NodeId> members = nodes_in(Storage::member, wanted);
+    if (members.empty()) return;
+    text_.blank();
+    text_.comment(description);
+    for (const NodeId id : members) declare(id);
+  }
+
+  void write_record(const char* description, const std::string& name, Storage storage) {
+    const std::vector<NodeId> fields = nodes_in(storage, [](NodeId) { return true; });
+    text_.blank();
+    if (fields.empty()) return text_.line("struct " + name + " {};");
+    text_.comment(description);
+    text_.open("struct " + name);
+    for (const NodeId id : fields) declare(id);
+    text_.close("};");
+  }
+
+  Text& text_;
+  const ir::Program& program_;
+  const ir::Graph& graph_;
+  Spelling spelling_;
+};
+
+}  // namespace
+
+void write_struct(Text& text, const ir::Program& program, const std::string& name, const std::string& description) {
+  text.blank();
+  text.comment(description);
+  text.line("template <class Setup>");
+  text.open("struct " + name + " : Program<Setup>");
+  StructWriter(text, program).write_body();
+  text.close("};");
+}
+
+}  // namespace hunch::emit

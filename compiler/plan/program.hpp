@@ -1,0 +1,65 @@
+// A graph, with what the passes have decided about each of its nodes.
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <vector>
+
+#include "compiler/plan/ir/graph.hpp"
+
+namespace hunch::ir {
+
+/// Work under a guard may be skipped unless `flag` is `holds` in some lane.
+struct Guard {
+  NodeId flag = -1;
+  bool holds = true;
+
+  auto operator<=>(const Guard&) const = default;
+};
+
+enum class Storage : std::uint8_t {
+  none,    ///< Written out where it is used.
+  local,   ///< On the stack, for one stage.
+  member,  ///< In the workspace.
+  digest,  ///< With the row, and kept for as long as the data is the same.
+  tape,    ///< With the row, until its episode has been swept.
+};
+
+struct Placement {
+  Purposes purposes = 0;  ///< Those that need the node.
+  std::vector<Guard> guards;
+  Storage storage = Storage::none;
+  /// Of a slot, which is always a member: where later stages find what it was on each row.
+  Storage copy = Storage::none;
+};
+
+struct Program {
+  Graph graph;
+  Purposes purposes = 0;  ///< Those that it serves.
+  std::vector<Placement> placements;
+  /// The stored nodes and the effects of each stage, in order.
+  std::array<std::vector<NodeId>, stage_count> schedule;
+
+  [[nodiscard]] bool is_live(NodeId id) const { return placements[id].purposes != 0; }
+  [[nodiscard]] bool is_inline(NodeId id) const { return placements[id].storage == Storage::none && !graph[id].is_effect(); }
+  [[nodiscard]] NodeId size() const { return static_cast<NodeId>(graph.nodes.size()); }
+  /// The stored nodes and the effects that a statement's operands name.
+  [[nodiscard]] std::vector<NodeId> reads(NodeId statement) const;
+  /// The purposes that have work in a stage.
+  [[nodiscard]] Purposes users_of(Stage stage) const;
+};
+
+// The passes, in order.
+
+/// Each node's stage, variation and tangents, to a fixed point through the slots.
+void infer(Graph& graph);
+/// Which purposes need each node.
+void find_purposes(Program& program);
+/// The conditions without which nothing needs each node.
+void find_guards(Program& program);
+/// Which nodes are stored, and where.
+void choose_storage(Program& program);
+void schedule(Program& program);
+
+}  // namespace hunch::ir
