@@ -22,9 +22,12 @@ std::string footprint_of(const ir::Program& program, Purpose purpose) {
   double held = 0;
   for (ir::NodeId id = 0; id < program.size(); ++id) {
     const ir::Node& node = program.graph[id];
-    if ((program.placements[id].purposes & ir::only(purpose)) == 0 || program.placements[id].storage == ir::Storage::none) continue;
+    if ((program.placements[id].purposes & ir::only(purpose)) == 0 ||
+        program.placements[id].storage == ir::Storage::none)
+      continue;
     if (node.variation == ir::Variation::uniform || node.sort == ir::Sort::flag) continue;
-    const double numbers = program.graph.cells(node.axes) * (purpose == Purpose::gradient ? 1 + std::popcount(node.tangents) : 1);
+    const double numbers =
+        program.graph.cells(node.axes) * (purpose == Purpose::gradient ? 1 + std::popcount(node.tangents) : 1);
     held += numbers;
     if (node.stage >= ir::Stage::row && !node.axes.empty()) busy += numbers;
   }
@@ -49,10 +52,11 @@ void write_estimate(Text& text, const typed::Model& model, const ir::Program& es
   text.line("using Estimating = Estimator<Setup>;");
   text.line(fmt::format("static constexpr TableShape tables[]{{{}}};", fmt::join(shapes, ", ")));
   text.line(fmt::format(
-      "static constexpr Estimate estimate{{.each_row = {}, .episodes = {}, .tolerance = {}, .iterations = {}, .pseudocount = {}, "
+      "static constexpr Estimate estimate{{.each_row = {}, .episodes = {}, .tolerance = {}, .iterations = {}, "
+      ".pseudocount = {}, "
       ".joint_states = {}, .footprint = {}}};",
-      estimate.each_row, model.episodes.has_value(), emit::spell_number(estimate.tolerance), estimate.iterations, emit::spell_number(estimate.pseudocount),
-      joint_states, footprint_of(estimator, Purpose::loglik)));
+      estimate.each_row, model.episodes.has_value(), emit::spell_number(estimate.tolerance), estimate.iterations,
+      emit::spell_number(estimate.pseudocount), joint_states, footprint_of(estimator, Purpose::loglik)));
 }
 
 void write_descriptor(Text& text, const typed::Model& model, const Plan& plan) {
@@ -60,16 +64,20 @@ void write_descriptor(Text& text, const typed::Model& model, const Plan& plan) {
   std::size_t columns = 0;
   for (const InputInfo& input : info.inputs) columns += input.columns.size();
   std::vector<std::string> footprints;
-  for (const Purpose purpose : {Purpose::loglik, Purpose::gradient, Purpose::summaries, Purpose::readouts, Purpose::predictions}) {
+  for (const Purpose purpose :
+       {Purpose::loglik, Purpose::gradient, Purpose::summaries, Purpose::readouts, Purpose::predictions}) {
     footprints.push_back(footprint_of(plan.observer, purpose));
   }
   text.blank();
   text.comment("What the kernel's drivers need to know.");
   text.open("struct Model");
   text.line("template <class Setup>");
-  text.line(plan.simulator ? "using Running = Either<Setup::purpose == Purpose::simulate, Simulator<Setup>, Observer<Setup>>;" : "using Running = Observer<Setup>;");
-  text.line(fmt::format("static constexpr Sizes sizes{{.columns = {}, .params = {}, .responses = {}, .readouts = {}, .states = {}}};", columns,
-                        info.params.size(), info.responses.size(), info.readouts.size(), info.states.size()));
+  text.line(plan.simulator
+                ? "using Running = Either<Setup::purpose == Purpose::simulate, Simulator<Setup>, Observer<Setup>>;"
+                : "using Running = Observer<Setup>;");
+  text.line(fmt::format(
+      "static constexpr Sizes sizes{{.columns = {}, .params = {}, .responses = {}, .readouts = {}, .states = {}}};",
+      columns, info.params.size(), info.responses.size(), info.readouts.size(), info.states.size()));
   text.line(fmt::format("static constexpr Footprint footprints[]{{{}}};", fmt::join(footprints, ", ")));
   if (plan.estimator) write_estimate(text, model, *plan.estimator);
   text.close("};");
@@ -81,8 +89,10 @@ Generated generate(const typed::Model& model) {
   const Plan plan = make_plan(model);
   Text text;
   const std::string file = std::filesystem::path(model.sources.front()->path).filename().string();
-  text.comment(fmt::format("The model {} of {}, as hunch generates it. Edit the model, not this file.", model.name, file));
-  text.comment("A numbered comment quotes the declaration that the code under it is for. runtime/kernel/program.hpp explains");
+  text.comment(
+      fmt::format("The model {} of {}, as hunch generates it. Edit the model, not this file.", model.name, file));
+  text.comment(
+      "A numbered comment quotes the declaration that the code under it is for. runtime/kernel/program.hpp explains");
   text.comment("the types, and runtime/kernel/runner.hpp has the loops over rows.");
   text.line("#include \"runtime/kernel/entry.hpp\"");
   text.blank();

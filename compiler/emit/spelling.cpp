@@ -28,18 +28,16 @@ std::string role_of(const Node& node) {
   if (node.op == Op::others) return "others";
   if (node.op == Op::select) return "case";
   if (node.op != Op::map && node.op != Op::reduce) return "entry";
-  const std::map<const ir::Function*, std::string> words{
-      {&fn::add, "sum"},     {&fn::subtract, "difference"}, {&fn::multiply, "product"},
-      {&fn::divide, "ratio"}, {&fn::negate, "negated"},     {&fn::copy, "copy"}};
+  const std::map<const ir::Function*, std::string> words{{&fn::add, "sum"},          {&fn::subtract, "difference"},
+                                                         {&fn::multiply, "product"}, {&fn::divide, "ratio"},
+                                                         {&fn::negate, "negated"},   {&fn::copy, "copy"}};
   const auto word = words.find(node.function);
   if (word != words.end()) return word->second;
   const std::string_view spelling = node.function->spelling;
   return std::string(spelling.substr(spelling.rfind(':') + 1));
 }
 
-Code bracketed(Code code, int precedence) {
-  return code.precedence >= precedence ? code : Code{"(" + code.text + ")"};
-}
+Code bracketed(Code code, int precedence) { return code.precedence >= precedence ? code : Code{"(" + code.text + ")"}; }
 
 Code spell_constant(const Node& node) {
   if (node.sort == Sort::flag) return {node.number != 0 ? "true" : "false"};
@@ -71,7 +69,8 @@ Spelling::Spelling(const ir::Program& program) : program_(program), graph_(progr
   std::size_t nameless = 0;
   for (NodeId id = 0; id < program.size(); ++id) {
     if (!program.is_live(id) || program.is_inline(id)) continue;
-    for (const ir::AxisId axis : ir::unite(graph_[id].axes, graph_[id].op == Op::index ? ir::Axes{} : graph_[id].bound)) {
+    for (const ir::AxisId axis :
+         ir::unite(graph_[id].axes, graph_[id].op == Op::index ? ir::Axes{} : graph_[id].bound)) {
       if (axis_names_.contains(axis)) continue;
       const std::string& wanted = graph_.axes[axis].name;
       axis_names_[axis] = names.fresh(wanted.empty() ? letters.substr(nameless++ % letters.size(), 1) : wanted);
@@ -81,7 +80,9 @@ Spelling::Spelling(const ir::Program& program) : program_(program), graph_(progr
 
 std::string Spelling::cell_type(NodeId id) const {
   const Node& node = graph_[id];
-  const auto pick = [&](std::array<const char*, 3> types) { return std::string(types.at(static_cast<int>(node.variation))); };
+  const auto pick = [&](std::array<const char*, 3> types) {
+    return std::string(types.at(static_cast<int>(node.variation)));
+  };
   if (node.op == Op::literal) return "double";
   if (node.sort == Sort::level) return pick({"int", "DataLevel", "Level"});
   if (node.sort == Sort::flag) return pick({"bool", "DataFlag", "Flag"});
@@ -97,7 +98,8 @@ std::string Spelling::type(NodeId id) const {
 
 std::string Spelling::holder(NodeId id, ir::Stage stage) const {
   const ir::Placement& placement = program_.placements[id];
-  const Storage storage = placement.copy != Storage::none && stage != graph_[id].stage ? placement.copy : placement.storage;
+  const Storage storage =
+      placement.copy != Storage::none && stage != graph_[id].stage ? placement.copy : placement.storage;
   return (storage == Storage::digest ? "digest." : storage == Storage::tape ? "tape." : "") + names_[id];
 }
 
@@ -111,7 +113,9 @@ Code Spelling::use(NodeId id, const Point& point) const {
   return program_.is_inline(id) ? compute(id, point) : Code{holder(id, point.stage) + subscript(id, point)};
 }
 
-Code Spelling::operand(NodeId id, const Point& point, int precedence) const { return bracketed(use(id, point), precedence); }
+Code Spelling::operand(NodeId id, const Point& point, int precedence) const {
+  return bracketed(use(id, point), precedence);
+}
 
 std::string Spelling::arguments(const std::vector<NodeId>& args, const Point& point) const {
   std::vector<std::string> texts;
@@ -136,7 +140,8 @@ Code Spelling::compute(NodeId id, const Point& point) const {
       return use(node.args[0], inner);
     }
     default:
-      if (node.op == Op::read && node.tangents != 0) return {fmt::format("variable<{}>(io, {})", cell_type(id), arguments(node.args, point))};
+      if (node.op == Op::read && node.tangents != 0)
+        return {fmt::format("variable<{}>(io, {})", cell_type(id), arguments(node.args, point))};
       return {fmt::format("{}({})", node.text, arguments(node.args, point))};
   }
 }
@@ -155,7 +160,8 @@ bool Spelling::is_plain_double(NodeId id, bool& from_array) const {
   const Node& node = graph_[id];
   from_array = from_array || node.op == Op::literal;
   if (node.sort != Sort::real || node.op == Op::literal) return true;
-  return program_.is_inline(id) && std::ranges::all_of(node.args, [&](NodeId arg) { return is_plain_double(arg, from_array); });
+  return program_.is_inline(id) &&
+         std::ranges::all_of(node.args, [&](NodeId arg) { return is_plain_double(arg, from_array); });
 }
 
 Code Spelling::apply(NodeId id, const Point& point) const {
@@ -170,16 +176,21 @@ Code Spelling::apply(NodeId id, const Point& point) const {
   }
 
   std::array<bool, 2> from_array{};
-  const bool may_underflow = &function == &fn::exp || &function == &fn::sigmoid || &function == &fn::pow || &function == &fn::multiply;
-  const bool widen = may_underflow && is_plain_double(args.front(), from_array[0]) && is_plain_double(args.back(), from_array[1]) &&
+  const bool may_underflow =
+      &function == &fn::exp || &function == &fn::sigmoid || &function == &fn::pow || &function == &fn::multiply;
+  const bool widen = may_underflow && is_plain_double(args.front(), from_array[0]) &&
+                     is_plain_double(args.back(), from_array[1]) &&
                      (&function != &fn::multiply || (from_array[0] && from_array[1]));
   Code first = use(args[0], point);
-  if (widen) first = {fmt::format("Const(1.0) * {}", bracketed(first, fn::multiply.precedence + 1).text), fn::multiply.precedence};
+  if (widen)
+    first = {fmt::format("Const(1.0) * {}", bracketed(first, fn::multiply.precedence + 1).text),
+             fn::multiply.precedence};
 
   switch (function.notation) {
     case ir::Notation::bare: return first;
     case ir::Notation::member: return {fmt::format("{}.{}", bracketed(first, Code::tightest).text, function.spelling)};
-    case ir::Notation::prefix: return {fmt::format("{}{}", function.spelling, bracketed(first, Code::tightest).text), function.precedence};
+    case ir::Notation::prefix:
+      return {fmt::format("{}{}", function.spelling, bracketed(first, Code::tightest).text), function.precedence};
     case ir::Notation::infix: {
       // Compilers ask for brackets around && within ||.
       const int binding = &function == &fn::either ? fn::both.precedence + 1 : function.precedence;
@@ -209,12 +220,15 @@ Code Spelling::choose(NodeId id, const Point& point) const {
     const auto name = axis_names_.find(axis);
     return name != axis_names_.end() && name->second == point.levels.at(axis).text;
   });
-  if (!branches(id) || !types_hold || !(is_work(node.args[1]) || is_work(node.args[2]))) return {fmt::format("select({})", arguments(node.args, point))};
+  if (!branches(id) || !types_hold || !(is_work(node.args[1]) || is_work(node.args[2])))
+    return {fmt::format("select({})", arguments(node.args, point))};
   const auto branch = [&](NodeId arg) {
     const std::string text = use(arg, point).text;
-    return !program_.is_inline(arg) && cell_type(arg) == cell_type(id) ? text : fmt::format("{}({})", cell_type(id), text);
+    return !program_.is_inline(arg) && cell_type(arg) == cell_type(id) ? text
+                                                                       : fmt::format("{}({})", cell_type(id), text);
   };
-  return {fmt::format("{} ? {} : {}", operand(node.args[0], point, 1).text, branch(node.args[1]), branch(node.args[2])), 0};
+  return {fmt::format("{} ? {} : {}", operand(node.args[0], point, 1).text, branch(node.args[1]), branch(node.args[2])),
+          0};
 }
 
 std::string spell_purposes(ir::Purposes purposes) {

@@ -23,7 +23,8 @@ class StageWriter {
   StageWriter(Text& text, const ir::Program& program, const Spelling& spelling, ir::Stage stage)
       : text_(text), program_(program), graph_(program.graph), spelling_(spelling), stage_(stage) {
     for (const NodeId id : program.schedule.at(static_cast<int>(stage))) {
-      const bool is_silent = graph_[id].op == ir::Op::carried && graph_[id].args.empty() && program.placements[id].copy == ir::Storage::none;
+      const bool is_silent = graph_[id].op == ir::Op::carried && graph_[id].args.empty() &&
+                             program.placements[id].copy == ir::Storage::none;
       if (!is_silent) statements_.push_back(id);
     }
   }
@@ -38,10 +39,12 @@ class StageWriter {
       introduce(graph_[id].origin);
       while (open.size() < path.size()) {
         open.push_back(path[open.size()]);
-        for (const NodeId local : declared_before_[open.back()]) text_.line(fmt::format("{} {}{{}};", spelling_.type(local), spelling_.name(local)));
+        for (const NodeId local : declared_before_[open.back()])
+          text_.line(fmt::format("{} {}{{}};", spelling_.type(local), spelling_.name(local)));
         text_.open(heads_[open.back()]);
       }
-      write_statement(text_, program_, spelling_, id, program_.placements[id].storage == ir::Storage::local && !hoisted_.contains(id));
+      write_statement(text_, program_, spelling_, id,
+                      program_.placements[id].storage == ir::Storage::local && !hoisted_.contains(id));
     }
     for (; !open.empty(); open.pop_back()) text_.close();
   }
@@ -50,7 +53,8 @@ class StageWriter {
   [[nodiscard]] std::vector<std::string> conditions_of(NodeId id) const {
     const ir::Placement& placement = program_.placements[id];
     std::vector<std::string> heads;
-    if (placement.purposes != program_.purposes) heads.push_back(fmt::format("if constexpr (wants({}))", spell_purposes(placement.purposes)));
+    if (placement.purposes != program_.purposes)
+      heads.push_back(fmt::format("if constexpr (wants({}))", spell_purposes(placement.purposes)));
     for (const ir::Guard guard : placement.guards) {
       const std::string flag = spelling_.use(guard.flag, {stage_}).text;
       if (graph_[guard.flag].variation == ir::Variation::uniform) {
@@ -69,7 +73,8 @@ class StageWriter {
       const std::vector<std::string> heads = conditions_of(id);
       std::size_t kept = 0;
       while (kept < std::min(open.size(), heads.size()) && heads_[open[kept]] == heads[kept]) ++kept;
-      for (open.resize(kept); open.size() < heads.size(); heads_.push_back(heads[open.size() - 1])) open.push_back(static_cast<int>(heads_.size()));
+      for (open.resize(kept); open.size() < heads.size(); heads_.push_back(heads[open.size() - 1]))
+        open.push_back(static_cast<int>(heads_.size()));
       paths_[id] = open;
     }
   }

@@ -17,8 +17,16 @@ namespace fn = ir::fn;
 class StatementWriter {
  public:
   StatementWriter(Text& text, const ir::Program& program, const Spelling& spelling, NodeId id, bool declares)
-      : text_(text), program_(program), graph_(program.graph), spelling_(spelling), id_(id), node_(graph_[id]), declares_(declares), point_{node_.stage} {
-    for (const AxisId axis : ir::unite(node_.axes, node_.op == Op::index ? Axes{} : node_.bound)) point_.levels[axis] = {spelling.axis_name(axis)};
+      : text_(text),
+        program_(program),
+        graph_(program.graph),
+        spelling_(spelling),
+        id_(id),
+        node_(graph_[id]),
+        declares_(declares),
+        point_{node_.stage} {
+    for (const AxisId axis : ir::unite(node_.axes, node_.op == Op::index ? Axes{} : node_.bound))
+      point_.levels[axis] = {spelling.axis_name(axis)};
   }
 
   void write() {
@@ -41,7 +49,8 @@ class StatementWriter {
   [[nodiscard]] std::string cell_of(NodeId id) const { return spelling_.use(id, point_).text; }
 
   [[nodiscard]] std::string target() const {
-    return declares_ && node_.axes.empty() ? fmt::format("const {} {}", spelling_.type(id_), spelling_.name(id_)) : cell_of(id_);
+    return declares_ && node_.axes.empty() ? fmt::format("const {} {}", spelling_.type(id_), spelling_.name(id_))
+                                           : cell_of(id_);
   }
 
   [[nodiscard]] std::string loop(AxisId axis, bool downward = false) const {
@@ -72,7 +81,8 @@ class StatementWriter {
 
   /// Gives each cell of `destination` the value of a node.
   void fill(const std::string& destination, NodeId value) {
-    if (program_.is_inline(value) && spelling_.branches(value) && !node_.axes.empty()) return branch(destination, value);
+    if (program_.is_inline(value) && spelling_.branches(value) && !node_.axes.empty())
+      return branch(destination, value);
     each(node_.axes, fmt::format("{} = {};", destination, cell_of(value)));
   }
 
@@ -126,13 +136,15 @@ class StatementWriter {
   void reduce() {
     const AxisId axis = node_.bound[0];
     if (node_.function == &fn::pick) {
-      return each(node_.axes, fmt::format("{} = pick<{}>({}, [&]([[maybe_unused]] int {}) {{ return {}; }});", target(), graph_.axes[axis].size,
-                                          cell_of(node_.args[1]), spelling_.axis_name(axis), cell_of(node_.args[0])));
+      return each(node_.axes, fmt::format("{} = pick<{}>({}, [&]([[maybe_unused]] int {}) {{ return {}; }});", target(),
+                                          graph_.axes[axis].size, cell_of(node_.args[1]), spelling_.axis_name(axis),
+                                          cell_of(node_.args[0])));
     }
     const bool downward = node_.function == &fn::first_where;
     // A large array is read in the order in which it is stored.
     constexpr double beyond_nearest_cache = 4096;
-    if (!downward && !node_.axes.empty() && axis < node_.axes.back() && graph_.cells(ir::unite(node_.axes, {axis})) >= beyond_nearest_cache && node_.tangents == 0) {
+    if (!downward && !node_.axes.empty() && axis < node_.axes.back() &&
+        graph_.cells(ir::unite(node_.axes, {axis})) >= beyond_nearest_cache && node_.tangents == 0) {
       const auto [start, step] = fold(cell_of(id_));
       each(node_.axes, fmt::format("{} = {};", cell_of(id_), start));
       return each(ir::unite(node_.axes, {axis}), fmt::format("{} = {};", cell_of(id_), step));
@@ -143,7 +155,8 @@ class StatementWriter {
     const bool needs_scope = node_.axes.empty() && !in_place;
     if (needs_scope) text_.open("");
     within(node_.axes, [&, &start = start, &step = step] {
-      text_.line(fmt::format("{}{} = {};", in_place && !declares_ ? "" : spelling_.cell_type(id_) + " ", running, start));
+      text_.line(
+          fmt::format("{}{} = {};", in_place && !declares_ ? "" : spelling_.cell_type(id_) + " ", running, start));
       under(loop(axis, downward), fmt::format("{} = {};", running, step));
       if (!in_place) text_.line(cell_of(id_) + " = running;");
     });

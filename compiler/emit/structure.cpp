@@ -34,7 +34,8 @@ constexpr std::array<StageFunction, ir::stage_count> stage_functions{{
 
 class StructWriter {
  public:
-  StructWriter(Text& text, const ir::Program& program) : text_(text), program_(program), graph_(program.graph), spelling_(program) {}
+  StructWriter(Text& text, const ir::Program& program)
+      : text_(text), program_(program), graph_(program.graph), spelling_(program) {}
 
   void write_body() {
     ir::Tangents scored = 0;
@@ -43,12 +44,15 @@ class StructWriter {
     }
     text_.line("HUNCH_NUMBERS(Setup);");
     if (scored != 0) text_.line(fmt::format("using Score = {};", spell_tracked(scored)));
-    if (const ir::Purposes users = program_.users_of(Stage::backward); users != 0) text_.line(fmt::format("static constexpr bool sweeps = wants({});", spell_purposes(users)));
-    if (const ir::Purposes users = program_.users_of(Stage::late); users != 0) text_.line(fmt::format("static constexpr bool waits = wants({});", spell_purposes(users)));
+    if (const ir::Purposes users = program_.users_of(Stage::backward); users != 0)
+      text_.line(fmt::format("static constexpr bool sweeps = wants({});", spell_purposes(users)));
+    if (const ir::Purposes users = program_.users_of(Stage::late); users != 0)
+      text_.line(fmt::format("static constexpr bool waits = wants({});", spell_purposes(users)));
 
     write_literals();
     write_members("Carried from row to row.", [&](NodeId id) { return graph_[id].op == ir::Op::carried; });
-    write_members("Kept between stages, or too large for the stack.", [&](NodeId id) { return graph_[id].op != ir::Op::carried && graph_[id].op != ir::Op::literal; });
+    write_members("Kept between stages, or too large for the stack.",
+                  [&](NodeId id) { return graph_[id].op != ir::Op::carried && graph_[id].op != ir::Op::literal; });
     write_record("What each row's data comes to.", "Digest", Storage::digest);
     write_record("What each row leaves for the sweep.", "Tape", Storage::tape);
     for (int stage = 0; stage < ir::stage_count; ++stage) {
@@ -64,9 +68,11 @@ class StructWriter {
  private:
   void declare(NodeId id) {
     const ir::Purposes purposes = program_.placements[id].purposes;
-    const bool is_small_member = graph_[id].axes.empty() && program_.placements[id].storage == Storage::member && program_.placements[id].copy == Storage::none;
+    const bool is_small_member = graph_[id].axes.empty() && program_.placements[id].storage == Storage::member &&
+                                 program_.placements[id].copy == Storage::none;
     std::string type = spelling_.type(id);
-    if (purposes != program_.purposes && !is_small_member) type = fmt::format("Only<wants({}), {}>", spell_purposes(purposes), type);
+    if (purposes != program_.purposes && !is_small_member)
+      type = fmt::format("Only<wants({}), {}>", spell_purposes(purposes), type);
     text_.line(fmt::format("{} {};", type, spelling_.name(id)));
   }
 
@@ -76,7 +82,8 @@ class StructWriter {
       std::vector<std::string> numbers;
       for (const double number : graph_.literals[graph_[id].ref]) numbers.push_back(spell_number(number));
       text_.blank();
-      text_.line(fmt::format("static constexpr {} {}{{{{{}}}}};", spelling_.type(id), spelling_.name(id), fmt::join(numbers, ", ")));
+      text_.line(fmt::format("static constexpr {} {}{{{{{}}}}};", spelling_.type(id), spelling_.name(id),
+                             fmt::join(numbers, ", ")));
     }
   }
 

@@ -45,9 +45,9 @@ bool is_reserved(const std::string& name) {
 
 /// In lower case, so that it is never a type or one of the usual macros.
 std::string identifier_like(std::string_view name) {
-  constexpr std::array greek{"alpha", "beta",  "gamma",  "delta", "epsilon", "zeta", "eta",     "theta", "iota",
-                             "kappa", "lambda", "mu",    "nu",    "xi",      "omicron", "pi",   "rho",   "sigma",
-                             "sigma", "tau",   "upsilon", "phi",  "chi",     "psi",  "omega"};
+  constexpr std::array greek{"alpha", "beta",   "gamma",   "delta", "epsilon", "zeta",    "eta",  "theta", "iota",
+                             "kappa", "lambda", "mu",      "nu",    "xi",      "omicron", "pi",   "rho",   "sigma",
+                             "sigma", "tau",    "upsilon", "phi",   "chi",     "psi",     "omega"};
   constexpr std::size_t longest = 60;
   std::string plain;
   while (!name.empty() && plain.size() < longest) {
@@ -89,7 +89,8 @@ void Text::comment(std::string_view text) {
   while (!text.empty() && safe.size() < line_width - 3) {
     const std::string_view rest = text;
     const char32_t character = take_character(text);
-    const bool turns_text = (character >= 0x2028 && character <= 0x202E) || (character >= 0x2066 && character <= 0x2069);
+    const bool turns_text =
+        (character >= 0x2028 && character <= 0x202E) || (character >= 0x2066 && character <= 0x2069);
     // A backslash, or the trigraph for one, would carry the comment onto the next line.
     if (character == U'\\' || (character == U'?' && safe.back() == '?')) {
       safe += '.';

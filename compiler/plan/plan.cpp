@@ -18,7 +18,8 @@ void refuse_large_arrays(const ir::Program& program, const typed::Model& model) 
     if (program.placements[id].storage == ir::Storage::none || cells <= limits::working_cells) continue;
     Span span = graph.origins[graph[id].origin].span;
     if (!span.source) span = model.states.empty() ? Span{model.sources.front()} : model.states.front().span;
-    Diagnostic(Code::limit, span, "computing this takes an array of {:.0f} cells, and the limit is {}", cells, limits::working_cells)
+    Diagnostic(Code::limit, span, "computing this takes an array of {:.0f} cells, and the limit is {}", cells,
+               limits::working_cells)
         .hint("use fewer levels, or let each clause mention fewer states")
         .raise();
   }
@@ -35,7 +36,8 @@ ir::Program optimised(Lowering& lowering, ir::Purposes purposes) {
   return program;
 }
 
-ir::Program plan_simulator(const typed::Model& model, ModelInfo& info, lower::Sites& sites, const std::vector<int>& observed_now) {
+ir::Program plan_simulator(const typed::Model& model, ModelInfo& info, lower::Sites& sites,
+                           const std::vector<int>& observed_now) {
   lower::Concessions concessions;
   while (true) {
     Lowering lowering(model, info, sites, Role::simulator);

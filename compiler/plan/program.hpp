@@ -42,7 +42,9 @@ struct Program {
   std::array<std::vector<NodeId>, stage_count> schedule;
 
   [[nodiscard]] bool is_live(NodeId id) const { return placements[id].purposes != 0; }
-  [[nodiscard]] bool is_inline(NodeId id) const { return placements[id].storage == Storage::none && !graph[id].is_effect(); }
+  [[nodiscard]] bool is_inline(NodeId id) const {
+    return placements[id].storage == Storage::none && !graph[id].is_effect();
+  }
   [[nodiscard]] NodeId size() const { return static_cast<NodeId>(graph.nodes.size()); }
   /// The stored nodes and the effects that a statement's operands name.
   [[nodiscard]] std::vector<NodeId> reads(NodeId statement) const;

@@ -70,9 +70,9 @@ struct Lines {
 /// One pass of a model over a subject. The caller owns every array.
 struct Run {
   const Series* series = nullptr;
-  const double* params = nullptr;  ///< One for each of ModelInfo::params.
-  const Origin* origins = nullptr; ///< To simulate: one for each input.
-  unsigned long long key = 0;      ///< To simulate: the draws depend on this, the row and the place in the model.
+  const double* params = nullptr;   ///< One for each of ModelInfo::params.
+  const Origin* origins = nullptr;  ///< To simulate: one for each input.
+  unsigned long long key = 0;       ///< To simulate: the draws depend on this, the row and the place in the model.
 
   Fault fault;
   double loglik = 0;

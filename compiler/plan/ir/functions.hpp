@@ -73,11 +73,10 @@ inline constexpr Function round = flat("round", [](A a) { return std::round(a[0]
 inline constexpr Function sigmoid = total("sigmoid", 25);
 inline constexpr Function log_sigmoid = partial("log_sigmoid", 45);
 inline constexpr Function logit = partial("logit", 25);
-inline constexpr Function lgamma =
-    partial("lgamma", 60, [](A a) {
-      int sign = 0;
-      return a[0] > 0 ? ::lgamma_r(a[0], &sign) : std::nan("");
-    });
+inline constexpr Function lgamma = partial("lgamma", 60, [](A a) {
+  int sign = 0;
+  return a[0] > 0 ? ::lgamma_r(a[0], &sign) : std::nan("");
+});
 inline constexpr Function digamma = partial("digamma", 50);
 inline constexpr Function min = total("min", 1);
 inline constexpr Function max = total("max", 1);

@@ -22,8 +22,9 @@ NodeId Graph::intern(Node node) {
     for (const NodeId arg : node.args) node.stage = join(node.stage, nodes[arg].stage);
   }
   if (!node.is_effect()) {
-    Key key{node.op,  node.sort, node.args, node.axes, node.bound, node.function, std::bit_cast<std::uint64_t>(node.number),
-            node.ref, node.text, node.stage};
+    Key key{
+        node.op,  node.sort, node.args, node.axes, node.bound, node.function, std::bit_cast<std::uint64_t>(node.number),
+        node.ref, node.text, node.stage};
     const auto [found, added] = interned_.emplace(std::move(key), id);
     if (!added) return found->second;
   }
@@ -58,8 +59,8 @@ Axes without(Axes a, const Axes& b) {
 }
 
 std::string print(const Graph& graph) {
-  constexpr std::array ops{"constant", "axis", "literal", "context", "read",   "carried", "final",  "map",
-                           "select",   "index", "list",   "reduce",  "others", "call",    "assign", "accumulate"};
+  constexpr std::array ops{"constant", "axis",  "literal", "context", "read",   "carried", "final",  "map",
+                           "select",   "index", "list",    "reduce",  "others", "call",    "assign", "accumulate"};
   constexpr std::array stages{"constant", "params", "data", "episode", "row", "backward", "late", "summary"};
   const auto named = [&](const Axes& axes) {
     std::vector<std::string> names;
@@ -72,8 +73,9 @@ std::string print(const Graph& graph) {
     std::string detail = node.function != nullptr ? std::string(node.function->spelling) : node.text;
     if (node.op == Op::constant) detail = fmt::format("{}", node.number);
     if (!node.bound.empty()) detail += named(node.bound);
-    text += fmt::format("%{} {}{} = {} {}({}) @{}\n", id++, node.name, named(node.axes), ops.at(static_cast<int>(node.op)),
-                        detail, fmt::join(node.args, ", "), stages.at(static_cast<int>(node.stage)));
+    text +=
+        fmt::format("%{} {}{} = {} {}({}) @{}\n", id++, node.name, named(node.axes), ops.at(static_cast<int>(node.op)),
+                    detail, fmt::join(node.args, ", "), stages.at(static_cast<int>(node.stage)));
   }
   return text;
 }

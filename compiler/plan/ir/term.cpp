@@ -113,9 +113,10 @@ Term context(Graph& graph, std::string text, Sort sort, Stage stage, Variation v
 }
 
 Term read(Graph& graph, std::string text, const Terms& args, Stage stage, Variation variation, Tangents tangents) {
-  return make(graph,
-              applied({.op = Op::read, .text = std::move(text), .stage = stage, .variation = variation, .tangents = tangents},
-                      args));
+  return make(
+      graph,
+      applied({.op = Op::read, .text = std::move(text), .stage = stage, .variation = variation, .tangents = tangents},
+              args));
 }
 
 Term map(const Function& function, const Terms& args, Stage stage) {
@@ -138,8 +139,7 @@ Term select(Term condition, Term yes, Term no) {
     if (yes.constant()) return yes.is(1) ? condition || no : !condition && no;
     if (no.constant()) return no.is(1) ? !condition || yes : condition && yes;
   }
-  return make(*yes.graph,
-              applied({.op = Op::select, .sort = sort, .tame = all_tame({yes, no})}, {condition, yes, no}));
+  return make(*yes.graph, applied({.op = Op::select, .sort = sort, .tame = all_tame({yes, no})}, {condition, yes, no}));
 }
 
 Term list(AxisId axis, const Terms& entries) {
@@ -243,7 +243,8 @@ Substitution unravel(Term flat, const Axes& axes) {
   for (const AxisId axis : axes) {
     const int size = graph.axes[axis].size;
     stride /= size;
-    levels.emplace_back(axis, map(fn::digit, {flat, constant(graph, stride, Sort::level), constant(graph, size, Sort::level)}));
+    levels.emplace_back(
+        axis, map(fn::digit, {flat, constant(graph, stride, Sort::level), constant(graph, size, Sort::level)}));
   }
   return levels;
 }
@@ -269,20 +270,24 @@ Term final_value(Term slot, Stage stage, Term after) {
 
 void assign(Term slot, Term next, const Terms& guards) {
   // Slots change together, so one that takes another's value may have to go through a copy.
-  if (const Op op = next.node().op; op == Op::carried || op == Op::index || op == Op::final) next = map(fn::copy, {next});
+  if (const Op op = next.node().op; op == Op::carried || op == Op::index || op == Op::final)
+    next = map(fn::copy, {next});
   Terms safe_guards;
-  for (const Term guard : guards) safe_guards.push_back(guard.node().op == Op::carried ? map(fn::copy, {guard}) : guard);
+  for (const Term guard : guards)
+    safe_guards.push_back(guard.node().op == Op::carried ? map(fn::copy, {guard}) : guard);
   effect(*slot.graph, applied({.op = Op::assign}, {slot, next}), safe_guards, slot);
 }
 
 void accumulate(Term slot, Term weight, const Substitution& levels, const Terms& guards) {
   Terms args{weight};
-  for (const AxisId axis : slot.axes()) args.push_back(std::ranges::find(levels, axis, &Substitution::value_type::first)->second);
+  for (const AxisId axis : slot.axes())
+    args.push_back(std::ranges::find(levels, axis, &Substitution::value_type::first)->second);
   effect(*slot.graph, applied({.op = Op::accumulate, .args = {slot.id}}, args), guards, slot);
 }
 
 Term call(Graph& graph, const Call& what) {
-  return effect(graph, applied({.op = Op::call, .text = what.text, .stage = what.stage, .purposes = what.purposes}, what.args),
+  return effect(graph,
+                applied({.op = Op::call, .text = what.text, .stage = what.stage, .purposes = what.purposes}, what.args),
                 what.guards, what.owner);
 }
 

@@ -7,12 +7,14 @@ namespace {
 /// Running values that start from zero, and change only on the rows that count.
 class Running {
  public:
-  Running(Lowering& lowering, Term counted, Axes axes) : lowering_(lowering), counted_(counted), axes_(std::move(axes)) {}
+  Running(Lowering& lowering, Term counted, Axes axes)
+      : lowering_(lowering), counted_(counted), axes_(std::move(axes)) {}
 
   Term slot(const std::string& role) {
     ir::Graph& graph = lowering_.graph;
     const Term first_row = context(graph, "io.starts_subject()", Sort::flag, Stage::data);
-    return carry(graph, graph.origins[graph.origin].name + "_" + role, Sort::real, axes_, Stage::row, first_row, lowering_.real(0));
+    return carry(graph, graph.origins[graph.origin].name + "_" + role, Sort::real, axes_, Stage::row, first_row,
+                 lowering_.real(0));
   }
 
   /// The slot's value after the last row.

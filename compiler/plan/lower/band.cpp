@@ -25,7 +25,8 @@ bool tests_for_staying(Term condition, AxisId from, AxisId to) {
 
 /// Applies `combine` part by part. It fails if the free part comes to depend on the past.
 template <class Combine>
-std::optional<Band> merge_bands(const std::optional<Band>& a, const std::optional<Band>& b, Term zero, Combine combine) {
+std::optional<Band> merge_bands(const std::optional<Band>& a, const std::optional<Band>& b, Term zero,
+                                Combine combine) {
   if (!a || !b) return std::nullopt;
   Band merged{a->from, a->to};
   for (const auto part : band_parts) {

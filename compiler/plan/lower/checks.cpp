@@ -34,7 +34,8 @@ void Checks::raise(const Faults& faults, const Sink& sink) {
   for (const auto& [site, fault] : faults) raise(site, fault, sink);
 }
 
-void Checks::require(const Value& value, const Span& span, const std::string& what, const std::string& hint, Sink sink) {
+void Checks::require(const Value& value, const Span& span, const std::string& what, const std::string& hint,
+                     Sink sink) {
   raise(value.faults, sink);
   const Term missing = !all_of(value.known, value.known.axes());
   sink.when = sink.when.exists() ? sink.when && missing : missing;
@@ -62,9 +63,11 @@ void Checks::expect_distribution(Value& value, const Span& span, AxisId axis) co
   const Term p = primal(value.term);
   const Term total = sum(p, {axis});
   const std::string subject = quote(span) + " is not a distribution: ";
-  value.fail_if(sites_.error(span, subject + "it has the entry {}", "a probability is never negative"), p < 0, {axis}, p);
-  value.fail_if(sites_.unless_underflow(span, subject + "it sums to {}", "make it sum to 1, or write normalize(...) around it"),
-                !(map(fn::abs, {total - 1}) <= tolerance), {}, total);
+  value.fail_if(sites_.error(span, subject + "it has the entry {}", "a probability is never negative"), p < 0, {axis},
+                p);
+  value.fail_if(
+      sites_.unless_underflow(span, subject + "it sums to {}", "make it sum to 1, or write normalize(...) around it"),
+      !(map(fn::abs, {total - 1}) <= tolerance), {}, total);
   value.is_distribution = true;
 }
 

@@ -108,8 +108,9 @@ Density lower_density(Lowering& lowering, const Expr& expr, const Context& conte
 }
 
 int infinite_density_site(Sites& sites, const Expr& expr) {
-  return sites.error(expr.span, "the density " + quote(expr.span) + " is not finite at {}",
-                     "a beta or gamma density with a shape below 1 is infinite at its edge; move such values inside it");
+  return sites.error(
+      expr.span, "the density " + quote(expr.span) + " is not finite at {}",
+      "a beta or gamma density with a shape below 1 is infinite at its edge; move such values inside it");
 }
 
 }  // namespace hunch::lower

@@ -24,14 +24,17 @@ Tables::Dirichlet& Tables::dirichlet(int table) {
   const bool positive = surely_positive(prior.term);
   if (!positive) {
     Sites& sites = lowering_.sites;
-    prior.fail_if(sites.error(span, fmt::format("a prior count of '{}' is {{}}", declared.name), "counts must be finite, and not negative"),
+    prior.fail_if(sites.error(span, fmt::format("a prior count of '{}' is {{}}", declared.name),
+                              "counts must be finite, and not negative"),
                   !(0 <= prior.term && prior.term < infinity), axes, prior.term);
-    prior.fail_if(sites.unless_underflow(span, fmt::format("the prior counts in a row of '{}' are all zero", declared.name),
-                                         "a row needs at least one positive count"),
-                  vanishes(total_of(table, prior.term)), axes);
+    prior.fail_if(
+        sites.unless_underflow(span, fmt::format("the prior counts in a row of '{}' are all zero", declared.name),
+                               "a row needs at least one positive count"),
+        vanishes(total_of(table, prior.term)), axes);
   }
 
-  Dirichlet made{.prior = prior.term, .present = positive ? lowering_.flag(true) : named(0 < prior.term, declared.name + "_present")};
+  Dirichlet made{.prior = prior.term,
+                 .present = positive ? lowering_.flag(true) : named(0 < prior.term, declared.name + "_present")};
   if (lowering_.model.episodes) {
     made.slot = carry(graph_, declared.name + "_learned", Sort::real, axes, Stage::row);
     const Term afresh = context(graph_, "io.starts_sequence()", Sort::flag, Stage::episode);
@@ -40,7 +43,8 @@ Tables::Dirichlet& Tables::dirichlet(int table) {
     made.slot = carry(graph_, declared.name, Sort::real, axes, Stage::data, lowering_.row.starts_sequence, prior.term);
     made.counts = made.slot;
   }
-  lowering_.checks.require(prior, span, fmt::format("the prior of '{}'", declared.name), "give every cell a count", {.owner = made.slot});
+  lowering_.checks.require(prior, span, fmt::format("the prior of '{}'", declared.name), "give every cell a count",
+                           {.owner = made.slot});
   lowering_.later([this, table] { learn(table); });
   return dirichlets_[table] = made;
 }
@@ -68,24 +72,31 @@ Tables::Dirichlet& Tables::learn(int table) {
   const Term toward = setting(declared.toward, "toward", state.prior);
 
   // toward + retain (counts - toward), written so that a small count is not lost beside `toward`.
-  const Term restored = retain.is(1) || toward.is(0) ? lowering_.real(0) : named((1 - retain) * toward, declared.name + "_restored");
-  const Term next = named(select(state.present, retain * state.counts + restored + rate * state.usage.cells, 0), declared.name + "_after");
+  const Term restored =
+      retain.is(1) || toward.is(0) ? lowering_.real(0) : named((1 - retain) * toward, declared.name + "_restored");
+  const Term next = named(select(state.present, retain * state.counts + restored + rate * state.usage.cells, 0),
+                          declared.name + "_after");
   state.stays_positive = surely_positive(state.prior) && (retain.is(1) || surely_positive(toward));
 
   const Term may_fall = any_of(rate < 0 || retain < 0 || restored < 0, axes);
   const std::string hint = "keep `rate` and `toward` from being negative, and `retain` between 0 and 1";
-  lowering_.checks.raise(lowering_.sites.error(declared.span, fmt::format("a count of '{}' has become {{}}", declared.name), hint),
-                         {next < 0, next}, {.when = learns && may_fall, .owner = state.slot});
+  lowering_.checks.raise(
+      lowering_.sites.error(declared.span, fmt::format("a count of '{}' has become {{}}", declared.name), hint),
+      {next < 0, next}, {.when = learns && may_fall, .owner = state.slot});
   const Term total = total_of(table, next);
   const std::string problem = fmt::format("the counts in a row of '{}' have come to sum to {{}}", declared.name);
-  lowering_.checks.raise(lowering_.sites.unless_underflow(declared.span, problem, "a row needs a positive, finite count: raise `retain` or `toward`"),
-                         {vanishes(total), total}, on_learning);
+  lowering_.checks.raise(
+      lowering_.sites.unless_underflow(declared.span, problem,
+                                       "a row needs a positive, finite count: raise `retain` or `toward`"),
+      {vanishes(total), total}, on_learning);
 
   assign(state.slot, next, {learns});
   state.learned = select(learns, next, state.counts);
   return state;
 }
 
-Term Tables::counts(int table, View view) { return view == View::learned ? learn(table).learned : dirichlet(table).counts; }
+Term Tables::counts(int table, View view) {
+  return view == View::learned ? learn(table).learned : dirichlet(table).counts;
+}
 
 }  // namespace hunch::lower

@@ -1,5 +1,5 @@
-// KL(Dirichlet(a) ‖ Dirichlet(b)) = Σ D(aᵢ, bᵢ) − D(Σa, Σb), where D(a, b) = lgamma(b) − lgamma(a) − (b − a) digamma(a).
-// As it stands the formula cancels at large counts, where slower forms of D take over.
+// KL(Dirichlet(a) ‖ Dirichlet(b)) = Σ D(aᵢ, bᵢ) − D(Σa, Σb), where D(a, b) = lgamma(b) − lgamma(a) − (b − a)
+// digamma(a). As it stands the formula cancels at large counts, where slower forms of D take over.
 #include "compiler/plan/lower/tables.hpp"
 
 namespace hunch::lower {
@@ -39,14 +39,17 @@ Tables::Dirichlet& Tables::with_gamma_terms(int table) {
   }
   // One row's "after" is the next row's "before".
   const auto cached = [&](const std::string& role, const Axes& axes, Term start, Term next) {
-    const Term slot = carry(graph_, name + role, Sort::gamma_terms, axes, Stage::data, lowering_.row.starts_sequence, start);
+    const Term slot =
+        carry(graph_, name + role, Sort::gamma_terms, axes, Stage::data, lowering_.row.starts_sequence, start);
     assign(slot, named(next, name + role + "_after"));
     return slot;
   };
   const Axes axes = axes_of(table);
-  state.cell_terms = cached("_terms", axes, gamma_terms(state.present, state.prior), gamma_terms(state.present, state.learned));
-  state.row_terms = cached("_total_terms", Axes(axes.begin(), axes.end() - 1), gamma_terms(everywhere, total_of(table, state.prior)),
-                           gamma_terms(everywhere, total_of(table, state.learned)));
+  state.cell_terms =
+      cached("_terms", axes, gamma_terms(state.present, state.prior), gamma_terms(state.present, state.learned));
+  state.row_terms =
+      cached("_total_terms", Axes(axes.begin(), axes.end() - 1), gamma_terms(everywhere, total_of(table, state.prior)),
+             gamma_terms(everywhere, total_of(table, state.learned)));
   return state;
 }
 
@@ -58,12 +61,15 @@ Value Tables::bayesian_surprise(int table) {
   const Term a_total = total_of(table, a);
   const Term b_total = total_of(table, b);
   const Term by_cell = plain_divergence(a, state.cell_terms, b, map(fn::its_lgamma, {gamma_terms(state.present, b)}));
-  const Term by_row = plain_divergence(a_total, state.row_terms, b_total, map(fn::its_lgamma, {map(fn::gamma_terms, {b_total})}));
-  const Term careful = over_table(state.present, map(fn::near_divergence, {a, b}), map(fn::near_divergence, {a_total, b_total}), axes);
+  const Term by_row =
+      plain_divergence(a_total, state.row_terms, b_total, map(fn::its_lgamma, {map(fn::gamma_terms, {b_total})}));
+  const Term careful =
+      over_table(state.present, map(fn::near_divergence, {a, b}), map(fn::near_divergence, {a_total, b_total}), axes);
   Value surprise = by_size(a_total, careful, over_table(state.present, by_cell, by_row, axes));
   if (!state.stays_positive) {
     const Term faded = state.present && (a < near_underflow || b < near_underflow);
-    surprise.fail_if(lowering_.sites.underflow(lowering_.model.tables[table].span), lowering_.checks.in_doubles() && faded, axes);
+    surprise.fail_if(lowering_.sites.underflow(lowering_.model.tables[table].span),
+                     lowering_.checks.in_doubles() && faded, axes);
   }
   if (!lowering_.model.episodes) return surprise;
   return choose(lowering_.row.ends_episode, surprise, certain(lowering_.real(0)));
@@ -81,11 +87,13 @@ Value Tables::corrected_surprise(int table) {
                            : sum(select(state.present, b, 0), {axes.back()});
   const Term by_cell = plain_divergence(a, state.cell_terms, b, map(fn::lgamma, {b}));
   const Term by_row = plain_divergence(a_total, state.row_terms, b_total, map(fn::lgamma, {b_total}));
-  const Term careful = over_table(state.present, map(fn::far_divergence, {a, b}), map(fn::far_divergence, {a_total, b_total}), axes);
+  const Term careful =
+      over_table(state.present, map(fn::far_divergence, {a, b}), map(fn::far_divergence, {a_total, b_total}), axes);
   Value surprise = by_size(a_total, careful, over_table(state.present, by_cell, by_row, axes));
   if (!state.stays_positive) {
     const Term faded = state.present && a < near_underflow;
-    surprise.fail_if(lowering_.sites.underflow(lowering_.model.tables[table].span), lowering_.checks.in_doubles() && faded, axes);
+    surprise.fail_if(lowering_.sites.underflow(lowering_.model.tables[table].span),
+                     lowering_.checks.in_doubles() && faded, axes);
   }
   return surprise;
 }

@@ -42,8 +42,9 @@ class Constructor {
   Value probability(int i) {
     constexpr double rounding = 1e-12;
     Value p = operand(i);
-    const int site = lowering_.sites.unless_underflow(expr_.args[i]->span, quoted(i) + " is {}, which is not a probability",
-                                                      "keep it between 0 and 1, by the parameters' bounds or with sigmoid(...)");
+    const int site =
+        lowering_.sites.unless_underflow(expr_.args[i]->span, quoted(i) + " is {}, which is not a probability",
+                                         "keep it between 0 and 1, by the parameters' bounds or with sigmoid(...)");
     p.fail_if(site, !(-rounding <= p.term && p.term <= 1 + rounding), {}, p.term);
     p.term = map(fn::probability, {p.term});
     return p;
@@ -73,16 +74,18 @@ class Constructor {
     Sites& sites = lowering_.sites;
     p.fail_if(sites.error(expr_.span, quoted(0) + " has the negative weight {}", "for log weights, use softmax(...)"),
               v.term < 0, {axis_}, v.term);
-    p.fail_if(sites.unless_underflow(expr_.span, "the weights " + quoted(0) + " sum to {}, so they cannot be normalised",
-                                     "at least one weight must be positive, and all finite"),
-              vanishes(total), {}, total);
+    p.fail_if(
+        sites.unless_underflow(expr_.span, "the weights " + quoted(0) + " sum to {}, so they cannot be normalised",
+                               "at least one weight must be positive, and all finite"),
+        vanishes(total), {}, total);
     return p;
   }
 
   Value softmax() {
     const Value v = operand(0);
-    const int site = lowering_.sites.unless_underflow(expr_.span, "the softmax of " + quoted(0) + " is not a number (NaN)",
-                                                      "no entry may be NaN, and the largest must be finite");
+    const int site =
+        lowering_.sites.unless_underflow(expr_.span, "the softmax of " + quoted(0) + " is not a number (NaN)",
+                                         "no entry may be NaN, and the largest must be finite");
     if (size_ == 2) {
       const auto at = [&](int level) { return index(v.term, {{axis_, lowering_.level(level)}}); };
       const Term z = at(1) - at(0);
@@ -130,7 +133,8 @@ class Constructor {
   Value stay() {
     const Value x = operand(0);
     Value p = probability(1);
-    if (size_ > 1) return derived(select(equal(level_, x.term), p.term, (1 - p.term) / p.term.real(size_ - 1)), {&x, &p});
+    if (size_ > 1)
+      return derived(select(equal(level_, x.term), p.term, (1 - p.term) / p.term.real(size_ - 1)), {&x, &p});
     Value alone = derived(p.term, {&x, &p});
     lowering_.checks.expect_distribution(alone, expr_.span, axis_);
     return alone;

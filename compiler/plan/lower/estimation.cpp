@@ -10,7 +10,8 @@ int Tables::first_cell(int table) const {
   for (int t = 0; t < table; ++t) {
     if (model.tables[t].kind != typed::Table::Kind::estimated) continue;
     int cells = model.domains[model.tables[t].target].size();
-    for (const int parent : model.tables[t].parents) cells *= model.domains[model.locals[parent].type.domains[0]].size();
+    for (const int parent : model.tables[t].parents)
+      cells *= model.domains[model.locals[parent].type.domains[0]].size();
     first += cells;
   }
   return first;
@@ -35,9 +36,11 @@ Term Tables::estimated(int table, View view) {
   } else if (lowering_.refits_each_row() && view == View::episode_end) {
     text = "io.last_table_of_episode";
   }
-  const Term cells = read(graph_, text, at, lowering_.refits_each_row() ? Stage::row : Stage::params, by_lane ? Variation::by_run : Variation::uniform);
+  const Term cells = read(graph_, text, at, lowering_.refits_each_row() ? Stage::row : Stage::params,
+                          by_lane ? Variation::by_run : Variation::uniform);
   graph_.nodes[cells.id].tame = true;
-  return named(cells, source.name + (view == View::current || !lowering_.refits_each_row() ? "_estimate" : "_refitted"));
+  return named(cells,
+               source.name + (view == View::current || !lowering_.refits_each_row() ? "_estimate" : "_refitted"));
 }
 
 Term Tables::refitted() {

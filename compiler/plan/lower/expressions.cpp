@@ -44,7 +44,8 @@ Value Lowering::lower(const Expr& expr, const Context& context) {
     case Op::level: return certain(level(expr.ref));
     case Op::missing: return missing(expr);
     case Op::time: return certain(ir::context(graph, "io.time()", Sort::real, Stage::data));
-    case Op::input: return placed(story != nullptr && !context.recorded ? story->input(expr.ref) : recorded_input(expr.ref));
+    case Op::input:
+      return placed(story != nullptr && !context.recorded ? story->input(expr.ref) : recorded_input(expr.ref));
     case Op::param: return param(expr, context);
     case Op::state: return state(expr, context);
     case Op::memory: return placed(memory_after(expr.ref));
@@ -80,7 +81,8 @@ Value Lowering::lower(const Expr& expr, const Context& context) {
       return {.term = as_level(a.known), .known = flag(true), .faults = a.faults};
     }
     case Op::prev: {
-      if (context.truth || !structure.mentions(*expr.args[0]).any_state()) return delayed(*expr.args[0], expr.ref, context);
+      if (context.truth || !structure.mentions(*expr.args[0]).any_state())
+        return delayed(*expr.args[0], expr.ref, context);
       Context back = context;
       back.lagged = true;
       return value(*expr.args[0], back);
@@ -109,7 +111,9 @@ Value Lowering::distribution(const Expr& expr, AxisId onto, const Context& conte
   return p;
 }
 
-Value Lowering::missing(const Expr& expr) { return {.term = constant(graph, 0, sort_of(expr.type)), .known = flag(false)}; }
+Value Lowering::missing(const Expr& expr) {
+  return {.term = constant(graph, 0, sort_of(expr.type)), .known = flag(false)};
+}
 
 Value Lowering::recorded_input(int input) {
   if (const auto found = inputs_read.find(input); found != inputs_read.end()) return found->second;
@@ -174,7 +178,8 @@ Value Lowering::let(int index, const std::vector<Value>& arguments, const Contex
       inner.locals = &bindings[i];
     }
     Value result = value(*declared.body, inner);
-    const bool is_bool = result.term.node().op == ir::Op::select && result.term.arg(1).is(1) && result.term.arg(2).is(0);
+    const bool is_bool =
+        result.term.node().op == ir::Op::select && result.term.arg(1).is(1) && result.term.arg(2).is(0);
     named(is_bool ? result.term.arg(0) : result.term, declared.name);
     found = lets_.emplace(key, std::move(result)).first;
   }

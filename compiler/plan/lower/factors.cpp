@@ -33,7 +33,8 @@ Term product_of(Graph& graph, Factors factors) {
 void drop_barren(Factors& factors, const Axes& keep) {
   const auto is_barren = [&](const Factor& factor) {
     const auto mentions_child = [&](const Factor& other) { return ir::contains(other.axes(), factor.child); };
-    return factor.child >= 0 && !ir::contains(keep, factor.child) && std::ranges::count_if(factors, mentions_child) == 1;
+    return factor.child >= 0 && !ir::contains(keep, factor.child) &&
+           std::ranges::count_if(factors, mentions_child) == 1;
   };
   for (auto barren = std::ranges::find_if(factors, is_barren); barren != factors.end();
        barren = std::ranges::find_if(factors, is_barren)) {
@@ -51,7 +52,8 @@ struct Elimination {
 
 Elimination plan_elimination(const Graph& graph, const Factors& factors, AxisId axis) {
   Elimination step{axis};
-  for (const Factor& factor : factors) (ir::contains(factor.axes(), axis) ? step.dense : step.untouched).push_back(factor);
+  for (const Factor& factor : factors)
+    (ir::contains(factor.axes(), axis) ? step.dense : step.untouched).push_back(factor);
   const Axes touched = axes_of(step.dense);
   step.cost = graph.cells(touched);
   // Work that need not be repeated on every row is worth a good deal more of it.

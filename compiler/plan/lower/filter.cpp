@@ -13,7 +13,9 @@ using ir::unite;
 using ir::without;
 
 void Filter::run() {
-  for (int s = 0; s < std::ssize(lowering_.model.states); ++s) clauses({s}, true) + clauses({s}, false);
+  for (int s = 0; s < std::ssize(lowering_.model.states); ++s) {
+    for (const bool first_row : {true, false}) clauses({s}, first_row);
+  }
   anything_seen();
   if (!structure_.observed.empty()) total();
 }
@@ -41,12 +43,17 @@ const Factor& Filter::clause(int state, bool first_row) {
   const Term starts = lowering_.row.starts_episode;
   const Term applies = fresh ? lowering_.flag(true) : first_row ? starts : !starts;
   lowering_.checks.require(p, expr.span, fmt::format("the distribution of the state '{}'", declared.name),
-                           "say what happens then, with `if known(...) then ... else ...`", {lowering_.row.live && applies});
+                           "say what happens then, with `if known(...) then ... else ...`",
+                           {lowering_.row.live && applies});
 
-  Factor factor{named(p.term, declared.name + (fresh ? "_chance" : first_row ? "_start" : "_step")), lowering_.now[state]};
+  Factor factor{named(p.term, declared.name + (fresh       ? "_chance"
+                                               : first_row ? "_start"
+                                                           : "_step")),
+                lowering_.now[state]};
   // A band pays only where the dense product would be larger than it.
   constexpr int smallest_band = 3;
-  if (!key.second && graph_.axes[factor.child].size >= smallest_band) factor.band = find_band(p.term, lowering_.before[state], factor.child);
+  if (!key.second && graph_.axes[factor.child].size >= smallest_band)
+    factor.band = find_band(p.term, lowering_.before[state], factor.child);
   return clauses_[key] = factor;
 }
 
@@ -78,7 +85,8 @@ Term Filter::carried() {
   }
   if (is_static()) {
     const Axes axes = lowering_.axes_of(structure_.core(structure_.observed));
-    carried_ = carry(graph_, "past_likelihood", Sort::real, axes, Stage::data, lowering_.row.starts_episode, lowering_.real(1));
+    carried_ = carry(graph_, "past_likelihood", Sort::real, axes, Stage::data, lowering_.row.starts_episode,
+                     lowering_.real(1));
   } else {
     carried_ = carry(graph_, "past_joint", Sort::real, carried_axes(), Stage::data);
   }
@@ -111,7 +119,8 @@ Factors Filter::prior(const States& states) {
   const Working working(lowering_, "prior", {}, "Predict: step one state at a time.");
   const Term start = named(contract(graph_, first, keep, "start"), "start");
   const Term stepped = contract(graph_, Factors{past} + later, keep, "stepped");
-  return Factors{{.value = named(select(lowering_.row.starts_episode, start, stepped), "prior"), .scope = keep}} + leaves;
+  return Factors{{.value = named(select(lowering_.row.starts_episode, start, stepped), "prior"), .scope = keep}} +
+         leaves;
 }
 
 Term Filter::likelihood() {
@@ -127,7 +136,8 @@ Term Filter::likelihood() {
 
 Term Filter::updated() {
   if (updated_.exists()) return updated_;
-  const Factors before = is_static() ? Factors{{carried()}} : prior(unite(structure_.carried, structure_.core(structure_.observed)));
+  const Factors before =
+      is_static() ? Factors{{carried()}} : prior(unite(structure_.carried, structure_.core(structure_.observed)));
   const Factor seen{likelihood()};
   const Working working(lowering_, "joint", {}, "Condition on the observations.");
   const Term product = contract(graph_, before + Factors{seen}, carried_axes(), "joint");

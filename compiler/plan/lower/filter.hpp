@@ -16,7 +16,8 @@ namespace hunch::lower {
 
 class Filter {
  public:
-  Filter(Lowering& lowering, View view) : lowering_(lowering), graph_(lowering.graph), structure_(lowering.structure), view_(view) {}
+  Filter(Lowering& lowering, View view)
+      : lowering_(lowering), graph_(lowering.graph), structure_(lowering.structure), view_(view) {}
 
   /// Makes the filter's checks happen even if nothing reads it.
   void run();

@@ -24,7 +24,8 @@ Gaussian Gaussian::unpacked(Term term, AxisId moments) {
 Term expectation(Term p, Term x, AxisId axis) {
   // Most distributions are weights over their total, and one division is enough.
   const Term quotient = push_index(p);
-  if (quotient.applies(fn::divide) && !quotient.arg(1).has(axis)) return sum(quotient.arg(0) * x, {axis}) / quotient.arg(1);
+  if (quotient.applies(fn::divide) && !quotient.arg(1).has(axis))
+    return sum(quotient.arg(0) * x, {axis}) / quotient.arg(1);
   return sum(p * x, {axis});
 }
 

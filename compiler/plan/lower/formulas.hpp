@@ -13,7 +13,7 @@ struct Gaussian {
   [[nodiscard]] Term divergence(const Gaussian& other) const;
   [[nodiscard]] Term log_density(Term x) const;
   /// As one value, over an axis of two levels.
-  [[nodiscard]] Term packed(AxisId moments) const { return list(moments, {mean, variance}); }
+  [[nodiscard]] Term packed(AxisId moments) const { return ir::list(moments, {mean, variance}); }
   [[nodiscard]] static Gaussian unpacked(Term term, AxisId moments);
 };
 

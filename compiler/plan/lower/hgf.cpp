@@ -47,7 +47,8 @@ Gaussian Hgf::previous(int state) {
   const Working working(lowering_, declared);
   const Term starts = lowering_.row.starts_sequence;
   const Density start = lower_density(lowering_, *declared.start);
-  lowering_.checks.require(start.status, declared.start->span, fmt::format("the start of the state '{}'", declared.name), missing_hint, {starts});
+  lowering_.checks.require(start.status, declared.start->span,
+                           fmt::format("the start of the state '{}'", declared.name), missing_hint, {starts});
   const auto slot = [&](const char* role, Term value) {
     return carry(lowering_.graph, "prev_" + declared.name + role, Sort::real, {}, Stage::data, starts, value);
   };
@@ -64,7 +65,8 @@ Term Hgf::log_volatility(int state) {
   const typed::State& declared = lowering_.model.states[state];
   Value v = lowering_.value(*declared.step);
   lowering_.checks.reject_nan(v, Value(v), *declared.step, {});
-  lowering_.checks.require(v, declared.step->span, fmt::format("the step of the state '{}'", declared.name), missing_hint, {});
+  lowering_.checks.require(v, declared.step->span, fmt::format("the step of the state '{}'", declared.name),
+                           missing_hint, {});
   return log_volatilities_[state] = v.term;
 }
 
@@ -88,7 +90,8 @@ Hgf::Message Hgf::from_observation(int observation) {
   const Evidence y = lowering_.filter().evidence(observation);
   const Term mean = previous(declared.real_state).mean;
   const Working working(lowering_, declared);
-  if (const Term variance = noise(observation); variance.exists()) return {1 / variance, (y.subject - mean) * (1 / variance), y.seen};
+  if (const Term variance = noise(observation); variance.exists())
+    return {1 / variance, (y.subject - mean) * (1 / variance), y.seen};
   const Term p = named(map(fn::sigmoid, {mean}), declared.name + "_forecast");
   return {p * (1 - p), map(fn::number, {y.subject}) - p, y.seen};
 }
@@ -103,7 +106,8 @@ Hgf::Message Hgf::from_child(int child) {
   const Term kappa = slope_of(v, previous(declared.parent).mean, slopes);
   const Term w = named(exp(v) / expected.variance, declared.name + "_weight");
   const Term moved = square(below.belief.mean - expected.mean);
-  const Term delta = named((below.belief.variance + moved) / expected.variance - 1, declared.name + "_volatility_error");
+  const Term delta =
+      named((below.belief.variance + moved) / expected.variance - 1, declared.name + "_volatility_error");
   return {0.5 * square(kappa) * w * (w + (2 * w - 1) * delta), 0.5 * kappa * w * delta, below.updated};
 }
 
@@ -123,7 +127,8 @@ Hgf::Update Hgf::update(int state) {
   const Working working(lowering_, declared);
   Message all{lowering_.real(0), lowering_.real(0), lowering_.flag(false)};
   for (const Message& message : messages) {
-    all = {all.gain + select(message.sent, message.gain, 0), all.error + select(message.sent, message.error, 0), all.sent || message.sent};
+    all = {all.gain + select(message.sent, message.gain, 0), all.error + select(message.sent, message.error, 0),
+           all.sent || message.sent};
   }
   // σ'² = 1 / (1/s + g), with one division.
   const Term shrinkage = named(1 + expected.variance * all.gain, declared.name + "_shrinkage");
@@ -131,7 +136,8 @@ Hgf::Update Hgf::update(int state) {
   const int site = lowering_.sites.error(
       declared.span, fmt::format("the precision of the state '{}' is {{}}, which is not positive", declared.name),
       "the Gaussian approximation fails when the volatility is too high; lower it, or narrow its parameter's bounds");
-  lowering_.checks.raise(site, {!(0 < shrinkage && shrinkage < infinity), 1 / ir::primal(expected.variance) + ir::primal(all.gain)});
+  lowering_.checks.raise(
+      site, {!(0 < shrinkage && shrinkage < infinity), 1 / ir::primal(expected.variance) + ir::primal(all.gain)});
   return updates_[state] = {{named(expected.mean + variance * all.error, declared.name + "_mean"), variance}, all.sent};
 }
 

@@ -25,7 +25,8 @@ Value Lowering::delayed(const Expr& expr, int rows, const Context& context) {
     return move_to(found->second, expr.type, 0, context.depth);
   }
 
-  const std::string name = (rows == 1 ? "prev_" : "past_") + name_of_delayed(model, expr, graph.origins[graph.origin].name);
+  const std::string name =
+      (rows == 1 ? "prev_" : "past_") + name_of_delayed(model, expr, graph.origins[graph.origin].name);
   const Axes lags = rows == 1 ? Axes{} : Axes{graph.add_axis("lag", rows)};
   const Term values = carry(graph, name, sort_of(expr.type), ir::unite(dimensions(expr.type, 0), lags), Stage::data);
   const Term known = carry(graph, name + "_known", Sort::flag, lags, Stage::data, row.starts_sequence, flag(false));
@@ -62,9 +63,11 @@ Value Lowering::memory_before(int memory) {
   checks.reject_nan(start, Value(start), *declared.start, axes);
 
   const std::string name = "prev_" + declared.name;
-  Value slots{carry(graph, name, sort_of(declared.type), axes, Stage::data, row.starts_sequence, start.term), flag(true)};
+  Value slots{carry(graph, name, sort_of(declared.type), axes, Stage::data, row.starts_sequence, start.term),
+              flag(true)};
   // Once it has a value, it never loses it.
-  if (!start.known.is(1)) slots.known = carry(graph, name + "_known", Sort::flag, {}, Stage::data, row.starts_sequence, start.known);
+  if (!start.known.is(1))
+    slots.known = carry(graph, name + "_known", Sort::flag, {}, Stage::data, row.starts_sequence, start.known);
   checks.raise(start.faults, {.when = row.starts_sequence, .owner = slots.term});
   later([=, this] {
     const Value next = memory_after(memory);

@@ -32,7 +32,8 @@ Outcome lower_outcome(Lowering& lowering, const typed::Likelihood& declared, con
   outcome.log = outcome.exact_log ? index(outcome.law.log, {{axis, y}}) : log(outcome.probability);
   const Term level = level_at(lowering.graph, axis);
   const bool numbered = !lowering.model.domains[domain].numbers.empty();
-  outcome.mean = expectation(outcome.law.term, numbered ? lowering.number_of(level, domain) : map(fn::number, {level}), axis);
+  outcome.mean =
+      expectation(outcome.law.term, numbered ? lowering.number_of(level, domain) : map(fn::number, {level}), axis);
   return outcome;
 }
 
@@ -44,11 +45,13 @@ int impossible_site(Lowering& lowering, int observation) {
     if (first == nullptr) first = &lowering.model.observations[o];
     names.push_back("'" + lowering.model.observations[o].name + "'");
   }
-  const std::string problem = fmt::format("the observation of {} on this row is impossible: it has probability zero", spoken_list(names));
+  const std::string problem =
+      fmt::format("the observation of {} on this row is impossible: it has probability zero", spoken_list(names));
   return lowering.sites.unless_underflow(
       first != nullptr ? first->span : lowering.model.states.front().span, problem,
-      lowering.model.estimate ? "an estimated table gives zero to what it has not yet seen, unless `estimate` has a `pseudocount`"
-                              : "check the row in the data, or let the observer allow for it, as in 0.99 * p + 0.01 * uniform");
+      lowering.model.estimate
+          ? "an estimated table gives zero to what it has not yet seen, unless `estimate` has a `pseudocount`"
+          : "check the row in the data, or let the observer allow for it, as in 0.99 * p + 0.01 * uniform");
 }
 
 Evidence lower_evidence(Lowering& lowering, int observation, View view) {

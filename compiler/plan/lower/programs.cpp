@@ -36,15 +36,18 @@ void score_response(Lowering& lowering, int response) {
 
   const ir::Purposes purposes = scoring | only(Purpose::predictions);
   lowering.checks.raise(when.faults, {.purposes = purposes});
-  lowering.checks.require(outcome.law, declared.distribution->span, fmt::format("the distribution of the response '{}'", declared.name),
-                          "leave such rows out with `when known(...)`, or say what happens with `if known(...)`", {scored, purposes});
+  lowering.checks.require(
+      outcome.law, declared.distribution->span, fmt::format("the distribution of the response '{}'", declared.name),
+      "leave such rows out with `when known(...)`, or say what happens with `if known(...)`", {scored, purposes});
   Faults own = score.faults;
   std::erase_if(own, [&](const auto& entry) { return outcome.law.faults.contains(entry.first); });
   lowering.checks.raise(own, {scored, purposes});
   call(graph, {.text = "io.score", .args = {lowering.level(response), scored, score.term}, .purposes = scoring});
 
   const auto predict = [&](int column, const Value& value) {
-    call(graph, {.text = "io.write", .args = {lowering.level(column), as_cell(value)}, .purposes = only(Purpose::predictions)});
+    call(
+        graph,
+        {.text = "io.write", .args = {lowering.level(column), as_cell(value)}, .purposes = only(Purpose::predictions)});
   };
   predict(2 * response, {score.term, scored});
   predict(2 * response + 1, {outcome.mean, outcome.law.known});
@@ -125,13 +128,17 @@ std::vector<int> lower_estimator(Lowering& lowering) {
     call(graph, {.text = "io.score", .args = {lowering.row.live, evidence.log_factor}});
   }
   if (!model.states.empty()) {
-    const Term halvings = carry(graph, "halvings", Sort::real, {}, Stage::row, lowering.row.starts_episode, lowering.real(0));
+    const Term halvings =
+        carry(graph, "halvings", Sort::real, {}, Stage::row, lowering.row.starts_episode, lowering.real(0));
     const Term ends = lowering.row.ends_episode && lowering.row.live;
     assign(halvings, halvings + map(fn::binary_exponent, {filter.total()}));
-    call(graph, {.text = "io.score", .args = {ends, log(filter.total()) + std::numbers::ln2 * halvings}, .guards = {ends}});
+    call(graph,
+         {.text = "io.score", .args = {ends, log(filter.total()) + std::numbers::ln2 * halvings}, .guards = {ends}});
     if (model.estimate->each_row) {
       const Term last = context(graph, "io.ends_prefix()", Sort::flag, Stage::row, Variation::by_run);
-      call(graph, {.text = "io.keep_joint", .args = {lowering.place(0, filter.carried_axes()), filter.carried()}, .guards = {last}});
+      call(graph, {.text = "io.keep_joint",
+                   .args = {lowering.place(0, filter.carried_axes()), filter.carried()},
+                   .guards = {last}});
     }
   }
   for (int t = 0; t < std::ssize(model.tables); ++t) {

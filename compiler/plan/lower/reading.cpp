@@ -19,7 +19,8 @@ class Reader {
       case Op::predictive_surprise: return predictive_surprise();
       case Op::table_bayesian_surprise: return if_anything_seen(lowering_.tables().bayesian_surprise(expr_.ref));
       case Op::table_corrected_surprise: return if_anything_seen(lowering_.tables().corrected_surprise(expr_.ref));
-      case Op::score: return score_of(lowering_, expr_.ref, lower_outcome(lowering_, lowering_.model.responses[expr_.ref]));
+      case Op::score:
+        return score_of(lowering_, expr_.ref, lower_outcome(lowering_, lowering_.model.responses[expr_.ref]));
       default: return lowering_.has_real_states() ? read_real_state() : read_finite_states();
     }
   }
@@ -69,7 +70,8 @@ class Reader {
     if (declared.kind == typed::State::Kind::fresh) return forecast;
     Term& slot = lowering_.previous_beliefs[state];
     if (!slot.exists()) {
-      slot = carry(lowering_.graph, "prev_belief_" + declared.name, Sort::real, {lowering_.now[state]}, Stage::data, lowering_.row.starts_episode, forecast);
+      slot = carry(lowering_.graph, "prev_belief_" + declared.name, Sort::real, {lowering_.now[state]}, Stage::data,
+                   lowering_.row.starts_episode, forecast);
       lowering_.later([slot, state, &filter = after()] { assign(slot, filter.belief({state})); });
     }
     return slot;
@@ -101,7 +103,8 @@ class Reader {
     if (expr_.op == Op::forecast_states) return certain(hgf.forecast(state).packed(lowering_.moments));
     if (expr_.op == Op::belief) return certain(hgf.belief(state).packed(lowering_.moments));
     const Gaussian last = hgf.previous(state);
-    const Gaussian previous{last.mean, select(lowering_.row.starts_episode, hgf.forecast(state).variance, last.variance)};
+    const Gaussian previous{last.mean,
+                            select(lowering_.row.starts_episode, hgf.forecast(state).variance, last.variance)};
     if (expr_.op == Op::commitment) return certain(0 - previous.entropy());
     return if_anything_seen(certain(map(fn::max, {previous.divergence(hgf.belief(state)), lowering_.real(0)})));
   }

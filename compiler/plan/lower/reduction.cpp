@@ -8,7 +8,8 @@ namespace {
 Value reduce_gaussian(Lowering& lowering, const Expr& expr, const Context& context) {
   const Value a = lowering.value(*expr.args[0], context);
   const Gaussian p = Gaussian::unpacked(a.term, lowering.moments);
-  if (expr.op != Op::kl) return derived(expr.op == Op::mean ? p.mean : expr.op == Op::variance ? p.variance : p.entropy(), {&a});
+  if (expr.op != Op::kl)
+    return derived(expr.op == Op::mean ? p.mean : expr.op == Op::variance ? p.variance : p.entropy(), {&a});
   const Value b = lowering.value(*expr.args[1], context);
   return derived(p.divergence(Gaussian::unpacked(b.term, lowering.moments)), {&a, &b});
 }

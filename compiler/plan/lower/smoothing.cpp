@@ -35,7 +35,8 @@ Term Filter::occupancy(const Axes& axes, Term ending) {
 
 Term Filter::movement(const Axes& axes, Term ending, int without) {
   const States stepping = ir::without(unite(structure_.carried, structure_.upstream), {without});
-  const Factor ahead{.value = named(likelihood() * ending, "ahead"), .scope = without < 0 ? Axes{} : Axes{lowering_.now[without]}};
+  const Factor ahead{.value = named(likelihood() * ending, "ahead"),
+                     .scope = without < 0 ? Axes{} : Axes{lowering_.now[without]}};
   return contract(graph_, Factors{as_before(carried()), ahead} + clauses(stepping, false), axes, "moves");
 }
 

@@ -19,7 +19,8 @@ constexpr Context in_truth{.truth = true};
 }  // namespace
 
 Term as_cell(const Value& value) {
-  return select(value.known, value.term.node().sort == Sort::level ? map(fn::number, {value.term}) : value.term, not_a_number);
+  return select(value.known, value.term.node().sort == Sort::level ? map(fn::number, {value.term}) : value.term,
+                not_a_number);
 }
 
 Story::Story(Lowering& lowering, Concessions& concessions, std::vector<int> observed_now)
@@ -61,7 +62,8 @@ int Story::observation_of(int input) const {
 }
 
 Term Story::has_origin(int input, const char* origin) {
-  return context(lowering_.graph, fmt::format("io.comes_from({}, Origin::{})", input, origin), Sort::flag, Stage::params);
+  return context(lowering_.graph, fmt::format("io.comes_from({}, Origin::{})", input, origin), Sort::flag,
+                 Stage::params);
 }
 
 Term Story::any_by_model() {
@@ -87,13 +89,15 @@ Value Story::input(int input) {
     result = choose(has_origin(input, "task"), drawn, result);
   }
   if (observation_of(input) >= 0) {
-    result = choose(has_origin(input, "model"), inside({input, Source::model}, [&] { return from_model(input); }), result);
+    result =
+        choose(has_origin(input, "model"), inside({input, Source::model}, [&] { return from_model(input); }), result);
   }
   for (int r = 0; r < std::ssize(model.responses); ++r) {
     if (model.responses[r].subject->ref == input) result = respond(r, result);
   }
   lowering_.checks.raise(result.faults);
-  return inputs_[input] = {named(result.term, "drawn_" + declared.name), named(result.known, "drawn_" + declared.name + "_known")};
+  return inputs_[input] = {named(result.term, "drawn_" + declared.name),
+                           named(result.known, "drawn_" + declared.name + "_known")};
 }
 
 Value Story::from_model(int input) {
@@ -113,17 +117,21 @@ Value Story::respond(int response, const Value& otherwise) {
   const Working working(lowering_, declared);
   const Value when = inside({input, Source::when}, [&] {
     const bool ignored = concessions_.when_ignored.contains(input);
-    return lowering_.condition(ignored ? nullptr : declared.when, {.recorded = concessions_.when_recorded.contains(input)});
+    return lowering_.condition(ignored ? nullptr : declared.when,
+                               {.recorded = concessions_.when_recorded.contains(input)});
   });
   lowering_.checks.raise(when.faults);
   const int column = lowering_.first_column(input);
   const Term no_column = !context(lowering_.graph, fmt::format("io.has_column({})", column), Sort::flag, Stage::data);
   const Term filled = lowering_.recorded_input(input).known;
-  const Term drawn = concessions_.when_recorded.contains(input) ? no_column || (when.term && filled) : when.term && (no_column || filled);
+  const Term drawn = concessions_.when_recorded.contains(input) ? no_column || (when.term && filled)
+                                                                : when.term && (no_column || filled);
 
-  const Value answer = inside({input, Source::response}, [&] { return draw(*declared.distribution, {}, input_site(input, 2)); });
-  lowering_.checks.require(answer, declared.distribution->span, fmt::format("the distribution of the response '{}'", declared.name),
-                           "leave such rows out with `when known(...)`, or say what happens with `if known(...)`", {drawn});
+  const Value answer =
+      inside({input, Source::response}, [&] { return draw(*declared.distribution, {}, input_site(input, 2)); });
+  lowering_.checks.require(
+      answer, declared.distribution->span, fmt::format("the distribution of the response '{}'", declared.name),
+      "leave such rows out with `when known(...)`, or say what happens with `if known(...)`", {drawn});
   return choose(drawn, certain(answer.term), otherwise);
 }
 
@@ -135,20 +143,24 @@ Term Story::state(int state) {
   const Term starts = lowering_.row.starts_episode;
   const auto required = [&](const Value& drawn, const Expr& clause, Term applies) {
     lowering_.checks.require(drawn, clause.span, fmt::format("the distribution of the state '{}'", declared.name),
-                             "say what happens then, with `if known(...) then ... else ...`", {any_by_model() && applies});
+                             "say what happens then, with `if known(...) then ... else ...`",
+                             {any_by_model() && applies});
     return drawn.term;
   };
   const bool fresh = declared.kind == typed::State::Kind::fresh;
-  const Term first = required(draw(*declared.start, in_truth, state_site(model, state, false)), *declared.start, fresh ? lowering_.flag(true) : starts);
+  const Term first = required(draw(*declared.start, in_truth, state_site(model, state, false)), *declared.start,
+                              fresh ? lowering_.flag(true) : starts);
   if (fresh) return states_[state] = named(first, "true_" + declared.name);
 
-  const Term last = carry(lowering_.graph, "last_true_" + declared.name, first.node().sort, {}, Stage::row, starts, first);
+  const Term last =
+      carry(lowering_.graph, "last_true_" + declared.name, first.node().sort, {}, Stage::row, starts, first);
   Term now = last;
   if (declared.step && declared.kind == typed::State::Kind::real) {
     const Term v = required(lowering_.value(*declared.step, in_truth), *declared.step, lowering_.flag(true));
     now = last + exp(0.5 * v) * noise("io.normal", state_site(model, state, true), {});
   } else if (declared.step) {
-    now = select(starts, last, required(draw(*declared.step, in_truth, state_site(model, state, true)), *declared.step, !starts));
+    now = select(starts, last,
+                 required(draw(*declared.step, in_truth, state_site(model, state, true)), *declared.step, !starts));
   }
   assign(last, now);
   return states_[state] = named(now, "true_" + declared.name);
@@ -173,7 +185,8 @@ Value Story::draw(const Expr& right, const Context& context, int site, const Axe
 Term Story::draw_from(Density density, int site, const Axes& entries) {
   for (auto axis = density.mixed.begin(); axis != density.mixed.end(); ++axis) {
     const Term entry = lowering_.level(1 + static_cast<int>(axis - density.mixed.begin()));
-    const Term uniform = read(lowering_.graph, "io.uniform", {lowering_.level(site), entry}, Stage::row, Variation::by_run);
+    const Term uniform =
+        read(lowering_.graph, "io.uniform", {lowering_.level(site), entry}, Stage::row, Variation::by_run);
     const Term marginal = sum(density.weights, ir::unite(Axes(axis + 1, density.mixed.end()), {}));
     const ir::Substitution picked{{*axis, reduce(fn::pick, marginal, {*axis}, {uniform})}};
     for (Term* part : {&density.weights, &density.first, &density.second}) *part = index(*part, picked);

@@ -8,7 +8,8 @@ Axes Tables::axes_of(int table) {
   const typed::Table& declared = lowering_.model.tables[table];
   Axes axes;
   int depth = 0;
-  for (const int parent : declared.parents) axes.push_back(lowering_.axis(lowering_.model.locals[parent].type.domains[0], depth++));
+  for (const int parent : declared.parents)
+    axes.push_back(lowering_.axis(lowering_.model.locals[parent].type.domains[0], depth++));
   axes.push_back(lowering_.axis(declared.target, depth));
   return axes;
 }

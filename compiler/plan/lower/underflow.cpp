@@ -22,7 +22,9 @@ void Filter::guard_against_underflow() {
   // Where every state can reach every other in one step, the next row refills whatever was lost.
   const auto refills = [](const Factor& step) { return surely_positive(step.value); };
   constexpr std::size_t most_refilling_steps = 8;
-  if (structure_.moving == structure_.carried && steps.size() <= most_refilling_steps && std::ranges::all_of(steps, refills)) return;
+  if (structure_.moving == structure_.carried && steps.size() <= most_refilling_steps &&
+      std::ranges::all_of(steps, refills))
+    return;
 
   const Working working(lowering_, "loss", {}, "Bound what underflow may have lost.");
   const Term starts = lowering_.row.starts_episode;
@@ -37,7 +39,8 @@ void Filter::guard_against_underflow() {
   const Term by_cell = carry(graph_, "past_loss_by_cell", Sort::real, carried().axes(), Stage::data);
   const Term before = select(was_doubtful, by_cell, past);
   const Factor moved = is_static() ? Factor{before} : as_before(before);
-  const Term filtered = contract(graph_, Factors{moved, {primal(likelihood())}} + primal(steps), carried_axes(), "loss");
+  const Term filtered =
+      contract(graph_, Factors{moved, {primal(likelihood())}} + primal(steps), carried_axes(), "loss");
   const Term after = named((lost_by_one_row + filtered) * scale(), "loss_by_cell");
   assign(was_doubtful, doubtful);
   assign(by_cell, after, {doubtful});

@@ -24,7 +24,9 @@ struct Use {
 
 std::vector<Use> uses_of(Lowering& lowering, int table) {
   std::vector<Use> uses;
-  const auto is_use = [&](const typed::ExprPtr& right) { return right && right->op == Op::table && right->ref == table; };
+  const auto is_use = [&](const typed::ExprPtr& right) {
+    return right && right->op == Op::table && right->ref == table;
+  };
   const auto add = [&](const Expr& call, Use use, Term target) {
     for (const auto& parent : call.args) use.levels.push_back(lowering.value(*parent).term);
     use.levels.push_back(target);
@@ -41,9 +43,11 @@ std::vector<Use> uses_of(Lowering& lowering, int table) {
     const typed::State& state = lowering.model.states[s];
     const bool fresh = state.kind == typed::State::Kind::fresh;
     if (is_use(state.start)) {
-      add(*state.start, {fresh ? Use::Kind::every_row : Use::Kind::start, s, {}, fresh ? lowering.flag(true) : starts}, level_at(lowering.graph, lowering.now[s]));
+      add(*state.start, {fresh ? Use::Kind::every_row : Use::Kind::start, s, {}, fresh ? lowering.flag(true) : starts},
+          level_at(lowering.graph, lowering.now[s]));
     }
-    if (is_use(state.step)) add(*state.step, {Use::Kind::step, s, {}, !starts}, level_at(lowering.graph, lowering.now[s]));
+    if (is_use(state.step))
+      add(*state.step, {Use::Kind::step, s, {}, !starts}, level_at(lowering.graph, lowering.now[s]));
   }
   return uses;
 }
@@ -55,7 +59,8 @@ Term scatter(Term weight, Axes hidden, Terms levels, const Axes& onto, Term acti
   for (std::size_t i = 0; i < levels.size(); ++i) {
     const Term cell = level_at(graph, onto[i]);
     if (levels[i].node().op != ir::Op::axis || !ir::contains(hidden, levels[i].axes()[0])) {
-      (levels[i].axes().empty() ? active : matches) = (levels[i].axes().empty() ? active : matches) && equal(levels[i], cell);
+      (levels[i].axes().empty() ? active : matches) =
+          (levels[i].axes().empty() ? active : matches) && equal(levels[i], cell);
       continue;
     }
     // The level is a state itself, which becomes this axis of the table.
@@ -92,7 +97,8 @@ class Counter {
 
  private:
   Term weight_of(const Use& use, Term ending) {
-    return use.kind == Use::Kind::step ? filter_.movement(use.hidden(), ending) : filter_.occupancy(use.hidden(), ending);
+    return use.kind == Use::Kind::step ? filter_.movement(use.hidden(), ending)
+                                       : filter_.occupancy(use.hidden(), ending);
   }
 
   Term spread(const Use& use, Term weight) {
@@ -119,7 +125,8 @@ class Counter {
     Term n = lowering_.real(0);
     for (Use use : uses) {
       if (use.hidden().empty() && !estimating_) {
-        const Term so_far = carry(lowering_.graph, declared_.name + "_uses_so_far", Sort::real, axes_, Stage::data, lowering_.row.starts_episode, lowering_.real(0));
+        const Term so_far = carry(lowering_.graph, declared_.name + "_uses_so_far", Sort::real, axes_, Stage::data,
+                                  lowering_.row.starts_episode, lowering_.real(0));
         const Term with_this_row = so_far + spread(use, lowering_.real(1));
         assign(so_far, with_this_row);
         n = n + with_this_row;
@@ -143,9 +150,11 @@ class Counter {
       const Term future = filter_.rest_of_episode();
       weight = factored ? filter_.movement(use.hidden(), future, use.state) : weight_of(use, future);
     }
-    const Term slot = carry(lowering_.graph, declared_.name + "_swept", Sort::real, axes_, Stage::backward, lowering_.row.starts_sweep, lowering_.real(0));
+    const Term slot = carry(lowering_.graph, declared_.name + "_swept", Sort::real, axes_, Stage::backward,
+                            lowering_.row.starts_sweep, lowering_.real(0));
     ir::Substitution cells;
-    for (std::size_t i = 0; i < axes_.size(); ++i) cells.emplace_back(axes_[i], declared_.outer ? level_at(lowering_.graph, axes_[i]) : use.levels[i]);
+    for (std::size_t i = 0; i < axes_.size(); ++i)
+      cells.emplace_back(axes_[i], declared_.outer ? level_at(lowering_.graph, axes_[i]) : use.levels[i]);
     accumulate(slot, declared_.outer ? spread(use, weight) : select(use.active, weight, 0), cells, {use.active});
     const Term n = estimating_ ? final_value(slot, Stage::summary) : final_value(slot, Stage::row, sweep);
     return factored ? n * lowering_.tables().probabilities(table_, View::current).term : n;
@@ -154,7 +163,8 @@ class Counter {
   Term seen_in_episode() {
     Term& seen = lowering_.seen_in_episode;
     if (!seen.exists()) {
-      const Term earlier = carry(lowering_.graph, "seen_earlier", Sort::flag, {}, Stage::data, lowering_.row.starts_episode, lowering_.flag(false));
+      const Term earlier = carry(lowering_.graph, "seen_earlier", Sort::flag, {}, Stage::data,
+                                 lowering_.row.starts_episode, lowering_.flag(false));
       seen = named(earlier || filter_.anything_seen(), "seen_in_episode");
       assign(earlier, seen);
     }

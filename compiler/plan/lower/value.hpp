@@ -45,9 +45,9 @@ struct Gap {
 };
 
 struct Value {
-  Term term;   ///< Garbage where it is missing, but a level is always one of its domain.
-  Term known;  ///< Never varies along the value's own dimensions.
-  Term log;    ///< The logarithm of a distribution, where that is more exact than the distribution.
+  Term term;                     ///< Garbage where it is missing, but a level is always one of its domain.
+  Term known;                    ///< Never varies along the value's own dimensions.
+  Term log;                      ///< The logarithm of a distribution, where that is more exact than the distribution.
   bool is_distribution = false;  ///< By construction, unless it has a fault.
   Faults faults;
   std::vector<const Expr*> suspects;  ///< Some of the operations that could have made it NaN.

@@ -53,7 +53,8 @@ void Filter::plan_most_probable_path() {
   for (const Factor& factor : starts) first.push_back(log(ir::primal(factor.value)));
   for (const Factor& factor : steps) later.push_back(log(ir::primal(factor.value)));
   const Term zero = lowering_.real(0);
-  const Term score = named(select(lowering_.row.starts_episode, sum_of(first, zero), best_sum(later, moved)), "path_score");
+  const Term score =
+      named(select(lowering_.row.starts_episode, sum_of(first, zero), best_sum(later, moved)), "path_score");
   assign(best, score - largest(score, now));
 
   const ir::Substitution at_end = best_levels(score, now);

@@ -28,7 +28,8 @@ void infer(Graph& graph) {
     for (Node& node : graph.nodes) {
       for (const NodeId arg : node.args) absorb(node, graph[arg]);
       for (const NodeId guard : node.guards) node.stage = join(node.stage, graph[guard].stage);
-      if (node.op == Op::assign || node.op == Op::accumulate) changed = absorb(graph.nodes[node.args[0]], node) || changed;
+      if (node.op == Op::assign || node.op == Op::accumulate)
+        changed = absorb(graph.nodes[node.args[0]], node) || changed;
     }
   }
 }

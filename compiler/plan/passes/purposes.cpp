@@ -18,7 +18,8 @@ void demand(Program& program, NodeId root, Purposes purposes) {
     for (const NodeId arg : node.args) pending.emplace_back(arg, added);
     for (const NodeId guard : node.guards) pending.emplace_back(guard, added);
     if (node.op != Op::carried) continue;
-    for (const NodeId effect : graph.slots[node.ref].effects) pending.emplace_back(effect, added & graph[effect].purposes);
+    for (const NodeId effect : graph.slots[node.ref].effects)
+      pending.emplace_back(effect, added & graph[effect].purposes);
   }
 }
 

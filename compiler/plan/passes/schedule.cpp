@@ -15,10 +15,12 @@ class Scheduler {
     std::vector<bool> after_sweep(graph_.nodes.size());
     for (NodeId id = 0; id < program_.size(); ++id) {
       const auto waits = [&](NodeId other) { return after_sweep[other]; };
-      after_sweep[id] = id == graph_.sweep || std::ranges::any_of(graph_[id].args, waits) || std::ranges::any_of(graph_[id].guards, waits);
+      after_sweep[id] = id == graph_.sweep || std::ranges::any_of(graph_[id].args, waits) ||
+                        std::ranges::any_of(graph_[id].guards, waits);
     }
     for (NodeId id = 0; id < program_.size(); ++id) {
-      std::erase_if(program_.placements[id].guards, [&](Guard guard) { return after_sweep[guard.flag] && !after_sweep[id]; });
+      std::erase_if(program_.placements[id].guards,
+                    [&](Guard guard) { return after_sweep[guard.flag] && !after_sweep[id]; });
     }
     for (const bool second_half : {false, true}) {
       for (const bool effects : {true, false}) {
@@ -36,7 +38,8 @@ class Scheduler {
     if (!program_.is_live(id) || program_.is_inline(id)) return false;
     const Placement& placement = program_.placements[id];
     const bool every_row = graph_[id].stage == Stage::data || graph_[id].stage >= Stage::row;
-    return graph_[id].is_effect() || graph_[id].op == Op::carried || placement.storage > (every_row ? Storage::member : Storage::local);
+    return graph_[id].is_effect() || graph_[id].op == Op::carried ||
+           placement.storage > (every_row ? Storage::member : Storage::local);
   }
 
   std::vector<NodeId>& statements_of(NodeId id) { return program_.schedule.at(static_cast<int>(graph_[id].stage)); }

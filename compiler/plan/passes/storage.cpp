@@ -130,7 +130,8 @@ class StorageChooser {
       demand.sites = std::min(demand.sites + own.sites * (repeated ? 2 : 1), 2);
       demand.evaluations += times;
       demand.stages |= own.stages;
-      if (!node.is_effect() && !is_free(arg) && has_own_lane_guard(arg, id) && times >= graph_.cells(graph_[arg].axes)) demand.must_store = true;
+      if (!node.is_effect() && !is_free(arg) && has_own_lane_guard(arg, id) && times >= graph_.cells(graph_[arg].axes))
+        demand.must_store = true;
     }
   }
 
@@ -157,7 +158,8 @@ class StorageChooser {
     if (node.op == Op::carried) return id != own;
     if (!program_.is_inline(id)) return false;
     if (node.op == Op::final) return true;
-    return std::ranges::any_of(node.args, [&](NodeId arg) { return reads_slots(arg, node.op == Op::index ? -1 : own); });
+    return std::ranges::any_of(node.args,
+                               [&](NodeId arg) { return reads_slots(arg, node.op == Op::index ? -1 : own); });
   }
 
   void protect_assignment(const Node& assignment) {

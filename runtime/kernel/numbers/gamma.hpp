@@ -15,6 +15,11 @@ inline constexpr double log_root_two_pi = 0.9189385332046728;
 template <class T>
 struct GammaTerms {
   T lgamma, digamma;
+
+  template <class Wider>
+  operator GammaTerms<Wider>() const {
+    return {lgamma, digamma};
+  }
 };
 
 namespace numeric {
