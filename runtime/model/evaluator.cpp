@@ -8,7 +8,6 @@
 #include "runtime/model/model.hpp"
 
 namespace hunch {
-namespace {
 
 /// An entry point, with the memory that it works in.
 class Workspace {
@@ -52,6 +51,8 @@ class Workspace {
   kernel::Entry entry_;
   std::unique_ptr<void, void (*)(void*)> memory_;
 };
+
+namespace {
 
 const kernel::Series* address_of_series(const kernel::Series& series) { return &series; }
 
