@@ -251,12 +251,13 @@ class Runner {
       run.loglik = lane(value(loglik), i);
       if constexpr (line_columns >= 0) results_.flush(i, rows);
       if constexpr (ItsPurpose == Purpose::gradient) {
+        constexpr Bits scored = tangents_of<Score>;
         int slot = 0;
         for (int bit = 0; bit < tangents_per_pass && pass_ * tangents_per_pass + bit < sizes.params; ++bit) {
           double& slope = run.gradient[pass_ * tangents_per_pass + bit];
           slope = 0;
           if constexpr (has_dual<Score>) {
-            if ((tangents_of < Score >>> bit & 1U) != 0) slope = lane(loglik.tangents[slot++], i);
+            if ((scored & Bits{1} << bit) != 0) slope = lane(loglik.tangents[slot++], i);
           }
         }
       }
