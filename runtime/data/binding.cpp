@@ -180,6 +180,28 @@ class Marker {
   std::vector<unsigned char> marks_;
 };
 
+/// A stray cell in a column after `reset by` leaves a sequence of one row among long ones.
+std::optional<std::string> warn_of_lone_row(const Dataset& data, std::span<const OwnedSeries> all) {
+  constexpr long long_sequence = 5;
+  long sequences = 0;
+  long lone = 0;
+  std::string place;
+  for (long subject = 0; subject < data.subjects(); ++subject) {
+    const std::vector<unsigned char>& marks = all[subject].marks();
+    const auto starts = [&](std::size_t row) {
+      return row == marks.size() || (marks[row] & kernel::mark::starts_sequence) != 0;
+    };
+    for (std::size_t row = 0; row < marks.size(); ++row) {
+      if (!starts(row)) continue;
+      ++sequences;
+      if (starts(row + 1) && lone++ == 0) place = data.where(subject, static_cast<long>(row));
+    }
+  }
+  if (lone == 0 || 2 * lone > sequences || data.total_rows() < long_sequence * sequences) return std::nullopt;
+  return place +
+         ": this row is a sequence by itself, among long ones; check its subject and the columns after 'reset by'";
+}
+
 /// The columns of one subject. There is a Coding for each source.
 std::vector<OwnedSeries::Column> read_columns(const ModelInfo& model, std::span<std::optional<Coding>> codings,
                                               long subject) {
@@ -232,6 +254,7 @@ Binding::Binding(const Dataset& data, const ModelInfo& model, const std::vector<
     std::vector<unsigned char> marks = Marker(data, subject, columns).mark(resets, episodes, model.episodes_of);
     series_.emplace_back(std::move(columns), std::move(marks));
   }
+  if (auto warning = warn_of_lone_row(data, series_)) warnings_.push_back(std::move(*warning));
   for (const std::optional<Coding>& coding : codings) {
     if (auto warning = coding ? coding->warning() : std::nullopt) warnings_.push_back(std::move(*warning));
   }

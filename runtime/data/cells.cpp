@@ -83,14 +83,13 @@ const std::string* nearest_header(std::span<const std::string> headers, std::str
 
 }  // namespace
 
-std::optional<double> cell_number(std::string_view text) {
+double cell_number_or_nan(std::string_view text) {
   if (text.size() == 1 && is_ascii_digit(text[0])) return text[0] - '0';
   if (text.size() > 1 && text[0] == '+' && text[1] != '-') text.remove_prefix(1);
   double number = 0;
   const char* const end = text.data() + text.size();
   const auto [stop, fault] = fast_float::from_chars(text.data(), end, number);
-  if (fault == std::errc::invalid_argument || stop != end || std::isnan(number)) return std::nullopt;
-  return number;
+  return fault == std::errc::invalid_argument || stop != end ? NAN : number;
 }
 
 std::optional<bool> cell_truth(std::string_view text) {
@@ -129,6 +128,11 @@ bool same_value(std::string_view first, std::string_view second) {
   const auto a = exact_value(first);
   const auto b = exact_value(second);
   return a || b ? a == b : fold_case(first) == fold_case(second);
+}
+
+bool is_comment_line(std::string_view line) {
+  return (line.starts_with('#') && !line.starts_with("#N/A")) || line.starts_with('%') || line.starts_with("//") ||
+         line.starts_with("```");
 }
 
 bool needs_formula_guard(std::string_view text) {

@@ -1,6 +1,7 @@
 // What the text of one cell means, and how messages show it.
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,7 +11,11 @@
 namespace hunch {
 
 /// The whole text as a number with a decimal point, whatever the locale. Infinity is a number; NaN is not.
-[[nodiscard]] std::optional<double> cell_number(std::string_view text);
+[[nodiscard]] double cell_number_or_nan(std::string_view text);
+[[nodiscard]] inline std::optional<double> cell_number(std::string_view text) {
+  const double number = cell_number_or_nan(text);
+  return std::isnan(number) ? std::nullopt : std::optional(number);
+}
 /// TRUE, yes, F and the like.
 [[nodiscard]] std::optional<bool> cell_truth(std::string_view text);
 /// Whether it is empty, NA, NaN or the like, or one of `further`.
@@ -21,6 +26,9 @@ namespace hunch {
 [[nodiscard]] bool same_value(std::string_view first, std::string_view second);
 /// Equal for cells that say the same.
 [[nodiscard]] std::string value_key(std::string_view text);
+
+/// Whether the line is a comment, or the fence around a table that was copied from a web page.
+[[nodiscard]] bool is_comment_line(std::string_view line);
 
 /// Whether a spreadsheet would run the text as a formula, now or once its leading apostrophes were taken off.
 [[nodiscard]] bool needs_formula_guard(std::string_view text);

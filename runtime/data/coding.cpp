@@ -13,6 +13,7 @@ namespace hunch {
 namespace {
 
 constexpr double level_tolerance = 1e-9;
+constexpr double invalid = INFINITY;  ///< No cell is decoded to this.
 
 std::optional<double> real_of(std::string_view text) {
   if (const auto number = cell_number(text)) return std::isfinite(*number) ? number : std::nullopt;
@@ -47,6 +48,7 @@ Recoding parse_recoding(const std::string& typed) {
 Coding::Coding(const Dataset& data, const InputInfo& input, int column)
     : data_(data), input_(input), column_(column), finite_(input.columns.size() == 1 && !input.levels.names.empty()) {
   data.check_unambiguous(column);
+  known_characters_.fill(invalid);
   for (const std::string& name : input.levels.names) labels_.push_back(tidy_text(name));
   uses_.resize(labels_.size());
   for (const std::string& typed : data.options().recode) {
@@ -68,25 +70,30 @@ Coding::Coding(const Dataset& data, const InputInfo& input, int column)
 
 std::vector<double> Coding::read(long subject) {
   std::vector<double> values(data_.rows(subject));
+  const bool plain_numbers = !finite_ && recodings_.empty() && data_.options().missing.empty();
   data_.for_each_cell(subject, column_, [&](long row, std::string_view text) {
-    std::optional<double> value;
-    if (text.size() == 1) {
-      std::optional<double>& known = known_characters_[static_cast<unsigned char>(text[0])];
-      value = known ? known : known = value_of(text);
-    } else if (!finite_) {
-      value = value_of(text);
-    } else if (const auto known = known_.find(text); known != known_.end()) {
-      value = known->second;
-    } else if ((value = value_of(text))) {
-      known_.emplace(text, *value);
-    }
-    if (!value) refuse(subject, row, text);
-    values[row] = *value;
-    if (std::isnan(*value)) return;
+    double value = plain_numbers ? cell_number_or_nan(text) : invalid;
+    if (!std::isfinite(value)) value = remembered(text);
+    if (value == invalid) refuse(subject, row, text);
+    values[row] = value;
+    if (std::isnan(value)) return;
     ++present_;
-    if (finite_) ++uses_[static_cast<std::size_t>(*value)];
+    if (finite_) ++uses_[static_cast<std::size_t>(value)];
   });
   return values;
+}
+
+/// A column of levels has few distinct cells, so each is worked out once.
+double Coding::remembered(std::string_view text) {
+  if (text.size() == 1) {
+    double& known = known_characters_[static_cast<unsigned char>(text[0])];
+    if (known == invalid) known = value_of(text).value_or(invalid);
+    return known;
+  }
+  if (!finite_) return value_of(text).value_or(invalid);
+  const auto [entry, fresh] = known_.try_emplace(text);
+  if (fresh) entry->second = value_of(text).value_or(invalid);
+  return entry->second;
 }
 
 std::optional<double> Coding::value_of(std::string_view text) {

@@ -33,6 +33,7 @@ class Coding {
   [[nodiscard]] std::optional<std::string> warning() const;
 
  private:
+  [[nodiscard]] double remembered(std::string_view text);
   [[nodiscard]] std::optional<double> value_of(std::string_view text);
   [[nodiscard]] std::optional<double> recoded(std::string_view text) const;
   [[nodiscard]] std::optional<double> level_of(std::string_view text);
@@ -48,7 +49,7 @@ class Coding {
   std::vector<std::string> labels_;  ///< Tidied as cells are.
   std::vector<std::pair<std::string, double>> recodings_;
   std::unordered_map<std::string_view, double> known_;
-  std::array<std::optional<double>, 256> known_characters_{};
+  std::array<double, 256> known_characters_{};
   std::vector<long> uses_;  ///< By level.
   long present_ = 0;
   bool by_number_ = false;

@@ -128,7 +128,9 @@ int Dataset::require(std::string_view header, std::string_view mend) const {
   const std::optional<int> column = find(header);
   for (std::size_t i = 0; i < tables_.size(); ++i) {
     if (!column || local_columns_[i][*column] < 0) {
-      refuse_absent_column(tables_[i].headers(), header, tables_[i].name(), mend);
+      std::string hints(mend);
+      for (const std::string& note : tables_[i].notes()) hints += (hints.empty() ? "" : "\n  note: ") + note;
+      refuse_absent_column(tables_[i].headers(), header, tables_[i].name(), hints);
     }
   }
   if (!column)

@@ -34,7 +34,8 @@ class BodyReader {
         width_(width) {}
 
   void read(std::string_view text, long line) {
-    builder_.reserve_rows(std::count(text.begin(), text.end(), '\n'));
+    const std::string_view start = text.substr(0, data_limit::megabyte);
+    builder_.reserve_rows(std::ranges::count(start, '\n') * (2 * text.size() / (start.size() + 1)));
     Scanner scanner(text, separator_, line);
     for (auto outcome = scanner.next(fields_); outcome != Scanner::Outcome::end; outcome = scanner.next(fields_)) {
       if (outcome != Scanner::Outcome::row) check_outcome(builder_, outcome, scanner.line());

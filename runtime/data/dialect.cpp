@@ -169,11 +169,6 @@ Dialect choose_dialect(std::string_view text, long line, std::size_t named, char
 
 }  // namespace
 
-bool is_comment_line(std::string_view line) {
-  return (line.starts_with('#') && !line.starts_with("#N/A")) || line.starts_with('%') || line.starts_with("//") ||
-         line.starts_with("```");
-}
-
 Dialect find_dialect(std::string_view text, std::size_t named) {
   const Uncommented rest = pass_comments(text);
   Dialect dialect = choose_dialect(rest.text, rest.line, named, rest.declared);

@@ -21,9 +21,6 @@ struct Dialect {
   bool row_names = false;  ///< Whether rows begin with a name that the header leaves out, as R writes them.
 };
 
-/// Whether the line is a comment, or the fence around a table that was copied from a web page.
-[[nodiscard]] bool is_comment_line(std::string_view line);
-
 /// `text` ends in a line feed. `named` is how many columns --header names; if it does, no header is looked for.
 [[nodiscard]] Dialect find_dialect(std::string_view text, std::size_t named);
 

@@ -13,6 +13,7 @@
 #include <fstream>
 #include <memory>
 
+#include "runtime/data/cells.hpp"
 #include "runtime/data/limits.hpp"
 #include "runtime/data/unicode.hpp"
 #include "runtime/model/error.hpp"
@@ -47,6 +48,7 @@ const ForeignFormat* foreign_format_of(std::string_view bytes) {
 }
 
 bool starts_like_json(std::string_view head) {
+  while (is_comment_line(head)) head.remove_prefix(std::min(head.find('\n'), head.size() - 1) + 1);
   const std::size_t first = head.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
   if (first == std::string_view::npos || (head[first] != '{' && head[first] != '[')) return false;
   const std::size_t second = head.find_first_not_of(" \t\r\n", first + 1);

@@ -102,6 +102,14 @@ std::string quote_bare_words(std::string text) {
   return quoted;
 }
 
+/// No line of JSON can start as a comment does, since its strings hold no line ends.
+void blank_comment_lines(std::string& text) {
+  for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
+    end = std::min(text.find('\n', start), text.size());
+    if (is_comment_line(std::string_view(text).substr(start))) std::fill(&text[start], &text[end], ' ');
+  }
+}
+
 /// Collects rows whose keys may differ, since the columns are known only at the end.
 class JsonRows {
  public:
@@ -210,6 +218,7 @@ bool is_json_lines(std::string_view text) {
 }  // namespace
 
 void read_json(std::string text, TableBuilder& builder) {
+  blank_comment_lines(text);
   text = quote_bare_words(std::move(text));
   JsonRows rows(builder);
   if (is_json_lines(text)) {

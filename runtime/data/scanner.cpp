@@ -38,15 +38,15 @@ inline void Scanner::skip_padding() {
   while (*at_ == ' ' || (*at_ == '\t' && separator_ != '\t')) ++at_;
 }
 
-inline Field Scanner::bare_field() {
+inline void Scanner::bare_field(Field& field) {
   const char* const start = at_;
   const char* at = start;
   const auto class_at = [&] { return classes_[static_cast<unsigned char>(*at)]; };
   while (class_at() == ordinary) ++at;
-  const Field::Kind kind = class_at() == stop ? Field::Kind::plain : Field::Kind::untidy;
+  field.kind = class_at() == stop ? Field::Kind::plain : Field::Kind::untidy;
   while (class_at() != stop) ++at;
   at_ = at;
-  return {{start, at}, kind};
+  field.text = {start, at};
 }
 
 /// Windows makes CR CR LF of a CR LF that is written as text.
@@ -76,7 +76,7 @@ bool Scanner::quoted_field(Field& field) {
   if (classes_[static_cast<unsigned char>(*at_)] == stop) return true;
   // Text after the closing quote: within a line the quotes were just text, and across lines one of them is a stray.
   if (line_ != first_line) return false;
-  bare_field();
+  bare_field(field);
   field = {{start, at_}, Field::Kind::untidy};
   return true;
 }
@@ -99,7 +99,7 @@ Scanner::Outcome Scanner::next(std::vector<Field>& fields) {
     if (fields.size() > data_limit::columns) return give_up(start, Outcome::too_wide);
     Field& field = fields.emplace_back();
     if (*at_ != '"') {
-      field = bare_field();
+      bare_field(field);
     } else if (!quoted_field(field)) {
       return give_up(start, Outcome::open_quote);
     }

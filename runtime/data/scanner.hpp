@@ -41,7 +41,7 @@ class Scanner {
  private:
   enum Class : std::uint8_t { ordinary, unusual, stop };
 
-  Field bare_field();
+  void bare_field(Field& field);
   bool quoted_field(Field& field);
   void skip_padding();
   void end_line();

@@ -71,7 +71,7 @@ class SubjectIndex {
         const std::string& header = table_->headers()[column];
         throw Error(
             fmt::format("{}: the subject is missing from column {}\n"
-                        "  hint: fill it in, or leave such rows out with --where {}",
+                        "  hint: fill it in or, if the row holds units or totals, leave it out with --where {}",
                         table_->where(row), show_cell(header), show_cell(header + "!=NA")));
       }
       name.append(name.empty() ? "" : ".").append(text);

@@ -193,30 +193,34 @@ class SheetReader {
   bool has_formula_ = false, phonetic_ = false;
 };
 
-/// The sheet that --sheet names, or else the first visible one that has more than one row.
+/// The sheet that --sheet names or else, passing over covers and notes, the first visible one with rows of numbers.
 std::vector<SampleRow> read_chosen_sheet(const XmlArchive& archive, TableBuilder& builder) {
   const Contents contents = read_contents(archive);
   const std::string wanted = fold_case(tidy_text(builder.options().sheet));
   std::vector<std::string> names;
   for (const Sheet& sheet : contents.sheets) names.push_back(sheet.name);
-  std::vector<SampleRow> lone_row;
+  const Sheet* chosen = nullptr;
+  std::vector<SampleRow> longest;
   for (const Sheet& sheet : contents.sheets) {
     if (wanted.empty() ? sheet.hidden : fold_case(sheet.name) != wanted) continue;
     std::vector<SampleRow> rows = SheetReader(contents, builder).read(archive, sheet);
     if (!wanted.empty()) return rows;
-    if (rows.size() <= 1) {
-      if (lone_row.empty()) lone_row = std::move(rows);
-      continue;
+    const bool has_data = std::ranges::count_if(rows, &SampleRow::has_numbers) > 2;
+    if (has_data || rows.size() > longest.size()) {
+      chosen = &sheet;
+      longest = std::move(rows);
     }
-    if (names.size() > 1) {
-      builder.note(
-          fmt::format("only the sheet {} is read; --sheet picks one of: {}", show_cell(sheet.name), show_list(names)));
-    }
-    return rows;
+    if (has_data) break;
   }
-  if (wanted.empty()) return lone_row;
-  builder.refuse(
-      0, fmt::format("there is no sheet {}\n  found: {}", show_cell(builder.options().sheet), show_list(names)));
+  if (!wanted.empty()) {
+    builder.refuse(
+        0, fmt::format("there is no sheet {}\n  found: {}", show_cell(builder.options().sheet), show_list(names)));
+  }
+  if (chosen != nullptr && names.size() > 1) {
+    builder.note(
+        fmt::format("only the sheet {} is read; --sheet picks one of: {}", show_cell(chosen->name), show_list(names)));
+  }
+  return longest;
 }
 
 /// Takes off the empty columns to the left of the table.

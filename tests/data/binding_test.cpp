@@ -114,6 +114,14 @@ TEST_CASE("sequences and episodes are marked") {
   CHECK(Binding(Dataset::blank(2, 3), {.reset_by = {"block"}}).series(1).rows == 3);
 }
 
+TEST_CASE("a sequence of one row among long ones gets a warning") {
+  std::string text = "block\nA.\n";
+  for (int row = 0; row < 20; ++row) text += "A\n";
+  CHECK_THAT(Binding(dataset_of(text), {.reset_by = {"block"}}).warnings().at(0),
+             ContainsSubstring("t.csv:2: this row"));
+  CHECK(Binding(dataset_of(text), {}).warnings().empty());
+}
+
 TEST_CASE("a changed series has an identity of its own") {
   const OwnedSeries series({make_column({1, 2}), nullptr}, {3, 4});
   const OwnedSeries held = series.holding_out({false, true});

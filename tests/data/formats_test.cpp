@@ -57,8 +57,9 @@ TEST_CASE("JSON rows are read from lines, a list, or columns") {
   const std::string saved =
       GENERATE(as<std::string>{}, "{\"id\":\"007\",\"x\":1.50}\r\n\n{\"x\":null,\"id\":\"8\"}\n",
                "\uFEFF[\n {\"id\":\"007\",\"x\":1.5},\n {\"id\":8}\n]",
-               "[{\"id\":\"007\",\"x\":[1.5]}]\n[{\"id\":8,\"x\":[]}]\n", R"({"id":["007","8"],"x":[1.5,null]})",
-               R"({"trials":[{"id":"007","x":1.5},{"id":8}]})");
+               "[{\"id\":\"007\",\"x\":[1.5]}]\n[{\"id\":8,\"x\":[]}]\n",
+               "```json\n// trials\n{\"id\":\"007\",\"x\":1.5}\n{\"id\":8}\n```",
+               R"({"id":["007","8"],"x":[1.5,null]})", R"({"trials":[{"id":"007","x":1.5},{"id":8}]})");
   CAPTURE(saved);
   CHECK(read_as(saved) == "id|x / 007|1.5 / 8|");
   CHECK(read_as(R"({"who":"a","trials":[{"r":{"key":true}},{"r":{"key":NaN},"xy":[1,2],"s":"NaN\" NaN"}]})") ==
