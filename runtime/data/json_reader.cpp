@@ -138,11 +138,20 @@ class JsonRows {
       builder_.refuse(0, "it holds several lists of rows; save the one that is the data by itself");
     }
     builder_.check_sparse_size(rows, root.children.size());
-    for (std::size_t row = 0; row < rows; ++row) {
+    std::vector<const JsonNode*> varying;
+    begin_row(0);
+    for (const JsonNode& child : root.children) {
+      const bool varies = is_rows(child) && child.children.size() == rows;
+      const std::size_t known = rows_[0].cells.size();
+      add_field(varies ? child.children[0] : child, varies && holds_rows(child) ? "" : child.key);
+      if (varies) varying.push_back(&child);
+      for (std::size_t i = known; !varies && i < rows_[0].cells.size(); ++i) repeat(rows_[0].cells[i], rows);
+    }
+    for (std::size_t row = 1; row < rows; ++row) {
       begin_row(0);
-      for (const JsonNode& child : root.children) {
-        const bool varies = is_rows(child) && child.children.size() == rows;
-        add_field(varies ? child.children[row] : child, varies && holds_rows(child) ? "" : child.key);
+      for (const JsonNode* child : varying) {
+        const JsonNode& element = child->children[row];
+        add_field(element, element.kind == JsonNode::Kind::object ? "" : child->key);
       }
     }
   }
@@ -151,6 +160,7 @@ class JsonRows {
     builder_.set_headers(headers_);
     for (const Row& row : rows_) {
       std::vector<std::string_view> cells(headers_.size());
+      for (const auto& [column, text] : repeated_) cells[column] = text;
       for (const auto& [column, text] : row.cells) cells[column] = text;
       for (const std::string_view text : cells) builder_.add_cell(text);
       builder_.end_row(row.line);
@@ -158,10 +168,17 @@ class JsonRows {
   }
 
  private:
+  using Cell = std::pair<std::size_t, std::string>;
   struct Row {
     long line;
-    std::vector<std::pair<std::size_t, std::string>> cells;
+    std::vector<Cell> cells;
   };
+
+  void repeat(const Cell& cell, std::size_t rows) {
+    builder_.check_unpacked_size(repeated_bytes_ += rows * cell.second.size());
+    repeated_.push_back(cell);
+    last_rows_[cell.first] = rows;
+  }
 
   static bool is_rows(const JsonNode& node) {
     return node.is_list_of(JsonNode::Kind::value) || node.is_list_of(JsonNode::Kind::object);
@@ -184,7 +201,7 @@ class JsonRows {
       last_rows_.push_back(0);
       builder_.check_sparse_size(rows_.size(), headers_.size());
     }
-    if (std::exchange(last_rows_[entry->second], rows_.size()) == rows_.size()) {
+    if (std::exchange(last_rows_[entry->second], rows_.size()) >= rows_.size()) {
       builder_.refuse(rows_.back().line, fmt::format("row {} has the key {} twice", rows_.size(), show_cell(name)));
     }
     const bool single = node.children.size() == 1 && node.children[0].kind == JsonNode::Kind::value;
@@ -196,8 +213,10 @@ class JsonRows {
   TableBuilder& builder_;
   std::vector<std::string> headers_;
   std::unordered_map<std::string, std::size_t> columns_;
-  std::vector<std::size_t> last_rows_;  ///< By column: the last row, from 1, that had it.
+  std::vector<std::size_t> last_rows_;  ///< By column: the last row, from 1, that has it.
   std::vector<Row> rows_;
+  std::vector<Cell> repeated_;  ///< On every row.
+  std::size_t repeated_bytes_ = 0;
 };
 
 JsonTree parse_json(std::string_view text, long line, const TableBuilder& builder) {

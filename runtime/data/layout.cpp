@@ -12,11 +12,6 @@
 namespace hunch {
 namespace {
 
-bool looks_numeric(std::string text) {
-  std::replace(text.begin(), text.end(), ',', '.');
-  return cell_number(text).has_value();
-}
-
 bool looks_wordy(const std::string& text) { return !spells_missing(text) && !looks_numeric(text); }
 
 /// Distinct words count double. R and pandas leave the first name out.
@@ -53,6 +48,11 @@ bool has_bookkeeping(std::span<const std::string> headers) {
 }
 
 }  // namespace
+
+bool looks_numeric(std::string text) {
+  std::replace(text.begin(), text.end(), ',', '.');
+  return cell_number(text).has_value();
+}
 
 std::size_t SampleRow::extent() const {
   std::size_t count = cells.size();

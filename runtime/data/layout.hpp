@@ -12,6 +12,9 @@
 
 namespace hunch {
 
+/// Whether it is a number, with either decimal mark.
+[[nodiscard]] bool looks_numeric(std::string text);
+
 /// One of a file's first rows, with its cells tidied.
 struct SampleRow {
   std::vector<std::string> cells;

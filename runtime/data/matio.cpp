@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
-#include <filesystem>
+#include <span>
 
 #include "runtime/data/output_file.hpp"
 #include "runtime/data/unicode.hpp"
@@ -50,6 +50,32 @@ bool holds_all_elements(const matvar_t& variable) {
          count <= variable.nbytes / visit_element(variable, 0, [](auto element) { return sizeof element; });
 }
 
+/// In doubles, which cannot overflow.
+double values_within(matvar_t* variable) {
+  if (variable == nullptr || variable->class_type == MAT_C_SPARSE) return 0;
+  const std::size_t count = element_count(*variable);
+  const bool is_struct = variable->class_type == MAT_C_STRUCT;
+  if ((!is_struct && variable->class_type != MAT_C_CELL) || variable->data == nullptr)
+    return static_cast<double>(count);
+  double values = 0;
+  for (matvar_t* part : std::span(static_cast<matvar_t**>(variable->data), variable->nbytes / sizeof(matvar_t*))) {
+    values += values_within(part);
+  }
+  return values;
+}
+
+/// A small file can be compressed from a huge one, so the shapes are read first.
+void check_size(const File& file, const std::string& name, std::size_t most_values) {
+  double values = 0;
+  while (const Variable variable{file ? api().read_next_shape(file.get()) : nullptr}) {
+    values += values_within(variable.get());
+    if (values <= static_cast<double>(most_values)) continue;
+    throw Error(
+        fmt::format("{}: it has more than the limit of {} values\n  hint: save only the variables that are needed",
+                    name, most_values));
+  }
+}
+
 }  // namespace
 
 const Api& api() {
@@ -89,7 +115,7 @@ std::optional<std::size_t> count_variables(std::string_view bytes) {
   return at == bytes.size() ? std::optional(count) : std::nullopt;
 }
 
-std::vector<Variable> read_variables(std::string_view bytes, const std::string& name) {
+std::vector<Variable> read_variables(std::string_view bytes, const std::string& name, std::size_t most_values) {
   const auto damaged = [&](std::string_view how) {
     return Error(fmt::format("{}: the MATLAB file is damaged or cut short{}{}", name, how.empty() ? "" : ": ", how));
   };
@@ -100,6 +126,7 @@ std::vector<Variable> read_variables(std::string_view bytes, const std::string& 
   complaint.clear();
   const File file(api().open(scratch.path().c_str(), MAT_ACC_RDONLY));
   if (!file) throw damaged(complaint);
+  check_size(File(api().open(scratch.path().c_str(), MAT_ACC_RDONLY)), name, most_values);
   std::vector<Variable> variables;
   while (Variable variable{api().read_next(file.get())}) variables.push_back(std::move(variable));
   if (!complaint.empty()) {

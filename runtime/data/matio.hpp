@@ -20,6 +20,7 @@ struct Api {
   HUNCH_LOADED(create, Mat_CreateVer);
   HUNCH_LOADED(close, Mat_Close);
   HUNCH_LOADED(read_next, Mat_VarReadNext);
+  HUNCH_LOADED(read_next_shape, Mat_VarReadNextInfo);
   HUNCH_LOADED(make, Mat_VarCreate);
   HUNCH_LOADED(write, Mat_VarWrite);
   HUNCH_LOADED(free, Mat_VarFree);
@@ -56,8 +57,9 @@ class ScratchFile {
 
 /// How many variables a version 5 file holds, or nothing if it is cut short, which matio does not always notice.
 [[nodiscard]] std::optional<std::size_t> count_variables(std::string_view bytes);
-/// All of a file's variables. Throws Error, which calls it `name`.
-[[nodiscard]] std::vector<Variable> read_variables(std::string_view bytes, const std::string& name);
+/// All of a file's variables. Throws Error, which calls it `name`, also if they have over `most_values` elements.
+[[nodiscard]] std::vector<Variable> read_variables(std::string_view bytes, const std::string& name,
+                                                   std::size_t most_values);
 
 [[nodiscard]] std::size_t element_count(const matvar_t& variable);
 /// Whether it is a full array of real numbers or logicals.

@@ -35,7 +35,6 @@ class ColumnFinder {
 
   void add(matvar_t* variable, const std::string& path, const std::string& name, std::size_t depth) {
     const std::size_t count = variable == nullptr ? 0 : matlab::element_count(*variable);
-    if (count > data_limit::sparse_cells) builder_.check_sparse_size(data_limit::sparse_cells + 1, 1);
     if (count == 0 || variable->rank != 2 || depth > data_limit::nesting) return unread.push_back(path);
     if (variable->class_type == MAT_C_STRUCT) return add_struct(variable, path, depth);
     if (variable->class_type == MAT_C_CHAR) {
@@ -121,7 +120,8 @@ std::vector<std::string> matlab_headers(const std::vector<MatlabColumn>& columns
 }  // namespace
 
 void read_matlab(std::string_view bytes, TableBuilder& builder) {
-  const std::vector<matlab::Variable> variables = matlab::read_variables(bytes, builder.name());
+  const std::vector<matlab::Variable> variables =
+      matlab::read_variables(bytes, builder.name(), data_limit::sparse_cells);
   ColumnFinder finder(builder);
   for (const matlab::Variable& variable : variables) {
     // The nameless one holds the insides of objects.
@@ -145,8 +145,15 @@ void read_matlab(std::string_view bytes, TableBuilder& builder) {
   }
   builder.check_sparse_size(rows, finder.columns.size());
   builder.set_headers(matlab_headers(finder.columns, rows, builder));
+  std::size_t repeated = 0;
+  for (MatlabColumn& column : finder.columns) {
+    if (column.rows == rows) continue;
+    const std::string text = column.text(0);
+    builder.check_unpacked_size(repeated += rows * text.size());
+    column.text = [text](std::size_t) { return std::string(text); };
+  }
   for (std::size_t row = 0; row < rows; ++row) {
-    for (const MatlabColumn& column : finder.columns) builder.add_cell(column.text(column.rows == 1 ? 0 : row));
+    for (const MatlabColumn& column : finder.columns) builder.add_cell(column.text(row));
     builder.end_row();
   }
 }

@@ -12,6 +12,7 @@
 
 #include "runtime/data/cells.hpp"
 #include "runtime/data/input_file.hpp"
+#include "runtime/data/limits.hpp"
 #include "runtime/data/matio.hpp"
 #include "runtime/model/error.hpp"
 
@@ -117,7 +118,7 @@ Signals read_npy_as(const NpyHeader& header, const std::string& name) {
 }
 
 Signals read_matlab_signals(std::string bytes, const std::string& name) {
-  const std::vector<matlab::Variable> variables = matlab::read_variables(bytes, name);
+  const std::vector<matlab::Variable> variables = matlab::read_variables(bytes, name, data_limit::signal_values);
   std::string().swap(bytes);
   std::vector<const matvar_t*> arrays;
   std::vector<std::string> names;

@@ -61,6 +61,11 @@ void TableBuilder::check_sparse_size(std::size_t rows, std::size_t columns) cons
   }
 }
 
+void TableBuilder::check_unpacked_size(std::size_t bytes) const {
+  if (bytes <= data_limit::unpacked_bytes) return;
+  refuse(0, "unpacked, its cells are larger than the limit of 500 MB\n  hint: leave out long texts, or save it as CSV");
+}
+
 void TableBuilder::add_cell(std::string_view text) {
   std::string room;
   text = tidy_cell(text, room);
@@ -81,9 +86,6 @@ void TableBuilder::end_row(long line) {
   }
   next_line_ = line + 1;
   ++table_.rows_;
-  if (table_.bounds_.size() > data_limit::cells + 1) {
-    refuse(line, fmt::format("it has more than the limit of {} cells", data_limit::cells));
-  }
 }
 
 void TableBuilder::note(const std::string& text) { table_.notes_.push_back(name() + ": " + text); }

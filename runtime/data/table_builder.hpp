@@ -26,6 +26,8 @@ class TableBuilder {
   void reserve_rows(std::size_t rows);
   /// For tables in which most cells may be absent from the file: throws Error if there would be too many.
   void check_sparse_size(std::size_t rows, std::size_t columns) const;
+  /// The same for the text of cells that the file holds once, and the table many times.
+  void check_unpacked_size(std::size_t bytes) const;
 
   void add_cell(std::string_view text);
   /// The same for a cell of the adopted text that holds only ASCII, with no space or apostrophe at either end.

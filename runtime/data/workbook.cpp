@@ -7,8 +7,8 @@
 
 #include "runtime/data/cells.hpp"
 #include "runtime/data/layout.hpp"
-#include "runtime/data/limits.hpp"
 #include "runtime/data/readers.hpp"
+#include "runtime/data/sheet.hpp"
 #include "runtime/data/unicode.hpp"
 #include "runtime/data/xml_archive.hpp"
 
@@ -60,6 +60,7 @@ std::vector<std::string> read_shared_strings(const XmlArchive& archive, const st
                              if (name == "t" && !phonetic && !strings.empty()) strings.back() += unescape_ooxml(text);
                              if (name == "rPh") phonetic = false;
                            }});
+  for (std::string& text : strings) text = tidy_text(text);
   return strings;
 }
 
@@ -84,16 +85,16 @@ Contents read_contents(const XmlArchive& archive) {
   return contents;
 }
 
-/// The rows of a sheet that have anything in them, in order.
 class SheetReader {
  public:
-  SheetReader(const Contents& contents, const TableBuilder& builder) : contents_(contents), builder_(builder) {}
+  SheetReader(const Contents& contents, const TableBuilder& builder)
+      : contents_(contents), builder_(builder), cells_(contents.strings, builder) {}
 
-  std::vector<SampleRow> read(const XmlArchive& archive, const Sheet& sheet) && {
+  SheetCells read(const XmlArchive& archive, const Sheet& sheet) && {
     archive.visit(sheet.part,
                   {[this](std::string_view name, const XmlAttributes& attributes) { open(name, attributes); },
                    [this](std::string_view name, const std::string& text) { close(name, text); }});
-    return std::move(rows_);
+    return std::move(cells_);
   }
 
  private:
@@ -129,55 +130,36 @@ class SheetReader {
     if (name == "v" || (name == "t" && !phonetic_)) value_ += text;
     if (name == "f") has_formula_ = true;
     if (name == "rPh") phonetic_ = false;
-    if (name == "c") add(tidy_text(cell_text()));
+    if (name == "c") add_cell();
   }
 
   [[nodiscard]] std::string cell_text() const {
     if (value_.empty()) return has_formula_ && type_ != "str" ? "(formula never calculated)" : "";
     if (type_ == "b") return value_ == "0" || value_ == "false" ? "FALSE" : "TRUE";
-    if (type_ == "s") {
-      const std::size_t index = whole_number(value_).value_or(SIZE_MAX);
-      if (index >= contents_.strings.size()) refuse_damaged();
-      return contents_.strings[index];
-    }
     // Excel stores 0.1 as 0.10000000000000001.
     const auto number = type_.empty() || type_ == "n" ? cell_number(value_) : std::nullopt;
     return number ? fmt::format("{}", *number) : unescape_ooxml(value_);
   }
 
-  void add(std::string text) {
-    if (text.empty()) return;
+  void add_cell() {
+    if (value_.empty() && !has_formula_) return;
     const auto line = static_cast<long>(place_.row);
     if (place_.column < 1 || place_.column > sheet_columns || place_.row < 1 || place_.row > sheet_rows ||
-        (!rows_.empty() && line < rows_.back().line)) {
+        (cells_.rows() > 0 && line < cells_.line(cells_.rows() - 1))) {
       refuse_damaged();
     }
-    if (rows_.empty() || rows_.back().line != line) rows_.push_back({.line = line});
-    put(rows_.back(), place_.column - 1, std::move(text));
+    if (type_ != "s" || value_.empty()) return cells_.add(line, place_.column - 1, tidy_text(cell_text()));
+    const std::size_t index = whole_number(value_).value_or(SIZE_MAX);
+    if (index >= contents_.strings.size()) refuse_damaged();
+    cells_.add_shared(line, place_.column - 1, index);
   }
 
-  /// Cells merged down a column, as a subject's name may be, stand for the same value on each row.
   void fill_merged(std::string_view range) {
     const std::size_t colon = range.find(':');
     if (colon == std::string_view::npos) return;
     const Place first = place_of(range.substr(0, colon));
     const Place last = place_of(range.substr(colon + 1));
-    auto row = std::ranges::lower_bound(rows_, static_cast<long>(first.row), {}, &SampleRow::line);
-    if (row == rows_.end() || row->line != static_cast<long>(first.row) || first.column - 1 >= row->cells.size())
-      return;
-    const std::string text = row->cells[first.column - 1];
-    while (++row != rows_.end() && row->line <= static_cast<long>(last.row)) put(*row, first.column - 1, text);
-  }
-
-  /// A few bytes can ask for a distant cell or a long shared string, so what they unpack to is counted.
-  void put(SampleRow& row, std::size_t column, std::string text) {
-    const std::size_t added = std::max(column + 1, row.cells.size()) - row.cells.size();
-    held_ += text.size() + std::max<std::size_t>(added, 1) * sizeof(std::string);
-    if (held_ > data_limit::unpacked_bytes) {
-      builder_.refuse(0, "unpacked, its cells are larger than the limit of 500 MB\n  hint: save the sheet as CSV");
-    }
-    row.cells.resize(row.cells.size() + added);
-    row.cells[column] = std::move(text);
+    cells_.merge_down(first.column - 1, static_cast<long>(first.row), static_cast<long>(last.row));
   }
 
   [[noreturn]] void refuse_damaged() const {
@@ -186,29 +168,27 @@ class SheetReader {
 
   const Contents& contents_;
   const TableBuilder& builder_;
-  std::vector<SampleRow> rows_;
+  SheetCells cells_;
   Place place_;
   std::string type_, value_;
-  std::size_t held_ = 0;
   bool has_formula_ = false, phonetic_ = false;
 };
 
 /// The sheet that --sheet names or else, passing over covers and notes, the first visible one with rows of numbers.
-std::vector<SampleRow> read_chosen_sheet(const XmlArchive& archive, TableBuilder& builder) {
-  const Contents contents = read_contents(archive);
+SheetCells read_chosen_sheet(const XmlArchive& archive, const Contents& contents, TableBuilder& builder) {
   const std::string wanted = fold_case(tidy_text(builder.options().sheet));
   std::vector<std::string> names;
   for (const Sheet& sheet : contents.sheets) names.push_back(sheet.name);
   const Sheet* chosen = nullptr;
-  std::vector<SampleRow> longest;
+  SheetCells longest(contents.strings, builder);
   for (const Sheet& sheet : contents.sheets) {
     if (wanted.empty() ? sheet.hidden : fold_case(sheet.name) != wanted) continue;
-    std::vector<SampleRow> rows = SheetReader(contents, builder).read(archive, sheet);
-    if (!wanted.empty()) return rows;
-    const bool has_data = std::ranges::count_if(rows, &SampleRow::has_numbers) > 2;
-    if (has_data || rows.size() > longest.size()) {
+    SheetCells cells = SheetReader(contents, builder).read(archive, sheet);
+    if (!wanted.empty()) return cells;
+    const bool has_data = cells.has_data();
+    if (has_data || cells.rows() > longest.rows()) {
       chosen = &sheet;
-      longest = std::move(rows);
+      longest = std::move(cells);
     }
     if (has_data) break;
   }
@@ -223,26 +203,16 @@ std::vector<SampleRow> read_chosen_sheet(const XmlArchive& archive, TableBuilder
   return longest;
 }
 
-/// Takes off the empty columns to the left of the table.
-void drop_margin(std::vector<SampleRow>& rows) {
-  long margin = sheet_columns;
-  for (const SampleRow& row : rows) {
-    const auto first = std::ranges::find_if(row.cells, [](const std::string& cell) { return !cell.empty(); });
-    margin = std::min(margin, first - row.cells.begin());
-  }
-  for (SampleRow& row : rows) row.cells.erase(row.cells.begin(), row.cells.begin() + margin);
-}
-
 /// Sets the headers, and gives the last line that is not data.
-long take_sheet_header(const std::vector<SampleRow>& rows, TableBuilder& builder) {
+long take_sheet_header(const SheetCells& cells, TableBuilder& builder) {
   if (!builder.options().header.empty()) {
     builder.set_headers(builder.options().header);
-    return repeats_headers(rows[0], builder.headers()) ? rows[0].line : rows[0].line - 1;
+    return cells.line(0) - (repeats_headers(cells.unpacked(0, cells.extent(0)), builder.headers()) ? 0 : 1);
   }
   std::vector<SampleRow> sample;
-  for (const SampleRow& row : std::span(rows).first(std::min(rows.size(), sample_rows))) {
-    if (!sample.empty() && row.line > sample.back().line + 1) sample.push_back({{""}, row.line - 1});
-    sample.push_back(row);
+  for (std::size_t row = 0; row < std::min(cells.rows(), sample_rows); ++row) {
+    if (row > 0 && cells.line(row) > cells.line(row - 1) + 1) sample.push_back({{""}, cells.line(row) - 1});
+    sample.push_back(cells.unpacked(row, cells.extent(row)));
   }
   const std::size_t header = find_header_row(sample, 1, sheet_columns).value_or(0);
   take_header_row(builder, sample, header);
@@ -256,25 +226,24 @@ void read_workbook(std::string_view bytes, TableBuilder& builder) {
   if (!archive.has("xl/workbook.xml")) {
     builder.refuse(0, "it is a zip archive, but not an .xlsx workbook\n  hint: unpack it, or save it as .xlsx or CSV");
   }
-  std::vector<SampleRow> rows = read_chosen_sheet(archive, builder);
-  if (rows.empty()) return;
-  drop_margin(rows);
-  long last = take_sheet_header(rows, builder);
+  const Contents contents = read_contents(archive);
+  const SheetCells cells = read_chosen_sheet(archive, contents, builder);
+  if (cells.rows() == 0) return;
+  long last = take_sheet_header(cells, builder);
   const std::size_t columns = builder.headers().size();
-  builder.check_sparse_size(rows.size(), columns);
+  builder.check_sparse_size(cells.rows(), columns);
   EmptyRows empty_rows(builder);
-  for (SampleRow& row : rows) {
-    if (row.line <= last) continue;
-    if (!builder.options().header.empty() && row.extent() > columns) {
-      builder.refuse(row.line, fmt::format("this row has {} cells, but --header names {}", row.extent(), columns));
+  for (std::size_t i = 0; i < cells.rows(); ++i) {
+    if (cells.line(i) <= last) continue;
+    const SampleRow row = cells.unpacked(i, columns);
+    if (!builder.options().header.empty() && cells.extent(i) > columns) {
+      builder.refuse(row.line, fmt::format("this row has {} cells, but --header names {}", cells.extent(i), columns));
     }
-    row.cells.resize(columns);
     if (row.extent() == 0) continue;
     if (builder.rows() > 0) empty_rows.pass(last + 1, row.line - last - 1);
     empty_rows.settle();
     for (const std::string& cell : row.cells) builder.add_cell(cell);
     builder.end_row(last = row.line);
-    row.cells = std::vector<std::string>();
   }
 }
 

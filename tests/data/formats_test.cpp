@@ -38,6 +38,28 @@ TEST_CASE("a damaged or oversized workbook is refused") {
   CHECK_THROWS_WITH(read_as(make_workbook("<row/>", "", 5)), ContainsSubstring("cannot be unpacked"));
 }
 
+TEST_CASE("a small file that would unpack to a huge table is refused before it does") {
+  const auto times = [](int count, const std::string& text) {
+    std::string all;
+    for (int i = 0; i < count; ++i) all += text;
+    return all;
+  };
+  const std::string megabyte(1'000'000, 'x');
+  CHECK_THROWS_WITH(
+      read_as(make_workbook(times(501, R"(<row><c t="s"><v>0</v></c></row>)"), "<si><t>" + megabyte + "</t></si>")),
+      ContainsSubstring("limit of 500 MB"));
+  const std::string column = times(7000, "<row><c><v>1</v></c></row>");
+  CHECK_THROWS_WITH(read_as(make_workbook(R"(<row><c r="XFD1" t="str"><v>far</v></c></row>)" + column)),
+                    ContainsSubstring("limit of 100000000 cells"));
+  CHECK_THROWS_WITH(read_as(make_workbook(column + times(800, R"(<mergeCell ref="A1:A7000"/>)"))),
+                    ContainsSubstring("limit of 5000000 merged cells"));
+  CHECK_THROWS_WITH(read_as(R"({"html":")" + megabyte + R"(","x":[)" + times(500, "1,") + "1]}"),
+                    ContainsSubstring("limit of 500 MB"));
+  std::string claims = read_file_bytes(data_file("vectors.mat"));
+  claims.replace(claims.find("\5\0\0\0\10\0\0\0"s) + 8, 4, "\0\0\0\x40"s);
+  CHECK_THROWS_WITH(read_as(claims), ContainsSubstring("limit of 100000000 values"));
+}
+
 TEST_CASE("MATLAB vectors, structs and struct arrays are tables") {
   const TextTable vectors = read_table(data_file("vectors.mat"));
   CHECK(shown(vectors) == "subject|choice|rt / s01|1|0.1 / s01|2|0.2 / s01|nan|0.3");
@@ -70,6 +92,7 @@ TEST_CASE("faulty JSON is refused at its line") {
   CHECK_THROWS_WITH(read_as("{\"a\":1}\n{\"a\":2}\n{\"a\":"), ContainsSubstring("t.csv:3: this is not valid JSON"));
   CHECK_THROWS_WITH(read_as("[\n{\"a\":1},\n{\"a\":2,}\n]"), ContainsSubstring("t.csv:3: this is not valid JSON"));
   CHECK_THROWS_WITH(read_as("{\"a\":1}\n{\"a\":1,\"a\":2}\n"), ContainsSubstring("'a' twice"));
+  CHECK_THROWS_WITH(read_as(R"({"a":1,"rows":[{"b":1},{"a":2}]})"), ContainsSubstring("row 2 has the key 'a' twice"));
   CHECK_THROWS_WITH(read_as("{\"a\":1}\n5\n"), ContainsSubstring("t.csv:2: a row must be an object"));
   CHECK_THROWS_WITH(read_as(std::string(100'000, '[')), ContainsSubstring("limit of 100 levels"));
 }

@@ -157,6 +157,7 @@ TEST_CASE("a full disk and a closed pipe are named") {
 TEST_CASE("the record names the command, the models and the data") {
   const Sandbox sandbox;
   Record record{.version = "1.2", .command = {"hunch", "a \"b\""}, .seed = 7};
+  record.job = {{"command", "run"}};
   record.add(ModelInfo{.name = "one", .sources = {{"m.hunch", ""}}});
   record.add(ModelInfo{.name = "two", .sources = {{"m.hunch", ""}}});
   record.add(dataset_of("x\n1\n").tables());
@@ -173,7 +174,10 @@ TEST_CASE("the record names the command, the models and the data") {
   ],
   "data": [
     {"path": "t.csv", "xxh128": "c74fe6bd469ef209503a032e34e33690"}
-  ]
+  ],
+  "job": {
+    "command": "run"
+  }
 }
 )");
 }
