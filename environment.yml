@@ -10,7 +10,6 @@ dependencies:
   - cxx-compiler
   - eigen
   - expat
-  - expat
   - fast_float
   - fmt
   - libboost-devel

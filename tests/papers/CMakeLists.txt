@@ -1,0 +1,1 @@
+hunch_tests(papers hunch_program)
