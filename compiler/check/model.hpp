@@ -46,12 +46,12 @@ enum class Op : std::uint8_t {
   level,    ///< Level `ref` of the type's domain.
   missing,  ///< Of any type but a density.
   time,
-  input,         ///< inputs[ref]
-  param,         ///< params[ref]
-  local,         ///< locals[ref]: an argument of a let, a table's parent or a `for` variable.
-  state,         ///< states[ref], on this row. Under `prev`, on the row before.
-  memory,        ///< memories[ref], after this row.
-  memory_before, ///< The bare prev(q) of memories[ref]: `start` on the first row.
+  input,          ///< inputs[ref]
+  param,          ///< params[ref]
+  local,          ///< locals[ref]: an argument of a let, a table's parent or a `for` variable.
+  state,          ///< states[ref], on this row. Under `prev`, on the row before.
+  memory,         ///< memories[ref], after this row.
+  memory_before,  ///< The bare prev(q) of memories[ref]: `start` on the first row.
 
   // Names with arguments, which have the declared types.
   let,     ///< lets[ref](args). Readouts and summaries that are used by name are lets.
@@ -63,12 +63,34 @@ enum class Op : std::uint8_t {
   fill,       ///< Scalar a in each entry of a vector.
 
   // Entry by entry. Arguments are real; each is a scalar or has the result's type.
-  negate, add, subtract, multiply, divide, power,
-  exp, log, sqrt, abs, floor, round, sigmoid, logit, lgamma, digamma, min, max, clamp,
+  negate,
+  add,
+  subtract,
+  multiply,
+  divide,
+  power,
+  exp,
+  log,
+  sqrt,
+  abs,
+  floor,
+  round,
+  sigmoid,
+  logit,
+  lgamma,
+  digamma,
+  min,
+  max,
+  clamp,
 
   // Comparisons of two real scalars give a bool; `equal` and `not_equal` also take two levels of one domain.
   // With a vector among the arguments they go entry by entry, and give a vector of 0 and 1.
-  equal, not_equal, less, less_equal, greater, greater_equal,
+  equal,
+  not_equal,
+  less,
+  less_equal,
+  greater,
+  greater_equal,
 
   // `a and b` and `a or b` are written as conditionals.
   logical_not,
@@ -84,13 +106,31 @@ enum class Op : std::uint8_t {
   index,          ///< a[b], where b is a level of a's outermost domain.
 
   // Reductions of a vector over one domain. The last four also take gaussians.
-  sum, smallest, largest, argmax, mean, variance, entropy, kl,
+  sum,
+  smallest,
+  largest,
+  argmax,
+  mean,
+  variance,
+  entropy,
+  kl,
 
   // Distributions over the result's one domain. `point`, `stay` and `walk` take a level of it first.
-  normalize, softmax, uniform, point, bernoulli, gaussian, stay, walk,
+  normalize,
+  softmax,
+  uniform,
+  point,
+  bernoulli,
+  gaussian,
+  stay,
+  walk,
 
   // Densities, of two real scalars.
-  normal, lognormal, beta, gamma, uniform_density,
+  normal,
+  lognormal,
+  beta,
+  gamma,
+  uniform_density,
 
   // Readings of the observer. `states` index Model::states and `given` Model::observations.
   forecast_states,       ///< Of `states`, with `given`.
@@ -99,12 +139,18 @@ enum class Op : std::uint8_t {
   smoothed,              ///< Of `states`.
   viterbi,               ///< Of states[ref].
   predictive_surprise,   ///< Of observations[ref], or of the whole row if `ref` is negative.
-  table_bayesian_surprise, table_corrected_surprise,              ///< Of tables[ref].
-  state_bayesian_surprise, state_corrected_surprise, commitment,  ///< Of states[ref].
-  score,                 ///< Of responses[ref].
+  table_bayesian_surprise,
+  table_corrected_surprise,  ///< Of tables[ref].
+  state_bayesian_surprise,
+  state_corrected_surprise,
+  commitment,  ///< Of states[ref].
+  score,       ///< Of responses[ref].
 
   // Over a subject's rows, of real scalars. Only in summaries, and never nested.
-  total, average, last, slope,
+  total,
+  average,
+  last,
+  slope,
 };
 
 struct Expr;

@@ -11,7 +11,6 @@
 #include "runtime/model/error.hpp"
 
 namespace hunch::cli {
-namespace {
 
 std::vector<typed::Model> load_argument(const std::string& argument) {
   const std::size_t colon = argument.rfind(':');
@@ -25,8 +24,6 @@ std::vector<typed::Model> load_argument(const std::string& argument) {
   }
   return load_models(argument.substr(0, colon), names);
 }
-
-}  // namespace
 
 std::vector<Generated> generate_models(const std::vector<std::string>& arguments) {
   if (arguments.empty()) throw UsageError("name a model: file.hunch, or file.hunch:name");

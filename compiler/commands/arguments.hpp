@@ -8,7 +8,10 @@
 
 namespace hunch::cli {
 
-/// Each argument is file.hunch or file.hunch:name[,name]. Throws one Error with the faults of all the files.
+/// The argument is file.hunch or file.hunch:name[,name].
+[[nodiscard]] std::vector<typed::Model> load_argument(const std::string& argument);
+
+/// Throws one Error with the faults of all the files.
 [[nodiscard]] std::vector<Generated> generate_models(const std::vector<std::string>& arguments);
 
 /// Writes to standard output. A failure is reported when the program ends.

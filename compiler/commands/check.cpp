@@ -5,7 +5,9 @@
 #include <array>
 
 #include "compiler/commands/arguments.hpp"
+#include "compiler/commands/check_json.hpp"
 #include "compiler/commands/commands.hpp"
+#include "runtime/model/error.hpp"
 
 namespace hunch::cli {
 namespace {
@@ -99,6 +101,9 @@ std::string outline(const ModelInfo& model) {
 }
 
 int check_models(const Call& call) {
+  const std::string format = call.text("--format").value_or("text");
+  if (format != "text" && format != "json") throw UsageError(fmt::format("--format is text or json, not '{}'", format));
+  if (format == "json" && !call.operands.empty()) return check_as_json(call.operands);
   std::vector<std::string> outlines;
   for (const Generated& model : generate_models(call.operands)) outlines.push_back(outline(model.info));
   print(fmt::format("{}", fmt::join(outlines, "\n")));
@@ -111,7 +116,8 @@ Command check_command() {
   return {.name = "check",
           .summary = "Checks models, and prints their inputs, parameters, states and responses.",
           .operands = "MODEL...",
-          .examples = {"tracking.hunch"},
+          .options = {{"--format", Option::Takes::one, "text|json", "With json, lists errors for an editor."}},
+          .examples = {"tracking.hunch", "tracking.hunch --format json"},
           .action = check_models};
 }
 

@@ -6,6 +6,7 @@
 namespace hunch::cli {
 
 [[nodiscard]] Command check_command();
+[[nodiscard]] Command diff_command();
 [[nodiscard]] Command compile_command();
 [[nodiscard]] Command examples_command();
 [[nodiscard]] Command explain_command();
@@ -15,8 +16,8 @@ namespace hunch::cli {
 
 /// In the order of the help.
 [[nodiscard]] inline std::vector<Command> compiler_commands() {
-  return {check_command(),  compile_command(), examples_command(),  explain_command(),
-          doctor_command(), cache_command(),   completion_command()};
+  return {check_command(),   diff_command(),   compile_command(), examples_command(),
+          explain_command(), doctor_command(), cache_command(),   completion_command()};
 }
 
 }  // namespace hunch::cli

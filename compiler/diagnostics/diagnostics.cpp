@@ -3,20 +3,19 @@
 #include <algorithm>
 #include <numeric>
 
-#include "runtime/model/error.hpp"
-
 namespace hunch {
 namespace {
 
 constexpr std::size_t most_errors = 50;
 
-[[noreturn]] void throw_text(std::string text) {
+[[noreturn]] void throw_text(std::string text, std::vector<Diagnostic> parts) {
   if (text.ends_with('\n')) text.pop_back();
-  throw Error(text);
+  throw ModelError(text, std::move(parts));
 }
 
 std::string placed(const Span& span, std::string_view label, std::string_view message) {
-  return fmt::format("{}{}{}: {}\n{}", span.location(), span.source ? ": " : "", label, message, span.excerpt());
+  return fmt::format("{}{}{}: {}\n{}", span.location(), span.source ? ": " : "", label, printable(message),
+                     span.excerpt());
 }
 
 char fold_case(char letter) { return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter; }
@@ -45,13 +44,11 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 std::string Diagnostic::render() const {
   std::string text = placed(span_, fmt::format("error[{}]", code_name(code_)), message_);
   for (const auto& [span, note] : notes_) text += placed(span, "note", note);
-  for (const std::string& hint : hints_) {
-    if (!hint.empty()) text += fmt::format("hint: {}\n", hint);
-  }
+  for (const std::string& hint : hints_) text += fmt::format("hint: {}\n", hint);
   return text;
 }
 
-void Diagnostic::raise() const { throw_text(render()); }
+void Diagnostic::raise() const { throw_text(render(), {*this}); }
 
 void Diagnostics::enter_model(const std::string& name) { models_.push_back(name); }
 
@@ -65,32 +62,29 @@ Diagnostic& Diagnostics::add(Diagnostic diagnostic) {
     if (!same->models_.empty() && same->models_.back() != models_.back()) same->models_.push_back(models_.back());
     return repeat_ = std::move(diagnostic);
   }
-  if (errors_.size() == most_errors) throw_text(fmt::format("{}\nstopped after {} errors", render(), most_errors));
+  if (errors_.size() == most_errors) raise(fmt::format("\nstopped after {} errors", most_errors));
   if (!models_.empty()) diagnostic.models_.push_back(models_.back());
   return errors_.emplace_back(std::move(diagnostic));
 }
 
-std::string Diagnostics::render() const {
-  std::vector<const Diagnostic*> sorted;
-  sorted.reserve(errors_.size());
-  for (const Diagnostic& error : errors_) sorted.push_back(&error);
-  std::ranges::stable_sort(sorted, {}, [](const Diagnostic* error) {
-    return std::pair(error->span_.source ? error->span_.source->path : "", error->span_.begin);
+void Diagnostics::raise(std::string_view ending) const {
+  std::vector<Diagnostic> sorted(errors_.begin(), errors_.end());
+  std::ranges::stable_sort(sorted, {}, [](const Diagnostic& error) {
+    return std::pair(error.span_.source ? error.span_.source->path : "", error.span_.begin);
   });
   std::string text;
-  for (const Diagnostic* error : sorted) {
-    if (!text.empty()) text += '\n';
-    text += error->render();
-    const std::vector<std::string>& models = error->models_;
+  for (Diagnostic& error : sorted) {
+    const std::vector<std::string>& models = error.models_;
     if (!models.empty() && models.size() < models_.size()) {
-      text += fmt::format("note: in the model{} {}\n", models.size() == 1 ? "" : "s", spoken_list(models));
+      error.note({}, "in the model{} {}", models.size() == 1 ? "" : "s", spoken_list(models));
     }
+    text += (text.empty() ? "" : "\n") + error.render();
   }
-  return text;
+  throw_text(text.append(ending), std::move(sorted));
 }
 
 void Diagnostics::stop_on_error() const {
-  if (!errors_.empty()) throw_text(render());
+  if (!errors_.empty()) raise("");
 }
 
 std::string did_you_mean(std::string_view name, const std::vector<std::string>& candidates) {

@@ -4,12 +4,14 @@
 #include <fmt/format.h>
 
 #include <deque>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "compiler/diagnostics/codes.hpp"
 #include "compiler/diagnostics/source.hpp"
+#include "runtime/model/error.hpp"
 
 namespace hunch {
 
@@ -29,14 +31,21 @@ class Diagnostic {
   /// An empty hint is left out.
   template <class... Args>
   Diagnostic& hint(fmt::format_string<Args...> text, Args&&... args) {
-    hints_.push_back(fmt::format(text, std::forward<Args>(args)...));
+    std::string line = fmt::format(text, std::forward<Args>(args)...);
+    if (!line.empty()) hints_.push_back(std::move(line));
     return *this;
   }
+
+  [[nodiscard]] Code code() const { return code_; }
+  [[nodiscard]] const Span& span() const { return span_; }
+  [[nodiscard]] const std::string& message() const { return message_; }
+  [[nodiscard]] const std::vector<std::pair<Span, std::string>>& notes() const { return notes_; }
+  [[nodiscard]] const std::vector<std::string>& hints() const { return hints_; }
 
   /// Ends in a line break.
   [[nodiscard]] std::string render() const;
 
-  /// Throws this one error as a hunch::Error.
+  /// Throws this one error as a ModelError.
   [[noreturn]] void raise() const;
 
  private:
@@ -48,6 +57,14 @@ class Diagnostic {
   std::vector<std::pair<Span, std::string>> notes_;
   std::vector<std::string> hints_;
   std::vector<std::string> models_;
+};
+
+/// An Error that keeps its parts, for editors.
+struct ModelError : Error {
+  ModelError(const std::string& text, std::vector<Diagnostic> parts)
+      : Error(text), diagnostics(std::make_shared<const std::vector<Diagnostic>>(std::move(parts))) {}
+
+  std::shared_ptr<const std::vector<Diagnostic>> diagnostics;
 };
 
 class Diagnostics {
@@ -64,12 +81,12 @@ class Diagnostics {
   /// Repeats included, so that a pass can tell whether it found anything.
   [[nodiscard]] int count() const { return count_; }
 
-  /// Throws a hunch::Error with every error, in the order of the source, if there is one.
+  /// Throws a ModelError with every error, in the order of the source, if there is one.
   void stop_on_error() const;
 
  private:
   Diagnostic& add(Diagnostic diagnostic);
-  [[nodiscard]] std::string render() const;
+  [[noreturn]] void raise(std::string_view ending) const;
 
   std::deque<Diagnostic> errors_;
   Diagnostic repeat_{Code::syntax, {}, ""};  ///< Takes the notes and hints of a repeated error.

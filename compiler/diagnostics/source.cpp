@@ -29,15 +29,14 @@ std::size_t start_of_character(std::string_view text, std::size_t at) {
   return at;
 }
 
-/// Tabs would misplace the marks, and other control characters could command the terminal.
+}  // namespace
+
 std::string printable(std::string_view text) {
   std::string result(text);
   std::ranges::replace_if(
       result, [](char byte) { return static_cast<unsigned char>(byte) < 0x20U || byte == '\x7F'; }, ' ');
   return result;
 }
-
-}  // namespace
 
 std::string_view Span::text() const {
   return source ? std::string_view(source->text).substr(begin, end - begin) : std::string_view();

@@ -28,4 +28,7 @@ struct Span {
   [[nodiscard]] std::string excerpt() const;
 };
 
+/// With a space for each control character: a tab would misplace the marks, and others could command the terminal.
+std::string printable(std::string_view text);
+
 }  // namespace hunch

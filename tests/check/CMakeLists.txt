@@ -1,0 +1,1 @@
+hunch_tests(check hunch_check hunch_support)
