@@ -5,6 +5,7 @@
 #include <exception>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -223,6 +224,7 @@ class Checker {
   /// Typing an operand again in a better place would otherwise take exponential time.
   std::map<std::pair<const Written*, Place>, Outcome> outcomes_;
   std::map<const Written*, int> for_variables_;
+  std::set<std::vector<DomainId>> spelt_apart_;
   Scope scope_;
   int prevs_ = 0;
   int depth_ = 0;

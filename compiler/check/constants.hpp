@@ -13,6 +13,8 @@ namespace hunch::check {
 /// A number, the index of a level, or a vector's entries with the last domain varying fastest.
 using Value = std::vector<double>;
 
+inline bool sums_to_one(double sum) { return sum >= 1 - 1e-6 && sum <= 1 + 1e-6; }
+
 class Constants {
  public:
   /// `prepare` is called with each mention of a let or a table, before its right side is read.

@@ -48,9 +48,21 @@ void Checker::head(Symbol& symbol) {
 }
 
 void Checker::require_columns(const Type& type, const Span& span) {
-  if (cells_of(model_, type) <= limits::columns) return;
-  fail(Code::limit, span,
-       fmt::format("this has {} entries, past the limit of 100,000 columns", cells_of(model_, type)));
+  if (cells_of(model_, type) > limits::columns) {
+    fail(Code::limit, span,
+         fmt::format("this has {} entries, past the limit of 100,000 columns", cells_of(model_, type)));
+  }
+  if (type.domains.empty() || !spelt_apart_.insert(type.domains).second) return;
+  // Pairs are joined by a point, so (0, 5.5) and (0.5, 5) are both 0.5.5.
+  std::vector<std::string> names = entry_names(model_, "", {Type::Kind::real, type.domains});
+  std::ranges::sort(names);
+  if (const auto repeat = std::ranges::adjacent_find(names); repeat != names.end()) {
+    spelt_apart_.erase(type.domains);
+    fail(Code::bad_domain, span,
+         fmt::format("in a file, two {} of {} would both be written {}", is_level(type) ? "levels" : "entries",
+                     quote(span), repeat->substr(1)),
+         "give the levels of one of its domains labels, as in {half: 0.5, ...}");
+  }
 }
 
 void Checker::let_head(Symbol& symbol) {

@@ -13,8 +13,6 @@ namespace {
 
 using Row = std::span<const double>;
 
-bool is_one(double sum) { return std::abs(sum - 1) <= 1e-6; }
-
 /// Says what is wrong with probabilities, or with prior counts; empty if nothing is.
 std::string row_problem(Row row, bool counts) {
   for (const double entry : row) {
@@ -23,7 +21,7 @@ std::string row_problem(Row row, bool counts) {
   }
   const double sum = std::accumulate(row.begin(), row.end(), 0.0);
   if (counts) return sum > 0 ? "" : "has no count above zero";
-  return is_one(sum) ? "" : fmt::format("sums to {:.10g}, not 1", sum);
+  return sums_to_one(sum) ? "" : fmt::format("sums to {:.10g}, not 1", sum);
 }
 
 /// Whether each square block of the rows has columns that sum to 1.
@@ -32,7 +30,7 @@ bool columns_sum_to_one(const Value& cells, std::size_t height, std::size_t widt
     for (std::size_t column = 0; column < width; ++column) {
       double sum = 0;
       for (std::size_t row = 0; row < height; ++row) sum += cells[block + row * width + column];
-      if (!is_one(sum)) return false;
+      if (!sums_to_one(sum)) return false;
     }
   }
   return true;
@@ -112,6 +110,20 @@ class Distributions {
         .hint("{}", mend(*problem));
   }
 
+  /// Those that `mean`, `variance`, `entropy` and `kl` are given.
+  void arguments(const Expr& expr) {
+    for (const ExprPtr& arg : expr.args) {
+      arguments(*arg);
+      if (expr.op < Op::mean || expr.op > Op::kl) continue;
+      const std::optional<Value> row = constants_.evaluate(*arg);
+      const std::string problem = row ? row_problem(*row, false) : "";
+      if (problem.empty()) continue;
+      diagnostics_
+          .error(Code::bad_distribution, arg->span, "{} must be a distribution, but {}", quote(arg->span), problem)
+          .hint("{}", mend(problem));
+    }
+  }
+
  private:
   static std::string_view mend(const std::string& problem) {
     return problem.ends_with(", not 1") ? "nothing is normalised silently; if these are weights, write `normalize(...)`"
@@ -160,6 +172,8 @@ std::string_view density_problem(Op density, std::optional<double> first, std::o
 
 void check_distributions(const typed::Model& model, Diagnostics& diagnostics) {
   Distributions distributions(model, diagnostics);
+  // Before any table's parent is given a value.
+  for (const ExprPtr& root : clauses_of(model)) distributions.arguments(*root);
   for (const typed::Table& table : model.tables) distributions.table(table);
   for (const typed::Input& input : model.inputs) distributions.right_side(input.distribution, input.name);
   for (const typed::Likelihood& response : model.responses)

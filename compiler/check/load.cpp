@@ -14,11 +14,12 @@ void check_model(const check::Variant& variant, typed::Model& model, Diagnostics
     return diagnostics.count() == errors_before;
   };
   const bool is_typed = finds_nothing([&] { check::Checker(variant, model, diagnostics).run(); });
-  if (!finds_nothing([&] { check::check_structure(model, diagnostics); })) return;
+  const bool is_acyclic = finds_nothing([&] { check::check_structure(model, diagnostics); });
+  if (!is_acyclic && diagnostics.has(Code::limit)) return;
   const bool fits = finds_nothing([&] { check::check_sizes(model, diagnostics); });
   check::check_placement(model, diagnostics);
   if (is_typed) check::check_learning(model, diagnostics);
-  check::check_real_states(model, diagnostics);
+  if (is_acyclic) check::check_real_states(model, diagnostics);
   check::check_dependence(model, diagnostics);
   if (fits) check::check_distributions(model, diagnostics);
 }
@@ -37,6 +38,8 @@ std::vector<typed::Model> load_models_from_text(Source source, const std::vector
     diagnostics.enter_model(name);
     models.push_back({.name = name, .sources = library.sources()});
     check_model(library.variant(name), models.back(), diagnostics);
+    // Each further variant of a model that is too large would take as long to refuse.
+    if (diagnostics.has(Code::limit)) break;
   }
   diagnostics.stop_on_error();
   return models;

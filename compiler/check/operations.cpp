@@ -65,6 +65,8 @@ std::optional<Value> map_entries(const Expr& expr, std::size_t size, const std::
 
 double sum_of(const Value& values) { return std::accumulate(values.begin(), values.end(), 0.0); }
 
+bool is_distribution(const Value& p) { return std::ranges::min(p) >= 0 && sums_to_one(sum_of(p)); }
+
 Value normalised(Value weights) {
   const double total = sum_of(weights);
   for (double& weight : weights) weight = weight < 0 ? not_a_number : weight / total;
@@ -129,6 +131,7 @@ std::optional<Value> apply(const typed::Model& model, const Expr& expr, const st
   if (expr.op >= Op::fill && expr.op <= Op::logical_not) return map_entries(expr, size, args);
   if (expr.op >= Op::sum && expr.op <= Op::kl) {
     if (std::ranges::any_of(args[0], [](double x) { return std::isnan(x); })) return std::nullopt;
+    if (expr.op >= Op::mean && !std::ranges::all_of(args, is_distribution)) return Value{not_a_number};
     return Value{reduce(expr.op, domain(*expr.args[0]).numbers, args[0], args.back())};
   }
   Value result;

@@ -83,6 +83,8 @@ void Diagnostics::raise(std::string_view ending) const {
   throw_text(text.append(ending), std::move(sorted));
 }
 
+bool Diagnostics::has(Code code) const { return std::ranges::count(errors_, code, &Diagnostic::code) > 0; }
+
 void Diagnostics::stop_on_error() const {
   if (!errors_.empty()) raise("");
 }

@@ -81,6 +81,8 @@ class Diagnostics {
   /// Repeats included, so that a pass can tell whether it found anything.
   [[nodiscard]] int count() const { return count_; }
 
+  [[nodiscard]] bool has(Code code) const;
+
   /// Throws a ModelError with every error, in the order of the source, if there is one.
   void stop_on_error() const;
 

@@ -17,7 +17,7 @@ inline constexpr int rows_back = 10'000;
 inline constexpr int joint_states = 1 << 20;
 inline constexpr int cells = 1 << 24;
 inline constexpr int working_cells = 1 << 26;  ///< Of any array that inference makes on the way.
-inline constexpr int columns = 100'000;    ///< Entries of one input, parameter or readout.
-inline constexpr int expansion = 100'000;  ///< Operations added by writing out every call of a let.
+inline constexpr int columns = 100'000;        ///< Entries of one input, parameter or readout.
+inline constexpr int expansion = 100'000;      ///< Operations added by writing out every call of a let.
 
 }  // namespace hunch::limits

@@ -4,6 +4,7 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/runtime/kernel ${PROJECT_SOURCE_DIR}/run
 install(TARGETS hunch_runtime DESTINATION lib)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/models DESTINATION share/hunch)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION share/doc/hunch)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/editors/vim/ DESTINATION share/vim/vimfiles)
 install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME hunch)
 install(FILES completion.fish DESTINATION share/fish/vendor_completions.d RENAME hunch.fish)
 

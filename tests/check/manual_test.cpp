@@ -35,7 +35,7 @@ TEST_CASE("each code's example has that error alone, and its mend has none") {
 
 TEST_CASE("the reference and the editors' files know every built-in function") {
   for (const char* file :
-       {"docs/language.md", "docs/editors/hunch.tmLanguage.json", "docs/editors/vim/syntax/hunch.vim"}) {
+       {"docs/language.md", "docs/editors/vscode/hunch.tmLanguage.json", "docs/editors/vim/syntax/hunch.vim"}) {
     std::string words = read_whole(in_project(file));
     for (char& letter : words) letter = (letter >= 'a' && letter <= 'z') || letter == '_' ? letter : ' ';
     for (const auto& [name, builtin] : check::builtins()) {

@@ -16,9 +16,11 @@ TEST_CASE("a file may have a byte-order mark and any line end") {
 }
 
 TEST_CASE("text that is not UTF-8 is refused at its first fault") {
-  CHECK(errors_in("let a = 1\n# s\xFC"
-                  "d")
-            .starts_with("model.hunch:2:4: error[encoding]"));
+  CHECK(errors_in("let a = 1\n# gr\xFCn") ==
+        R"(model.hunch:2:5: error[encoding]: the file is not UTF-8 text from here on
+    2 | # gr
+      |     ^
+hint: save it with the encoding UTF-8)");
   CHECK(errors_in(std::string("\xFF\xFEl\0e\0t\0", 8)).starts_with("model.hunch:1:1: error[encoding]"));
   for (const std::string bytes : {"\xC0\x80", "\xED\xA0\x80", "\xF4\x90\x80\x80", "\xE2\x82"}) {
     CHECK_THAT(errors_in("# " + bytes), ContainsSubstring("error[encoding]"));

@@ -1,0 +1,1 @@
+autocmd BufNewFile,BufRead *.hunch set filetype=hunch
