@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "compiler/build/build.hpp"
 #include "compiler/check/load.hpp"
 #include "runtime/cli/command.hpp"
 #include "runtime/model/error.hpp"
@@ -37,6 +38,12 @@ std::vector<Generated> generate_models(const std::vector<std::string>& arguments
     }
   }
   if (!faults.empty()) throw Error(fmt::format("{}", fmt::join(faults, "\n")));
+  return models;
+}
+
+std::vector<Model> build_models(const std::vector<std::string>& arguments) {
+  std::vector<Model> models;
+  for (Generated& generated : generate_models(arguments)) models.push_back(build_model(std::move(generated)));
   return models;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "compiler/emit/emit.hpp"
+#include "runtime/model/model.hpp"
 
 namespace hunch::cli {
 
@@ -13,6 +14,9 @@ namespace hunch::cli {
 
 /// Throws one Error with the faults of all the files.
 [[nodiscard]] std::vector<Generated> generate_models(const std::vector<std::string>& arguments);
+
+/// The same, ready to run in this process.
+[[nodiscard]] std::vector<Model> build_models(const std::vector<std::string>& arguments);
 
 /// Writes to standard output. A failure is reported when the program ends.
 void print(const std::string& text);

@@ -3,6 +3,8 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/runtime/kernel ${PROJECT_SOURCE_DIR}/run
         DESTINATION include/hunch/runtime FILES_MATCHING PATTERN *.hpp)
 install(TARGETS hunch_runtime DESTINATION lib)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/models DESTINATION share/hunch)
+install(FILES ${PROJECT_SOURCE_DIR}/runtime/bindings/hunch.R ${PROJECT_SOURCE_DIR}/runtime/bindings/hunch.m
+        DESTINATION share/hunch)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION share/doc/hunch)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/editors/vim/ DESTINATION share/vim/vimfiles)
 install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME hunch)

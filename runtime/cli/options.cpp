@@ -104,22 +104,26 @@ Options threads_option() {
   return {{"--threads", Takes::one, "N", "How many threads to use (default: every core). Results are the same."}};
 }
 
-Dataset read_data(const Call& call, std::span<const Model> models) {
+DataOptions read_data_options(const Call& call, std::span<const Model> models) {
   if (!call.has("--data")) throw UsageError("give the data with --data FILE...");
-  const DataOptions options{.files = call.texts("--data"),
-                            .subject = call.texts("--subject"),
-                            .subject_per_file = call.has("--subject-per-file"),
-                            .column = call.texts("--column"),
-                            .keep = call.texts("--keep"),
-                            .missing = call.texts("--missing"),
-                            .header = call.texts("--header"),
-                            .recode = call.texts("--recode"),
-                            .where = call.texts("--where"),
-                            .sheet = call.text("--sheet").value_or("")};
+  DataOptions options{.files = call.texts("--data"),
+                      .subject = call.texts("--subject"),
+                      .subject_per_file = call.has("--subject-per-file"),
+                      .column = call.texts("--column"),
+                      .keep = call.texts("--keep"),
+                      .missing = call.texts("--missing"),
+                      .header = call.texts("--header"),
+                      .recode = call.texts("--recode"),
+                      .where = call.texts("--where"),
+                      .sheet = call.text("--sheet").value_or("")};
   std::vector<const ModelInfo*> infos;
   for (const Model& model : models) infos.push_back(&model.info());
   check_data_options(options, infos);
-  Dataset data(options);
+  return options;
+}
+
+Dataset read_data(const Call& call, std::span<const Model> models) {
+  Dataset data(read_data_options(call, models));
   say(data.describe());
   return data;
 }

@@ -23,7 +23,9 @@ namespace hunch::cli {
 [[nodiscard]] Options seed_option();
 [[nodiscard]] Options threads_option();
 
-/// Reads --data, which must be given, and says on standard error what it found.
+/// --data, which must be given, and its options, checked against the models.
+[[nodiscard]] DataOptions read_data_options(const Call& call, std::span<const Model> models);
+/// Reads the data, and says on standard error what it found.
 [[nodiscard]] Dataset read_data(const Call& call, std::span<const Model> models);
 /// Binds the data to each model, and gives each warning once.
 [[nodiscard]] std::vector<Binding> bind_models(const Dataset& data, std::span<const Model> models);

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <zip.h>
 
+#include <algorithm>
 #include <exception>
 #include <memory>
 #include <vector>
@@ -147,7 +148,7 @@ void XmlArchive::visit(const std::string& part, const XmlVisitor& visitor) const
   const std::unique_ptr<zip_file_t, decltype(api.close_part)> file(api.open_part(archive_, part.c_str(), ZIP_FL_NOCASE),
                                                                    api.close_part);
   XmlStream stream(visitor, name_);
-  std::vector<char> piece(data_limit::megabyte);
+  std::vector<char> piece(std::min<std::size_t>(status.size + 1, data_limit::megabyte));
   for (zip_int64_t length = 1, total = 0; length > 0;) {
     length = file ? api.read_part(file.get(), piece.data(), piece.size()) : -1;
     total += length;

@@ -1,0 +1,65 @@
+// A Session behind C functions, for ctypes. Each gives the status that the command line would exit with, and leaves
+// its answer or its error in hunch_text().
+#include <new>
+
+#include "compiler/commands/deep_stack.hpp"
+#include "compiler/embed/session.hpp"
+#include "runtime/model/error.hpp"
+
+namespace {
+
+using hunch::embed::Session;
+
+thread_local std::string last_text;
+
+template <class Work>
+int status_of(std::string& text, Work work) {
+  try {
+    work();
+    return 0;
+  } catch (const hunch::UsageError& error) {
+    text = error.what();
+    return 2;
+  } catch (const std::bad_alloc&) {
+    text = "out of memory";
+  } catch (const std::exception& error) {
+    text = error.what();
+  }
+  return 1;
+}
+
+}  // namespace
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+const char* hunch_text() { return last_text.c_str(); }
+
+int hunch_open(long count, const char* const* arguments, Session** session) {
+  int status = 1;
+  hunch::cli::on_deep_stack([&, &text = last_text] {
+    status = status_of(text, [&] {
+      auto fresh = std::make_unique<Session>(std::vector<std::string>(arguments, arguments + count));
+      text = fresh->describe();
+      *session = fresh.release();
+    });
+  });
+  return status;
+}
+
+void hunch_close(Session* session) { delete session; }
+
+int hunch_log_likelihood(Session* session, long count, const long* subjects, const double* points, double* values,
+                         double* slopes) {
+  return status_of(last_text, [&] { session->log_likelihood({subjects, subjects + count}, points, values, slopes); });
+}
+
+int hunch_log_prior(const Session* session, long count, const double* points, double* values, double* slopes) {
+  return status_of(last_text, [&] { session->log_prior(count, points, values, slopes); });
+}
+
+int hunch_why_impossible(Session* session, long subject, const double* point) {
+  return status_of(last_text, [&] { last_text = session->why_impossible(subject, point); });
+}
+}
+#pragma GCC visibility pop

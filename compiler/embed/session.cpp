@@ -1,0 +1,121 @@
+#include "compiler/embed/session.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "compiler/commands/arguments.hpp"
+#include "runtime/cli/fitting.hpp"
+#include "runtime/cli/parse.hpp"
+#include "runtime/data/json_text.hpp"
+#include "runtime/model/error.hpp"
+
+namespace hunch::embed {
+namespace {
+
+constexpr double impossible = -std::numeric_limits<double>::infinity();
+
+cli::Call call_of(const std::vector<std::string>& arguments) {
+  const cli::Command command{
+      .name = "likelihood", .operands = "MODEL", .options = cli::data_options() + cli::set_option()};
+  cli::Call call = cli::parse_call(command, arguments);
+  call.loader = cli::build_models;
+  return call;
+}
+
+Model only_model(const cli::Call& call) {
+  const std::vector<Model> models = call.models();
+  if (models.size() != 1) throw UsageError("a likelihood is of one model");
+  return models.front();
+}
+
+template <class Items, class Text>
+std::string json_list(const Items& items, Text text_of) {
+  std::vector<std::string> texts;
+  for (const auto& item : items) texts.push_back(json_string(std::invoke(text_of, item)));
+  return fmt::format("[{}]", fmt::join(texts, ","));
+}
+
+}  // namespace
+
+Session::Session(const std::vector<std::string>& arguments) : Session(call_of(arguments)) {}
+
+Session::Session(const cli::Call& call)
+    : model_(only_model(call)),
+      options_(cli::plan_fits(call, {&model_, 1}).front().options),
+      data_(cli::read_data_options(call, {&model_, 1})),
+      likelihood_(model_, options_) {
+  const Binding binding(data_, model_.info());
+  warnings_ = binding.warnings();
+  subjects_ = cli::subjects_to_fit(call, data_, binding);
+  for (const int index : free_params(model_.info(), options_)) {
+    priors_.emplace_back(free_.emplace_back(model_.info().params[index]));
+  }
+  // With no build left running in the background, the caller may fork.
+  (void)model_.entry(Purpose::gradient, Lanes::points);
+  (void)model_.entry(Purpose::summaries, Lanes::one);
+}
+
+std::string Session::describe() const {
+  // Numbers go as text, since JSON has no infinity.
+  const auto numbers = [this](double ParamInfo::*field) {
+    return json_list(free_, [field](const ParamInfo& param) { return fmt::format("{}", param.*field); });
+  };
+  return fmt::format(R"({{"found":{},"warnings":{},"subjects":{},"names":{},"lower":{},"upper":{},"start":{}}})",
+                     json_string(data_.describe()), json_list(warnings_, std::identity()),
+                     json_list(subjects_, &FitSubject::name), json_list(free_, &ParamInfo::name),
+                     numbers(&ParamInfo::lower), numbers(&ParamInfo::upper), numbers(&ParamInfo::value));
+}
+
+const ParamInfo* Session::out_of_bounds(const double* point) const {
+  for (std::size_t i = 0; i < free_.size(); ++i) {
+    if (!std::isfinite(point[i]) || point[i] < free_[i].lower || point[i] > free_[i].upper) return &free_[i];
+  }
+  return nullptr;
+}
+
+void Session::log_likelihood(std::span<const long> subjects, const double* points, double* values, double* slopes) {
+  const std::size_t size = free_.size();
+  const auto in_bounds = [&](std::size_t run) { return out_of_bounds(points + run * size) == nullptr; };
+  std::fill_n(values, subjects.size(), impossible);
+  // Neighbouring points on one subject share the lanes.
+  for (std::size_t first = 0, end = 1; first < subjects.size(); first = end++) {
+    if (!in_bounds(first)) continue;
+    while (end < subjects.size() && subjects[end] == subjects[first] && in_bounds(end)) ++end;
+    const FitSubject& subject = subjects_.at(subjects[first]);
+    likelihood_.use(subject, subject.series);
+    const std::size_t count = end - first;
+    likelihood_.evaluate({points + first * size, count * size}, {values + first, count},
+                         {slopes + first * size, count * size});
+  }
+  for (std::size_t run = 0; run < subjects.size(); ++run) {
+    if (values[run] == impossible) std::fill_n(slopes + run * size, size, 0);
+  }
+}
+
+void Session::log_prior(long count, const double* points, double* values, double* slopes) const {
+  const std::size_t size = free_.size();
+  for (long run = 0; run < count; ++run, points += size, slopes += size) {
+    values[run] = out_of_bounds(points) == nullptr ? 0 : impossible;
+    for (std::size_t i = 0; i < size && values[run] != impossible; ++i) {
+      const Sloped density = priors_[i].log_density(points[i]);
+      values[run] = density.value == impossible ? impossible : values[run] + density.value;
+      slopes[i] = density.slope;
+    }
+    if (values[run] == impossible) std::fill_n(slopes, size, 0);
+  }
+}
+
+std::string Session::why_impossible(long subject, const double* point) {
+  if (const ParamInfo* const param = out_of_bounds(point)) {
+    return fmt::format("{} = {} is outside its bounds, [{}, {}]", param->name, point[param - free_.data()],
+                       param->lower, param->upper);
+  }
+  const std::span values(point, free_.size());
+  likelihood_.use(subjects_.at(subject), subjects_[subject].series);
+  return likelihood_.at(values) == impossible ? likelihood_.why_impossible(values) : "";
+}
+
+}  // namespace hunch::embed

@@ -1,0 +1,45 @@
+// One model bound to data, for a program that does its own optimising or sampling.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runtime/analysis/likelihood.hpp"
+#include "runtime/analysis/prior.hpp"
+#include "runtime/cli/command.hpp"
+#include "runtime/data/dataset.hpp"
+
+namespace hunch::embed {
+
+/// For one thread at a time. A point is a value for each free parameter, on its declared scale.
+class Session {
+ public:
+  /// Takes a MODEL, the options about data and --set, as the command line does. Throws what it would.
+  explicit Session(const std::vector<std::string>& arguments);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+
+  /// JSON: the subjects, the free parameters, and what the command line would say on standard error.
+  [[nodiscard]] std::string describe() const;
+  /// Takes a point for each of `subjects`. Where one is impossible or out of bounds, gives -inf and a slope of 0.
+  void log_likelihood(std::span<const long> subjects, const double* points, double* values, double* slopes);
+  void log_prior(long count, const double* points, double* values, double* slopes) const;
+  /// Empty if the point is possible.
+  [[nodiscard]] std::string why_impossible(long subject, const double* point);
+
+ private:
+  explicit Session(const cli::Call& call);
+  [[nodiscard]] const ParamInfo* out_of_bounds(const double* point) const;
+
+  Model model_;
+  FitOptions options_;
+  Dataset data_;
+  Likelihood likelihood_;
+  std::vector<FitSubject> subjects_;
+  std::vector<ParamInfo> free_;
+  std::vector<Prior> priors_;
+  std::vector<std::string> warnings_;
+};
+
+}  // namespace hunch::embed

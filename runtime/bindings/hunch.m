@@ -1,0 +1,78 @@
+function result = hunch(varargin)
+%HUNCH Runs a hunch command, and gives its table as a struct of columns.
+%   fits = hunch('fit', 'tracking.hunch', '--data', trials, '--set', 'noise=0.1', '--seed', 2);
+%   hunch('compare', '--fits', fits)
+%
+%   The arguments are the command line's words. A struct or a table is passed as a file, and a cell array is
+%   several words. hunch is looked for on the PATH, unless the environment variable HUNCH names it.
+  folder = tempname();
+  mkdir(folder);
+  cleanup = onCleanup(@() remove_folder(folder));
+  program = getenv('HUNCH');
+  if isempty(program), program = 'hunch'; end
+  output = fullfile(folder, 'output.mat');
+
+  line = [environment() quoted(program)];
+  words = [flattened(varargin), {'-o', output}];
+  for i = 1:numel(words)
+    word = words{i};
+    if isstruct(word) || isa(word, 'table')
+      word = saved(word, fullfile(folder, sprintf('table%d.mat', i)));
+    elseif isnumeric(word) && isscalar(word)
+      word = sprintf('%.17g', word);
+    elseif ~ischar(word)
+      error('hunch:usage', 'an argument must be text, one number, a struct or a table');
+    end
+    line = [line ' ' quoted(word)]; %#ok<AGROW>
+  end
+
+  [status, said] = system([line ' 2>&1 </dev/null']);
+  said = strtrim(strrep(said, [folder filesep], ''));
+  if ~exist(output, 'file'), error('hunch:failed', '%s', said); end
+  if status ~= 0 || ~isempty(regexp(said, '^warning: ', 'once', 'lineanchors'))
+    warning('hunch:warning', '%s', said);
+  elseif ~isempty(said)
+    fprintf('%s\n', said);
+  end
+  result = load(output);
+end
+
+function words = flattened(values)
+  words = {};
+  for i = 1:numel(values)
+    value = values{i};
+    if isa(value, 'string'), value = cellstr(value); end
+    if iscell(value), words = [words, flattened(value)]; else, words{end + 1} = value; end %#ok<AGROW>
+  end
+end
+
+function text = quoted(word)
+  text = ['''' strrep(word, '''', '''\''''') ''''];
+end
+
+function path = saved(data, path)
+% Outside MATLAB, its tables, strings and categoricals cannot be read.
+  if isa(data, 'table'), data = table2struct(data, 'ToScalar', true); end
+  for name = fieldnames(data)'
+    if isscalar(data) && (isa(data.(name{1}), 'string') || isa(data.(name{1}), 'categorical'))
+      absent = ismissing(data.(name{1}));
+      data.(name{1}) = cellstr(data.(name{1}));
+      data.(name{1})(absent) = {''};
+    end
+  end
+  save(path, 'data', '-v7');
+end
+
+function prefix = environment()
+% MATLAB puts its own C++ library first on the library path, and it may be too old for hunch and the compiler.
+  prefix = '';
+  if exist('OCTAVE_VERSION', 'builtin'), return; end
+  folders = strsplit(getenv('LD_LIBRARY_PATH'), ':');
+  folders = folders(~strncmp(folders, matlabroot, numel(matlabroot)));
+  prefix = ['env LD_LIBRARY_PATH=' quoted(strjoin(folders, ':')) ' '];
+end
+
+function remove_folder(folder)
+  if numel(dir(folder)) > 2, delete(fullfile(folder, '*')); end
+  rmdir(folder);
+end

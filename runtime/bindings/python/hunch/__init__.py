@@ -1,0 +1,12 @@
+"""Compiles, runs, fits and compares Bayesian observer models, with pandas frames in and out.
+
+models = hunch.load("tracking.hunch")
+fits = models.fit(trials)
+hunch.compare(fits)
+"""
+
+from ._errors import HunchError, HunchWarning, UsageError
+from ._likelihood import Likelihood
+from ._models import Models, compare, examples, load
+
+__all__ = ["HunchError", "HunchWarning", "Likelihood", "Models", "UsageError", "compare", "examples", "load"]

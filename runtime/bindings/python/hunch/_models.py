@@ -1,0 +1,137 @@
+"""Models, and the commands on them."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import groupby
+from pathlib import Path
+
+import pandas as pd
+from numpy.typing import ArrayLike
+from typing_extensions import Unpack
+
+from _hunch_native import prefix
+
+from . import _options as opt
+from ._call import Call
+from ._errors import UsageError
+from ._likelihood import Likelihood
+from ._program import table_of
+from ._source import Source
+
+
+@dataclass(frozen=True)
+class _Model:
+    name: str
+    outline: str
+    source: Source
+
+
+class Models:
+    """One model or several, from `load`. `models["a"]` and `models["a", "b"]` choose among them, and `+` joins them.
+
+    Each method is the command of its name, and its keywords are that command's options. A file is read at each call.
+    """
+
+    def __init__(self, models: Iterable[_Model]) -> None:
+        self._models = tuple(models)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(model.name for model in self._models)
+
+    def __len__(self) -> int:
+        return len(self._models)
+
+    def __iter__(self) -> Iterator["Models"]:
+        return (Models([model]) for model in self._models)
+
+    def __getitem__(self, names: opt.Names) -> "Models":
+        wanted = [names] if isinstance(names, str) else list(names)
+        for name in wanted:
+            if name not in self.names:
+                raise UsageError(f"there is no model '{name}'; choose among {', '.join(self.names)}")
+        return Models(self._models[self.names.index(name)] for name in wanted)
+
+    def __add__(self, other: "Models") -> "Models":
+        return Models(self._models + other._models)
+
+    def __repr__(self) -> str:
+        return "\n\n".join(model.outline for model in self._models)
+
+    def run(self, data: opt.Tables, **options: Unpack[opt.RunOptions]) -> pd.DataFrame:
+        """Readouts row by row or, with `summary=True`, log likelihoods and summaries subject by subject."""
+        return self._table("run", {"data": data, **options})
+
+    def simulate(self, data: opt.Tables | None = None, **options: Unpack[opt.SimulateOptions]) -> pd.DataFrame:
+        """Draws a data set from one model, on the design in `data` or on so many `rows`."""
+        return self._only("simulate")._table("simulate", {"data": data, **options})
+
+    def fit(self, data: opt.Tables, **options: Unpack[opt.FitOptions]) -> pd.DataFrame:
+        """Estimates each subject's parameters. A fit that fails gives a warning, and its row says so."""
+        return self._table("fit", {"data": data, **options})
+
+    def compare(self, data: opt.Tables, **options: Unpack[opt.CompareOptions]) -> pd.DataFrame:
+        """Fits the models and ranks them. `hunch.compare` ranks fits that are already made."""
+        return self._table("compare", {"data": data, **options})
+
+    def recover(self, data: opt.Tables | None = None, **options: Unpack[opt.RecoverOptions]) -> pd.DataFrame:
+        """Simulates from each model and refits them all. The correlations and confusions are in `attrs["notes"]`."""
+        return self._table("recover", {"data": data, **options})
+
+    def regress(
+        self,
+        data: opt.Tables,
+        signals: str | Mapping[str, ArrayLike] | Iterable[opt.File],
+        **options: Unpack[opt.RegressOptions],
+    ) -> pd.DataFrame:
+        """The evidence for each readout as a regressor of many signals.
+
+        `signals` is a range of the data's columns, "FIRST:LAST"; arrays by subject, with a row for each row of its
+        data; or a list of .npy or .mat files that are named after the subjects.
+        """
+        option = "signals" if isinstance(signals, str) else "signal_file"
+        return self._table("regress", {"data": data, option: signals, **options})
+
+    def likelihood(self, data: opt.Tables, **options: Unpack[opt.LikelihoodOptions]) -> Likelihood:
+        """One model's log likelihood and its gradient, computed in this process."""
+        model = self._only("likelihood")._models[0]
+        return Likelihood(model.source.only(model.name), {"data": data, **options})
+
+    def _only(self, command: str) -> "Models":
+        if len(self) != 1:
+            raise UsageError(f"{command} takes one model; choose among {', '.join(self.names)}, as in models['name']")
+        return self
+
+    def _table(self, command: str, options: Mapping[str, object]) -> pd.DataFrame:
+        with Call() as call:
+            for source, models in groupby(self._models, lambda model: model.source):
+                replace(source, chosen=tuple(model.name for model in models)).add_to(call)
+            return table_of(command, call, options)
+
+
+def load(source: opt.File, *, name: str = "model") -> Models:
+    """Checks and gives the models of "file.hunch", of "file.hunch:a,b", or of a text in the language.
+
+    A text stands for the file NAME.hunch in the current folder, so `name` names its model if it has no `model` block.
+    """
+    typed = os.fspath(source)
+    in_file = re.fullmatch(r"([^\n]*\.hunch)(?::([^/\s]+))?", typed)
+    if isinstance(source, str) and not in_file and re.search(r"\s", typed) and not os.path.exists(typed):  # noqa: PTH110
+        origin = Source.from_text(typed, name)
+    else:
+        path, names = in_file.groups() if in_file else (typed, None)
+        origin = Source(Path(path).expanduser().absolute(), chosen=tuple(names.split(",")) if names else ())
+    return Models(_Model(found, outline, origin) for found, outline in origin.outlines().items())
+
+
+def compare(fits: opt.Tables, **options: Unpack[opt.CompareFitsOptions]) -> pd.DataFrame:
+    """Ranks models by their fits: what `Models.fit` returns, or any table with model, subject and the evidence."""
+    with Call() as call:
+        return table_of("compare", call, {"fits": fits, **options})
+
+
+def examples() -> Path:
+    """The folder of the shipped models. Simulated data for NAME.hunch is in data/NAME.csv."""
+    return prefix() / "share/hunch/models"

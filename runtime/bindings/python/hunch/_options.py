@@ -1,0 +1,101 @@
+"""The keyword arguments. Each is the command line's option of that name, with _ for -."""
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from typing import Literal, TypedDict
+
+import pandas as pd
+
+File = str | PathLike[str]
+Table = pd.DataFrame | File
+Tables = Table | Iterable[Table] | Mapping[str, pd.DataFrame]
+"""A frame or a file, several of them, or frames by name, which are read as files of those names would be."""
+Names = str | Iterable[str]
+
+
+class DataOptions(TypedDict, total=False):
+    subject: Names
+    subject_per_file: bool
+    column: Mapping[str, str]
+    recode: Mapping[str, Mapping[object, object]]
+    where: Mapping[str, object] | Names
+    missing: str | float | Iterable[str | float]
+    header: Names
+    sheet: str
+
+
+class LikelihoodOptions(DataOptions, total=False):
+    set: Mapping[str, float]
+    quiet: bool
+
+
+class CommonOptions(LikelihoodOptions, total=False):
+    seed: int
+    threads: int
+    output: File
+
+
+class RunOptions(CommonOptions, total=False):
+    summary: bool
+    params: Table
+    grid: Mapping[str, Iterable[float] | str]
+    keep: Names
+    shard: str
+    report: File
+
+
+class SimulateOptions(CommonOptions, total=False):
+    subjects: int
+    rows: int
+    replay: Names
+    params: Table
+
+
+class FittingOptions(CommonOptions, total=False):
+    starts: int
+    holdout: str
+    pool: bool
+    resume: bool
+    report: File
+
+
+class FitOptions(FittingOptions, total=False):
+    keep: Names
+    shard: str
+
+
+class RankingOptions(TypedDict, total=False):
+    evidence: Literal["bic", "aic", "laplace", "heldout"]
+    family: Mapping[str, Names]
+    by: str
+    against: str
+
+
+class CompareOptions(FittingOptions, RankingOptions, total=False):
+    pass
+
+
+class CompareFitsOptions(RankingOptions, total=False):
+    output: File
+    report: File
+    quiet: bool
+
+
+class RecoverOptions(SimulateOptions, total=False):
+    starts: int
+    evidence: Literal["bic", "aic", "laplace"]
+    keep: Names
+    resume: bool
+    shard: str
+    report: File
+
+
+class RegressOptions(CommonOptions, total=False):
+    readout: Names
+    nuisance: Names
+    exclude: str
+    group: bool
+    family: Mapping[str, Names]
+    params: Table
+    grid: Mapping[str, Iterable[float] | str]
+    report: File
