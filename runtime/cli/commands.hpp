@@ -10,12 +10,14 @@ namespace hunch::cli {
 [[nodiscard]] Command fit_command();
 [[nodiscard]] Command compare_command();
 [[nodiscard]] Command recover_command();
+[[nodiscard]] Command regress_command();
 [[nodiscard]] Command merge_command();
 
 /// In the order of the help.
 [[nodiscard]] inline std::vector<Command> runtime_commands() {
   return {
-      run_command(), simulate_command(), fit_command(), compare_command(), recover_command(), merge_command(),
+      run_command(),     simulate_command(), fit_command(),   compare_command(),
+      recover_command(), regress_command(),  merge_command(),
   };
 }
 

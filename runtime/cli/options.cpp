@@ -159,7 +159,7 @@ int read_threads(const Call& call) {
 
 std::string read_output_path(const Call& call) {
   std::string path = call.text("--output").value_or("");
-  for (const char* const option : {"--data", "--params", "--fits"}) {
+  for (const char* const option : {"--data", "--params", "--fits", "--signal-file"}) {
     for (const std::string& input : call.texts(option)) {
       std::error_code absent;
       if (std::filesystem::is_regular_file(path, absent) && std::filesystem::equivalent(path, input, absent)) {
@@ -177,13 +177,14 @@ bool writes_to_terminal(const Call& call) {
 }
 
 void record_output(const Call& call, std::span<const Model> models, const Dataset* data,
-                   std::span<const TextTable> other) {
+                   std::span<const TextTable> other, std::span<const Record::File> arrays) {
   const auto path = call.text("--output");
   if (!path || !is_ordinary_output(*path)) return;
   Record record{.version = HUNCH_VERSION, .command = call.words, .seed = read_seed(call)};
   for (const Model& model : models) record.add(model.info());
   if (data != nullptr) record.add(data->tables());
   record.add(other);
+  record.data.insert(record.data.end(), arrays.begin(), arrays.end());
   record.job = describe_job(call, models, data, other);
   record.shard = read_shard(call);
   if (record.shard) record.shard->hash = hash_of_file(*path);

@@ -10,6 +10,7 @@
 #include "runtime/cli/command.hpp"
 #include "runtime/data/binding.hpp"
 #include "runtime/data/dataset.hpp"
+#include "runtime/data/record.hpp"
 
 namespace hunch::cli {
 
@@ -40,7 +41,7 @@ namespace hunch::cli {
 
 /// Writes the record beside -o FILE, if there is one. `data` may be null; `other` are further tables that were read.
 void record_output(const Call& call, std::span<const Model> models, const Dataset* data,
-                   std::span<const TextTable> other = {});
+                   std::span<const TextTable> other = {}, std::span<const Record::File> arrays = {});
 /// The table of --params, for `record_output`.
 [[nodiscard]] std::span<const TextTable> tables_of(const ParamOptions& options);
 
