@@ -24,7 +24,7 @@ if(HUNCH_SANITIZE)
   add_link_options(-fsanitize=${HUNCH_SANITIZE})
 endif()
 
-find_package(Boost 1.74 REQUIRED)
+find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)

@@ -18,7 +18,5 @@ dependencies:
   - ninja
   - nlohmann_json
   - nlopt
-  - pkg-config
   - python
   - xxhash
-  - zlib

@@ -13,22 +13,32 @@ fi
 export HUNCH=$(realpath "$2")
 source=$(realpath "$(dirname "$0")/../..")
 work=$(mktemp -d)
-trap 'status=$?; ((status == 0)) || tail -n 20 "$work"/*.log "$work"/*.out; rm -rf "$work"' EXIT
+
+finish() {
+  local status=$?
+  set +e
+  ((status == 0)) || tail -n 20 "$work"/*.log "$work"/*.out
+  jobs -p | xargs -r kill -KILL
+  wait 2>/dev/null
+  rm -rf "$work"
+}
+trap finish EXIT
 cd "$work"
 unset "${!SLURM_@}" "${!SBATCH_@}"
 export SLURM_CONF=$work/slurm.conf
 
 await() {
-  for _ in {1..3000}; do
-    if eval "$1"; then return; fi
+  local deadline=$((SECONDS + 120))
+  until eval "$1"; do
+    ((SECONDS < deadline)) || { echo "gave up waiting for: $1"; exit 1; }
     sleep 0.1
   done
-  echo "gave up waiting for: $1"
-  exit 1
 }
 
 hostname localhost
 ip link set lo up
+# Slurm resolves no IPv4 address on a host that has none but 127.0.0.1.
+ip address add 127.0.0.2/8 dev lo
 mkdir state spool
 cat >slurm.conf <<END
 ClusterName=hunch
