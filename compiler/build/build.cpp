@@ -29,10 +29,11 @@ kernel::Entry load_entry(const std::filesystem::path& file) {
   return reinterpret_cast<kernel::Entry (*)()>(dlsym(library, "hunch_get_entry"))();
 }
 
-kernel::Entry build_entry(const std::string& code, Purpose purpose, Lanes lanes) {
+kernel::Entry build_entry(const std::string& code, const Words& options, Purpose purpose, Lanes lanes) {
   const Toolchain toolchain;
   Words arguments = entry_macros(purpose, lanes, "hunch_entry");
   arguments.emplace_back("-shared");
+  arguments.insert(arguments.end(), options.begin(), options.end());
   kernel::Entry entry;
   Cache().with_file(
       fmt::format("{}{}\n{}", toolchain.fingerprint(), fmt::join(arguments, " "), code),
@@ -51,10 +52,10 @@ std::vector<std::string> entry_macros(Purpose purpose, Lanes lanes, const std::s
 
 }  // namespace build
 
-Model build_model(Generated generated) {
-  return {std::move(generated.info), [code = generated.code + build::exported_symbols](Purpose purpose, Lanes lanes) {
-            return build::build_entry(code, purpose, lanes);
-          }};
+Model build_model(Generated generated, std::vector<std::string> options) {
+  return {std::move(generated.info),
+          [code = generated.code + build::exported_symbols, options = std::move(options)](
+              Purpose purpose, Lanes lanes) { return build::build_entry(code, options, purpose, lanes); }};
 }
 
 Model build_model(const typed::Model& model) { return build_model(generate(model)); }

@@ -11,7 +11,8 @@ namespace hunch {
 
 /// Each entry point is compiled when it is first wanted, unless the cache has it.
 [[nodiscard]] Model build_model(const typed::Model& model);
-[[nodiscard]] Model build_model(Generated generated);
+/// `options` go to the C++ compiler, after its usual ones.
+[[nodiscard]] Model build_model(Generated generated, std::vector<std::string> options = {});
 
 namespace build {
 

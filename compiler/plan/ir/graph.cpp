@@ -22,9 +22,17 @@ NodeId Graph::intern(Node node) {
     for (const NodeId arg : node.args) node.stage = join(node.stage, nodes[arg].stage);
   }
   if (!node.is_effect()) {
-    Key key{
-        node.op,  node.sort, node.args, node.axes, node.bound, node.function, std::bit_cast<std::uint64_t>(node.number),
-        node.ref, node.text, node.stage};
+    Key key{node.op,
+            node.sort,
+            node.args,
+            node.axes,
+            node.bound,
+            node.function,
+            std::bit_cast<std::uint64_t>(node.number),
+            node.ref,
+            node.text,
+            node.stage,
+            node.variation};
     const auto [found, added] = interned_.emplace(std::move(key), id);
     if (!added) return found->second;
   }

@@ -133,8 +133,8 @@ struct Graph {
   std::map<std::tuple<NodeId, Axes, std::vector<NodeId>>, NodeId> indexed;
 
  private:
-  using Key =
-      std::tuple<Op, Sort, std::vector<NodeId>, Axes, Axes, const Function*, std::uint64_t, int, std::string, Stage>;
+  using Key = std::tuple<Op, Sort, std::vector<NodeId>, Axes, Axes, const Function*, std::uint64_t, int, std::string,
+                         Stage, Variation>;
   std::map<Key, NodeId> interned_;
 };
 
