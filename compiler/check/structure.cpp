@@ -110,6 +110,10 @@ class Unfolding {
 };
 
 void limit_draws(const typed::Model& model) {
+  if (model.states.size() > limits::states) {
+    Diagnostic(Code::limit, model.states[limits::states].span, "this is past the limit of {} states", limits::states)
+        .raise();
+  }
   std::size_t draws = 0;
   const auto count = [&](const typed::Declaration& declaration) {
     if (++draws <= limits::draws) return;

@@ -152,9 +152,14 @@ bool Checker::attempt(const std::function<void()>& work) {
   } catch (const Unplaced& unplaced) {
     const Written& literal = *unplaced.literal;
     if (!is_label(literal)) {
+      const syntax::Declaration* owner = working_.empty() ? nullptr : working_.back()->written;
+      const std::string mend =
+          owner != nullptr && owner->kind == Kind::memory
+              ? fmt::format("state the memory's type: `memory {} : real[Domain]`", owner->name.text)
+              : "name it with a type, as in `let v : real[Domain] = ...`";
       diagnostics_
           .error(Code::needs_type, literal.span, "nothing here says which domain {} is over", quote(literal.span))
-          .hint("name it with a type, as in `let v : real[Domain] = ...`");
+          .hint("{}", mend);
       return false;
     }
     std::vector<std::string> titles;

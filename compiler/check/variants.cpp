@@ -85,6 +85,9 @@ Source read_source(const std::string& path) {
   std::string problem;
   std::optional<std::string> text = read_text(path, problem);
   if (!text) Diagnostic(Code::unreadable_file, {}, "cannot read the model file '{}': {}", path, problem).raise();
+  if (text->find_first_not_of(" \t\r\n") == std::string::npos) {
+    Diagnostic(Code::unreadable_file, {}, "the model file '{}' is empty", path).hint("has it been saved?").raise();
+  }
   return {path, std::move(*text)};
 }
 

@@ -71,9 +71,12 @@ DomainId Checker::list_domain(const Written& written, const Place& place, const 
     fail(Code::list_length, written.span, "these lists are nested too deeply",
          "a table has one level of lists for each parent, and one for its target");
   }
-  const auto known = written.names.empty() ? domains_.labels().end() : domains_.labels().find(written.names[0].text);
-  if (known == domains_.labels().end() || known->second.levels.size() != 1) throw Unplaced(written);
-  return known->second.levels.begin()->first;
+  for (const syntax::Name& name : written.names) {
+    const auto known = domains_.labels().find(name.text);
+    if (known != domains_.labels().end() && known->second.levels.size() == 1)
+      return known->second.levels.begin()->first;
+  }
+  throw Unplaced(written);
 }
 
 std::vector<ExprPtr> Checker::in_order_of_levels(const Written& written, DomainId over,

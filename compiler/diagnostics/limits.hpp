@@ -8,6 +8,7 @@ namespace hunch::limits {
 inline constexpr std::size_t source_bytes = std::size_t{1} << 20U;
 inline constexpr std::size_t name_bytes = 200;
 inline constexpr std::size_t models = 1000;
+inline constexpr std::size_t states = 200;
 inline constexpr std::size_t draws = 1000;  ///< States, observations, responses and inputs with a `~`, in one model.
 inline constexpr int nesting = 100;         ///< Of expressions, of imports, and of the factors in a product.
 inline constexpr int depth = 3000;          ///< Operations in a chain, through every name on the way.

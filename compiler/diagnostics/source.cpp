@@ -31,6 +31,12 @@ std::size_t start_of_character(std::string_view text, std::size_t at) {
 
 }  // namespace
 
+Source::Source(std::string file, std::string content) : path(std::move(file)), text(std::move(content)) {
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n')) line_ends.push_back(i);
+  }
+}
+
 std::string printable(std::string_view text) {
   std::string result(text);
   std::ranges::replace_if(
@@ -44,12 +50,7 @@ std::string_view Span::text() const {
 
 int Span::line() const {
   if (!source) return 1;
-  const std::string& all = source->text;
-  int number = 1;
-  for (std::size_t i = 0; i < begin; ++i) {
-    if (all[i] == '\n' || (all[i] == '\r' && all[i + 1] != '\n')) ++number;
-  }
-  return number;
+  return static_cast<int>(std::ranges::lower_bound(source->line_ends, begin) - source->line_ends.begin()) + 1;
 }
 
 int Span::column() const {

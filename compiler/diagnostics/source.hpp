@@ -5,12 +5,16 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace hunch {
 
 struct Source {
+  Source(std::string file, std::string content);
+
   std::string path;  ///< As the user wrote it.
   std::string text;
+  std::vector<std::size_t> line_ends;  ///< The last byte of each line break.
 };
 
 /// The bytes [begin, end) of a source.

@@ -31,6 +31,7 @@ std::string_view hint_for_token(std::string_view token) {
       {"”", "write a straight double quote"},
       {"−", "write a plain `-`"},
       {"–", "write a plain `-`"},
+      {"\x1B", "this starts a terminal's colour code; copy the model from its file, and not from the screen"},
       {"\xC2\xA0", "this is a no-break space; write a plain one"},
   };
   const auto found = hints.find(token);

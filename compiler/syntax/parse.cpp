@@ -294,7 +294,7 @@ bool is_readable_text(const std::shared_ptr<const Source>& source, Diagnostics& 
       // Only the text before the fault can be shown.
       const auto shown = std::make_shared<Source>(Source{source->path, std::string(text.substr(0, at))});
       diagnostics.error(Code::encoding, {shown, at, at}, "the file is not UTF-8 text from here on")
-          .hint("save it with the encoding UTF-8");
+          .hint("{}save it with the encoding UTF-8", next.bytes == 1 ? "here is a zero byte; remove it, or " : "");
       return false;
     }
     at += next.bytes;

@@ -68,7 +68,8 @@ TEST_CASE("the limits on domains and cells") {
   });
   check_limit(100, "100,000 columns", [](int n) { return fmt::format("input v : real[1..1000][1..{}]", n); });
   check_limit(10000, "10,000 rows", [](int n) { return fmt::format("let x = prev(time, {})", n); });
-  check_limit(1000, "1000 states", [](int n) { return repeated("state s{0} : bool ~ uniform\n", n); });
+  check_limit(200, "200 states", [](int n) { return repeated("state s{0} : bool ~ uniform\n", n); });
+  check_limit(1000, "1000 states, observations", [](int n) { return repeated("input x{0} : bool ~ uniform\n", n); });
 }
 
 TEST_CASE("the limits on chains and on written-out lets") {

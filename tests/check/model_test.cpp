@@ -4,6 +4,7 @@
 #include "compiler/check/describe.hpp"
 #include "compiler/check/difference.hpp"
 #include "tests/check/support.hpp"
+#include "tests/support/program.hpp"
 
 namespace hunch::test {
 
@@ -25,6 +26,14 @@ hint: save it with the encoding UTF-8)");
   for (const std::string bytes : {"\xC0\x80", "\xED\xA0\x80", "\xF4\x90\x80\x80", "\xE2\x82"}) {
     CHECK_THAT(errors_in("# " + bytes), ContainsSubstring("error[encoding]"));
   }
+}
+
+TEST_CASE("a damaged file gets a message that names the damage") {
+  CHECK_THAT(errors_in(std::string("let a = 1\0", 10)), ContainsSubstring("a zero byte"));
+  CHECK_THAT(errors_in("\x1B[32mlet a = 1"), ContainsSubstring("colour code"));
+  const Sandbox sandbox;
+  sandbox.write("blank.hunch", "\n");
+  CHECK_THROWS_WITH(load_models(sandbox.path("blank.hunch").string()), ContainsSubstring("is empty"));
 }
 
 TEST_CASE("a message holds no control character of the file's") {
