@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
-#include <ranges>
 #include <system_error>
 
 #include "compiler/diagnostics/limits.hpp"
@@ -175,9 +174,11 @@ void Library::link_bases(const Unit& unit) {
     if (!model.base) continue;
     const auto base = unit.models.find(model.base->text);
     if (base == unit.models.end()) {
-      const auto known = std::views::keys(unit.models);
+      std::vector<std::string> known;
+      known.reserve(unit.models.size());
+      for (const auto& [name, other] : unit.models) known.push_back(name);
       diagnostics_.error(Code::unknown_model, model.base->span, "there is no model called '{}'", model.base->text)
-          .hint("{}", did_you_mean(model.base->text, {known.begin(), known.end()}));
+          .hint("{}", did_you_mean(model.base->text, known));
     } else if (lineage(*base->second).front() == &model) {
       diagnostics_.error(Code::cycle, model.base->span, "the model '{}' extends itself", model.name.text);
     } else {
