@@ -10,6 +10,22 @@ namespace numeric {
 /// Up to this many candidate cells, selecting among all of them beats moving lanes one at a time.
 inline constexpr int most_selected = 8;
 
+template <class T, int Extent>
+inline constexpr bool can_permute = kind_of<T> == kind::real && native_width > 2 && Extent >= native_width;
+
+/// cells[index], a register's worth of candidates at a time. The last register overlaps the one before it.
+template <int Extent, class Index>
+HUNCH_INLINE Index permuted(const double* cells, const Index& index) {
+  // Adding 2^52 leaves a whole number in the lowest bits.
+  Index result = permute(cells, index + 0x1p52);
+#pragma GCC unroll 8
+  for (int next = native_width; next < Extent; next += native_width) {
+    const int first = next + native_width <= Extent ? next : Extent - native_width;
+    result = select(index >= first, permute(cells + first, index + (0x1p52 - first)), result);
+  }
+  return result;
+}
+
 /// Index arithmetic for cells in row-major order.
 template <int... Extents>
 struct Shape {
@@ -44,6 +60,8 @@ struct Shape<Extent, Inner...> {
   HUNCH_INLINE static Result selected(const T* cells, const Index& index, const Indices&... indices) {
     if constexpr (width_of<Index> == 1) {
       return Rest::template selected<Result>(cells + Shape<Extent>::offset(0, index) * stride, indices...);
+    } else if constexpr (stride == 1 && can_permute<T, Extent>) {
+      return permuted<Extent>(cells, value(index));
     } else {
       Result result = Rest::template selected<Result>(cells, indices...);
 #pragma GCC unroll 8
@@ -67,6 +85,12 @@ struct Shape<Extent, Inner...> {
     }
   }
 };
+
+constexpr int last(auto... numbers) {
+  int found = 0;
+  ((found = numbers), ...);
+  return found;
+}
 
 template <class... Indices>
 inline constexpr bool same_in_all_lanes = ((width_of<Indices> == 1) && ...);
@@ -106,7 +130,8 @@ struct Array {
   HUNCH_INLINE auto gather(const Indices&... indices) const {
     constexpr int width = (kind_of<Indices> | ...) & kind::width;
     using Result = Common<T, Mask<width>>;
-    if constexpr (reach<Indices...> <= numeric::most_selected) {
+    constexpr bool permutes = numeric::can_permute<T, numeric::last(Extents...)> && numeric::last(width_of<Indices>...) > 1;
+    if constexpr (reach<Indices...> <= numeric::most_selected * (permutes ? native_width : 1)) {
       return Shape::template selected<Result>(cells, indices...);
     } else {
       Result result;

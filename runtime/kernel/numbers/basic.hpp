@@ -52,10 +52,12 @@ HUNCH_INLINE auto lane(const T& x, [[maybe_unused]] int i) {
     return static_cast<double>(x);
   } else if constexpr (width_of<T> == 1) {
     return x;
+  } else if constexpr (!Floating<T>) {
+    return x.at(i);
   } else {
-    Either<Floating<T>, double, Bits> cell;
+    double cell = 0;
     __builtin_memcpy(&cell, reinterpret_cast<const char*>(&x) + i * sizeof cell, sizeof cell);
-    return static_cast<Either<Floating<T>, double, bool>>(cell);
+    return cell;
   }
 }
 
@@ -63,8 +65,10 @@ template <Plain T, Plain V>
 HUNCH_INLINE void set_lane(T& x, [[maybe_unused]] int i, const V& v) {
   if constexpr (width_of<T> == 1) {
     x = static_cast<T>(v);
+  } else if constexpr (!Floating<T>) {
+    x.set(i, v);
   } else {
-    const double cell = Floating<T> ? static_cast<double>(v) : from_bits(v ? ~Bits{0} : 0);
+    const auto cell = static_cast<double>(v);
     __builtin_memcpy(reinterpret_cast<char*>(&x) + i * sizeof cell, &cell, sizeof cell);
   }
 }

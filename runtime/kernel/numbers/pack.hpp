@@ -8,20 +8,27 @@ namespace hunch::kernel::inline HUNCH_TARGET {
 /// A flag in each of W lanes.
 template <int W>
 struct Mask {
-  using Words = typename Register<W>::Words;
-  Words words;  ///< All ones or all zeros in each lane.
+  using Truths = typename Register<W>::Truths;
+  Truths truths;
 
   Mask() = default;
-  HUNCH_INLINE Mask(bool flag) : words(Words{} - Bits{flag}) {}
-  HUNCH_INLINE explicit Mask(Words lanes) : words(lanes) {}
+  HUNCH_INLINE Mask(bool flag) : truths(Register<W>::everywhere(flag)) {}
+  HUNCH_INLINE static Mask of(Truths lanes) {
+    Mask mask;
+    mask.truths = lanes;
+    return mask;
+  }
 
-  HUNCH_INLINE friend Mask operator&&(Mask a, Mask b) { return Mask(a.words & b.words); }
-  HUNCH_INLINE friend Mask operator||(Mask a, Mask b) { return Mask(a.words | b.words); }
-  HUNCH_INLINE friend Mask operator!=(Mask a, Mask b) { return Mask(a.words ^ b.words); }
-  HUNCH_INLINE friend Mask operator==(Mask a, Mask b) { return Mask(~(a.words ^ b.words)); }
-  HUNCH_INLINE friend Mask operator!(Mask a) { return Mask(~a.words); }
-  HUNCH_INLINE friend bool any(Mask a) { return Register<W>::any(a.words); }
-  HUNCH_INLINE friend bool all(Mask a) { return Register<W>::all(a.words); }
+  HUNCH_INLINE bool at(int i) const { return Register<W>::at(truths, i); }
+  HUNCH_INLINE void set(int i, bool flag) { Register<W>::set(truths, i, flag); }
+
+  HUNCH_INLINE friend Mask operator&&(Mask a, Mask b) { return of(a.truths & b.truths); }
+  HUNCH_INLINE friend Mask operator||(Mask a, Mask b) { return of(a.truths | b.truths); }
+  HUNCH_INLINE friend Mask operator!=(Mask a, Mask b) { return of(a.truths ^ b.truths); }
+  HUNCH_INLINE friend Mask operator==(Mask a, Mask b) { return of(~(a.truths ^ b.truths)); }
+  HUNCH_INLINE friend Mask operator!(Mask a) { return of(~a.truths); }
+  HUNCH_INLINE friend bool any(Mask a) { return Register<W>::any(a.truths); }
+  HUNCH_INLINE friend bool all(Mask a) { return Register<W>::all(a.truths); }
 };
 
 template <int W>
@@ -32,6 +39,9 @@ requires(W > native_width) struct Mask<W> {
   Mask() = default;
   HUNCH_INLINE Mask(bool flag) : low(flag), high(flag) {}
   HUNCH_INLINE Mask(const Half& first, const Half& second) : low(first), high(second) {}
+
+  HUNCH_INLINE bool at(int i) const { return i < W / 2 ? low.at(i) : high.at(i - W / 2); }
+  HUNCH_INLINE void set(int i, bool flag) { (i < W / 2 ? low : high).set(i % (W / 2), flag); }
 
   HUNCH_INLINE friend Mask operator&&(const Mask& a, const Mask& b) { return {a.low && b.low, a.high && b.high}; }
   HUNCH_INLINE friend Mask operator||(const Mask& a, const Mask& b) { return {a.low || b.low, a.high || b.high}; }
@@ -61,27 +71,25 @@ struct Pack {
   HUNCH_INLINE friend Pack operator/(Pack a, Pack b) { return Pack(a.reals / b.reals); }
   HUNCH_INLINE friend Pack operator-(Pack a) { return Pack(-a.reals); }
 
-  HUNCH_INLINE friend Mask<W> operator<(Pack a, Pack b) { return Mask<W>(reinterpret_cast<Words>(a.reals < b.reals)); }
-  HUNCH_INLINE friend Mask<W> operator>(Pack a, Pack b) { return Mask<W>(reinterpret_cast<Words>(a.reals > b.reals)); }
-  HUNCH_INLINE friend Mask<W> operator<=(Pack a, Pack b) {
-    return Mask<W>(reinterpret_cast<Words>(a.reals <= b.reals));
-  }
-  HUNCH_INLINE friend Mask<W> operator>=(Pack a, Pack b) {
-    return Mask<W>(reinterpret_cast<Words>(a.reals >= b.reals));
-  }
-  HUNCH_INLINE friend Mask<W> operator==(Pack a, Pack b) {
-    return Mask<W>(reinterpret_cast<Words>(a.reals == b.reals));
-  }
-  HUNCH_INLINE friend Mask<W> operator!=(Pack a, Pack b) {
-    return Mask<W>(reinterpret_cast<Words>(a.reals != b.reals));
-  }
+  HUNCH_INLINE friend Mask<W> operator<(Pack a, Pack b) { return Mask<W>::of(Register<W>::less(a.reals, b.reals)); }
+  HUNCH_INLINE friend Mask<W> operator>(Pack a, Pack b) { return Mask<W>::of(Register<W>::less(b.reals, a.reals)); }
+  HUNCH_INLINE friend Mask<W> operator<=(Pack a, Pack b) { return Mask<W>::of(Register<W>::at_most(a.reals, b.reals)); }
+  HUNCH_INLINE friend Mask<W> operator>=(Pack a, Pack b) { return Mask<W>::of(Register<W>::at_most(b.reals, a.reals)); }
+  HUNCH_INLINE friend Mask<W> operator==(Pack a, Pack b) { return Mask<W>::of(Register<W>::equal(a.reals, b.reals)); }
+  HUNCH_INLINE friend Mask<W> operator!=(Pack a, Pack b) { return Mask<W>::of(Register<W>::differ(a.reals, b.reals)); }
 
   HUNCH_INLINE friend Pack sqrt(Pack a) { return Pack(Register<W>::sqrt(a.reals)); }
   HUNCH_INLINE friend Pack fma_lanes(Pack a, Pack b, Pack c) {
     return Pack(Register<W>::fma(a.reals, b.reals, c.reals));
   }
   HUNCH_INLINE friend Pack blend(Mask<W> flag, Pack a, Pack b) {
-    return Pack(Register<W>::blend(flag.words, a.words(), b.words()));
+    return Pack(Register<W>::blend(flag.truths, a.reals, b.reals));
+  }
+  /// In each lane, the one of a register's worth of cells that the index's lowest bits name.
+  HUNCH_INLINE friend Pack permute(const double* cells, Pack index) {
+    Reals table;
+    __builtin_memcpy(&table, cells, sizeof table);
+    return Pack(Register<W>::permute(table, index.words()));
   }
 
   HUNCH_INLINE friend Pack bit_and(Pack a, Pack b) { return Pack(a.words() & b.words()); }
@@ -121,6 +129,9 @@ requires(W > native_width) struct Pack<W> {
   }
   HUNCH_INLINE friend Pack blend(const Mask<W>& flag, In a, In b) {
     return {blend(flag.low, a.low, b.low), blend(flag.high, a.high, b.high)};
+  }
+  HUNCH_INLINE friend Pack permute(const double* cells, In index) {
+    return {permute(cells, index.low), permute(cells, index.high)};
   }
 
   HUNCH_INLINE friend Pack bit_and(In a, In b) { return {bit_and(a.low, b.low), bit_and(a.high, b.high)}; }

@@ -43,13 +43,33 @@ inline constexpr bool has_fma = false;
 template <int W>
 struct Register;
 
+/// Flags that are all ones or all zeros in each lane of a register.
+template <class Words>
+struct WordFlags {
+  using Truths = Words;
+
+  HUNCH_INLINE static Truths everywhere(bool flag) { return Words{} - Bits{flag}; }
+  HUNCH_INLINE static bool at(Truths flags, int i) { return flags[i] != 0; }
+  HUNCH_INLINE static void set(Truths& flags, int i, bool flag) { flags[i] = Bits{0} - Bits{flag}; }
+
+  HUNCH_INLINE static Truths less(auto a, auto b) { return reinterpret_cast<Words>(a < b); }
+  HUNCH_INLINE static Truths at_most(auto a, auto b) { return reinterpret_cast<Words>(a <= b); }
+  HUNCH_INLINE static Truths equal(auto a, auto b) { return reinterpret_cast<Words>(a == b); }
+  HUNCH_INLINE static Truths differ(auto a, auto b) { return reinterpret_cast<Words>(a != b); }
+};
+
+using TwoWords = Bits __attribute__((vector_size(16)));
+using FourWords = Bits __attribute__((vector_size(32)));
+
 template <>
-struct Register<2> {
+struct Register<2> : WordFlags<TwoWords> {
   using Reals = double __attribute__((vector_size(16)));
-  using Words = Bits __attribute__((vector_size(16)));
+  using Words = TwoWords;
 
   HUNCH_INLINE static Reals fill(double x) { return Reals{x, x}; }
-  HUNCH_INLINE static Words blend(Words flag, Words a, Words b) { return (flag & a) | (~flag & b); }
+  HUNCH_INLINE static Reals blend(Truths flag, Reals a, Reals b) {
+    return reinterpret_cast<Reals>((flag & reinterpret_cast<Words>(a)) | (~flag & reinterpret_cast<Words>(b)));
+  }
 
   HUNCH_INLINE static Reals fma(Reals a, Reals b, Reals c) {
 #if __has_builtin(__builtin_elementwise_fma)
@@ -82,16 +102,23 @@ struct Register<2> {
 
 #if defined(HUNCH_AVX2) || defined(__AVX512F__)
 template <>
-struct Register<4> {
+struct Register<4> : WordFlags<FourWords> {
   using Reals = double __attribute__((vector_size(32)));
-  using Words = Bits __attribute__((vector_size(32)));
+  using Words = FourWords;
 
   HUNCH_INLINE static Reals fill(double x) { return Reals{x, x, x, x}; }
 
-  HUNCH_INLINE static Words blend(Words flag, Words a, Words b) {
-    return __builtin_bit_cast(Words,
-                              __builtin_ia32_blendvpd256(__builtin_bit_cast(Reals, b), __builtin_bit_cast(Reals, a),
-                                                         __builtin_bit_cast(Reals, flag)));
+  HUNCH_INLINE static Reals blend(Truths flag, Reals a, Reals b) {
+    if (__builtin_constant_p(flag[0] & flag[1] & flag[2] & flag[3]) && (flag[0] & flag[1] & flag[2] & flag[3]) != 0) return a;
+    return __builtin_ia32_blendvpd256(b, a, reinterpret_cast<Reals>(flag));
+  }
+
+  /// In each lane, the lane of `table` that the index's lowest bits name.
+  HUNCH_INLINE static Reals permute(Reals table, Words index) {
+    using Halves = int __attribute__((vector_size(32)));
+    const Words doubled = index << 1;
+    const auto halves = reinterpret_cast<Halves>((doubled & 6) | (doubled | 1) << 32);
+    return reinterpret_cast<Reals>(__builtin_ia32_permvarsi256(reinterpret_cast<Halves>(table), halves));
   }
 
   HUNCH_INLINE static Reals fma(Reals a, Reals b, Reals c) {
@@ -120,11 +147,44 @@ template <>
 struct Register<8> {
   using Reals = double __attribute__((vector_size(64)));
   using Words = Bits __attribute__((vector_size(64)));
-  static constexpr unsigned char every_lane = 0xFF;
+  using Truths = unsigned char;  ///< A bit for each lane.
+  static constexpr Truths every_lane = 0xFF;
   static constexpr int current_rounding = 4;
 
+  HUNCH_INLINE static Truths everywhere(bool flag) { return flag ? every_lane : 0; }
+  HUNCH_INLINE static bool at(Truths flags, int i) { return (flags >> i & 1) != 0; }
+  HUNCH_INLINE static void set(Truths& flags, int i, bool flag) { flags = (flags & ~(1 << i)) | (flag ? 1 << i : 0); }
+  HUNCH_INLINE static bool any(Truths flags) { return flags != 0; }
+  HUNCH_INLINE static bool all(Truths flags) { return flags == every_lane; }
+
+  template <int Predicate>
+  HUNCH_INLINE static Truths compare(Reals a, Reals b) {
+    return __builtin_ia32_cmppd512_mask(a, b, Predicate, every_lane, current_rounding);
+  }
+  HUNCH_INLINE static Truths equal(Reals a, Reals b) { return compare<0>(a, b); }
+  HUNCH_INLINE static Truths less(Reals a, Reals b) { return compare<1>(a, b); }
+  HUNCH_INLINE static Truths at_most(Reals a, Reals b) { return compare<2>(a, b); }
+  HUNCH_INLINE static Truths differ(Reals a, Reals b) { return compare<4>(a, b); }
+
   HUNCH_INLINE static Reals fill(double x) { return Reals{x, x, x, x, x, x, x, x}; }
-  HUNCH_INLINE static Words blend(Words flag, Words a, Words b) { return flag != 0 ? a : b; }
+
+  HUNCH_INLINE static Reals blend(Truths flag, Reals a, Reals b) {
+#ifdef __clang__
+    return __builtin_ia32_selectpd_512(flag, a, b);
+#else
+    if (__builtin_constant_p(flag) && (flag == 0 || flag == every_lane)) return flag == 0 ? b : a;
+    return __builtin_ia32_movapd512_mask(a, b, flag);
+#endif
+  }
+
+  HUNCH_INLINE static Reals permute(Reals table, Words index) {
+    using Indices = long long __attribute__((vector_size(64)));
+#ifdef __clang__
+    return __builtin_ia32_permvardf512(table, reinterpret_cast<Indices>(index));
+#else
+    return __builtin_ia32_permvardf512_mask(table, reinterpret_cast<Indices>(index), table, every_lane);
+#endif
+  }
 
   HUNCH_INLINE static Reals fma(Reals a, Reals b, Reals c) {
     return __builtin_ia32_vfmaddpd512_mask(a, b, c, every_lane, current_rounding);
@@ -137,11 +197,6 @@ struct Register<8> {
     return __builtin_ia32_sqrtpd512_mask(x, x, every_lane, current_rounding);
 #endif
   }
-
-  HUNCH_INLINE static Register<4>::Words low(Words x) { return __builtin_shufflevector(x, x, 0, 1, 2, 3); }
-  HUNCH_INLINE static Register<4>::Words high(Words x) { return __builtin_shufflevector(x, x, 4, 5, 6, 7); }
-  HUNCH_INLINE static bool any(Words flag) { return Register<4>::any(low(flag) | high(flag)); }
-  HUNCH_INLINE static bool all(Words flag) { return Register<4>::all(low(flag) & high(flag)); }
 };
 #endif
 
