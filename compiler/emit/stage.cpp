@@ -1,6 +1,7 @@
 #include "compiler/emit/stage.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -56,12 +57,19 @@ class StageWriter {
     if (placement.purposes != program_.purposes)
       heads.push_back(fmt::format("if constexpr (wants({}))", spell_purposes(placement.purposes)));
     for (const ir::Guard guard : placement.guards) {
-      const std::string flag = spelling_.use(guard.flag, {stage_}).text;
-      if (graph_[guard.flag].variation == ir::Variation::uniform) {
-        heads.push_back(fmt::format("if ({}{})", guard.holds ? "" : "!", flag));
-      } else {
-        heads.push_back(fmt::format("if ({}({}))", guard.holds ? "any" : "!all", flag));
+      std::vector<std::string> reasons;
+      if (guard.waived != 0) reasons.push_back(fmt::format("wants({})", spell_purposes(guard.waived)));
+      for (const ir::Test test : guard.tests()) {
+        const ir::Node& node = graph_[test.flag];
+        const Code flag = spelling_.use(test.flag, {stage_});
+        if (node.variation == ir::Variation::uniform && flag.precedence == Code::tightest &&
+            (guard.is_simple() || node.op == ir::Op::context)) {
+          reasons.push_back((test.holds ? "" : "!") + flag.text);
+        } else {
+          reasons.push_back(fmt::format("{}({})", test.holds ? "any" : "!all", flag.text));
+        }
       }
+      heads.push_back(fmt::format("if ({})", fmt::join(reasons, " || ")));
     }
     return heads;
   }
@@ -84,7 +92,7 @@ class StageWriter {
     std::map<NodeId, std::size_t> depths;
     for (const NodeId id : statements_) {
       std::vector<NodeId> used = program_.reads(id);
-      for (const ir::Guard guard : program_.placements[id].guards) used.push_back(guard.flag);
+      for (const ir::Guard guard : program_.placements[id].guards) used.push_back(guard.test.flag);
       for (const NodeId local : used) {
         if (program_.placements[local].storage != ir::Storage::local) continue;
         std::size_t& depth = depths.try_emplace(local, paths_.at(local).size()).first->second;

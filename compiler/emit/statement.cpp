@@ -181,7 +181,18 @@ class StatementWriter {
   }
 
   void accumulate() {
-    std::string call = fmt::format("add_at({}, {}", spelling_.name(node_.args[0]), cell_of(node_.args[1]));
+    NodeId amount = node_.args[1];
+    std::string where = "true";
+    if (const ir::Node& choice = graph_[amount]; program_.is_inline(amount) && choice.op == Op::select) {
+      if (const ir::Node& otherwise = graph_[choice.args[2]]; otherwise.op == Op::constant && otherwise.number == 0) {
+        where = cell_of(choice.args[0]);
+        amount = choice.args[1];
+      }
+    }
+    std::string factors = cell_of(amount) + ", 1.0";
+    if (program_.is_inline(amount) && graph_[amount].function == &fn::multiply)
+      factors = cell_of(graph_[amount].args[0]) + ", " + cell_of(graph_[amount].args[1]);
+    std::string call = fmt::format("add_product({}, {}, {}", spelling_.name(node_.args[0]), where, factors);
     for (std::size_t i = 2; i < node_.args.size(); ++i) call += ", " + cell_of(node_.args[i]);
     each(node_.axes, call + ");");
   }

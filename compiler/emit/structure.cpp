@@ -40,7 +40,7 @@ class StructWriter {
   void write_body() {
     ir::Tangents scored = 0;
     for (const NodeId root : graph_.roots) {
-      if (graph_[root].text == "io.score") scored |= graph_[root].tangents;
+      if (graph_[root].text.starts_with("io.score")) scored |= graph_[root].tangents;
     }
     text_.line("HUNCH_NUMBERS(Setup);");
     if (scored != 0) text_.line(fmt::format("using Score = {};", spell_tracked(scored)));

@@ -10,11 +10,22 @@
 
 namespace hunch::ir {
 
-/// Work under a guard may be skipped unless `flag` is `holds` in some lane.
-struct Guard {
+/// Whether `flag` is `holds` in some lane.
+struct Test {
   NodeId flag = -1;
   bool holds = true;
 
+  auto operator<=>(const Test&) const = default;
+};
+
+/// Work under a guard may be skipped unless one of its tests passes.
+struct Guard {
+  Test test;
+  Test or_else;         ///< If it has a flag, both flags are of the data stage.
+  Purposes waived = 0;  ///< Those that do the work in any case.
+
+  [[nodiscard]] bool is_simple() const { return or_else.flag < 0 && waived == 0; }
+  [[nodiscard]] std::vector<Test> tests() const { return or_else.flag < 0 ? std::vector{test} : std::vector{test, or_else}; }
   auto operator<=>(const Guard&) const = default;
 };
 

@@ -3,6 +3,7 @@
 
 #include "runtime/kernel/buffer.hpp"
 #include "runtime/kernel/columns.hpp"
+#include "runtime/kernel/log_likelihood.hpp"
 #include "runtime/kernel/results.hpp"
 
 namespace hunch::kernel::inline HUNCH_TARGET {
@@ -69,7 +70,7 @@ struct BaumWelch {
     long row = 0;
     long last_of_all = 0;
     const Frame* frame = nullptr;
-    Real loglik = 0.0;
+    LogLikelihood<Real> score;
 
     HUNCH_INLINE bool starts_sequence() const { return row == 0; }
     HUNCH_INLINE bool starts_sweep() const { return row == last_of_all; }
@@ -77,6 +78,7 @@ struct BaumWelch {
     HUNCH_INLINE Flag live() const { return static_cast<double>(row) <= last_row; }
     HUNCH_INLINE Flag ends_prefix() const { return static_cast<double>(row) == last_row; }
     HUNCH_INLINE double time() const { return static_cast<double>(row + 1); }
+    HUNCH_INLINE static bool rescales() { return true; }
     HUNCH_INLINE void sweep_back() const {}
 
     HUNCH_INLINE Flag ends_episode() const {
@@ -99,9 +101,6 @@ struct BaumWelch {
     HUNCH_INLINE const Entry& table(int cell) const { return owner.tables[cell]; }
     HUNCH_INLINE void declare(int cell, const Const& entry) const { owner.declared[cell] = entry; }
     HUNCH_INLINE void count(int cell, const Real& uses) const { owner.counts[cell] += uses; }
-    HUNCH_INLINE void score(const Flag& scored, const Real& log_probability) {
-      loglik += select(scored, log_probability, 0.0);
-    }
     HUNCH_INLINE void keep_joint(int cell, const Real& mass) const {
       owner.joint[cell] = select(ends_prefix(), mass, owner.joint[cell]);
     }
@@ -114,6 +113,26 @@ struct BaumWelch {
     HUNCH_INLINE void fail(int site, const Flag& bad, const T& quoted = 0.0) const {
       owner.fail(site, row, bad && live(), as_quoted<width>(quoted));
     }
+  };
+
+  /// For most rows: nothing starts or ends on them, and they leave rescaling and its check to a later row. The joint's
+  /// total only falls, so that check still finds any underflow.
+  struct QuietIo {
+    Io& io;
+    Flag alive;
+    LogLikelihood<Real>& score = io.score;
+
+    HUNCH_INLINE static bool starts_sequence() { return false; }
+    HUNCH_INLINE static bool starts_sweep() { return false; }
+    HUNCH_INLINE static bool starts_episode() { return false; }
+    HUNCH_INLINE static bool ends_episode() { return false; }
+    HUNCH_INLINE static bool ends_prefix() { return false; }
+    HUNCH_INLINE static bool rescales() { return false; }
+    HUNCH_INLINE static void sweep_back() {}
+    HUNCH_INLINE static void keep_joint(int /*cell*/, const Real& /*mass*/) {}
+    HUNCH_INLINE Flag live() const { return alive; }
+    HUNCH_INLINE double time() const { return io.time(); }
+    HUNCH_INLINE void fail(const auto&... fault) const { io.fail(fault...); }
   };
 
   void begin(const Series& rows, const double* its_params) {
@@ -148,22 +167,63 @@ struct BaumWelch {
     for (Fault& fault : faults) fault = {};
   }
 
-  /// Adds each lane's expected counts to `counts`, and gives its log likelihood. The tape must be long enough.
+  /// Adds each lane's expected counts to `counts`, and gives its log likelihood.
   Real expect(const Stretches& stretches, const Frame* frames) {
     Io io{*this, &stretches};
     for (int i = 0; i < width; ++i) set_lane(io.last_row, i, static_cast<double>(stretches.rows[i] - 1));
     io.last_of_all = stretches.longest() - 1;
+    const long count = list_eventful_rows(stretches, frames);
     typename Estimating::Tape* const kept = tape.cells;
-    for (io.row = 0; io.row <= io.last_of_all; ++io.row) {
+    for (long i = 0; i < count; ++i) {
+      io.row = eventful[i];
       io.frame = &frames[io.row];
       program.row(io, io.frame->digest, kept[io.row]);
+      if constexpr (InDoubles) {
+        const long end = eventful[i + 1];
+        ++io.row;
+        for (QuietIo quiet{io, io.live()}; io.row < end; ++io.row) program.row(quiet, frames[io.row].digest, kept[io.row]);
+      }
     }
-    for (io.row = io.last_of_all; io.row >= 0; --io.row) {
+    for (long i = count - 1; i >= 0; --i) {
+      if constexpr (InDoubles) {
+        const long first = eventful[i];
+        io.row = eventful[i + 1] - 1;
+        for (QuietIo quiet{io, io.live()}; io.row > first; --io.row) program.backward(quiet, frames[io.row].digest, kept[io.row]);
+      }
+      io.row = eventful[i];
       io.frame = &frames[io.row];
       program.backward(io, io.frame->digest, kept[io.row]);
     }
     program.summarise(io);
-    return io.loglik;
+    return io.score.total();
+  }
+
+  /// Fills `eventful` with the rows that are not quiet, and then the number of rows. Gives how many there are.
+  long list_eventful_rows(const Stretches& stretches, [[maybe_unused]] const Frame* frames) {
+    constexpr long rows_between_rescalings = InDoubles ? 16 : 1;
+    const long rows = stretches.longest();
+    for (const long length : stretches.rows) is_last_row[length] = true;
+    long count = 0;
+    for (long row = 0; row < rows; ++row) {
+      bool is_eventful = is_last_row[row + 1] || row % rows_between_rescalings == 0;
+      if constexpr (options.episodes) is_eventful = is_eventful || any(frames[row].starts_episode || frames[row].ends_episode);
+      eventful[count] = row;
+      count += is_eventful ? 1 : 0;
+    }
+    for (const long length : stretches.rows) is_last_row[length] = false;
+    eventful[count] = rows;
+    return count;
+  }
+
+  /// Makes room for stretches of so many rows. False if there is none.
+  [[nodiscard]] bool reserve(long rows) {
+    return tape.reserve(rows) && eventful.reserve(rows + 1) && is_last_row.reserve(rows + 1);
+  }
+
+  void close() {
+    tape.clear();
+    eventful.clear();
+    is_last_row.clear();
   }
 
   /// What the pseudocounts add to the objective.
@@ -202,6 +262,8 @@ struct BaumWelch {
 
   Estimating program;
   Buffer<typename Estimating::Tape> tape;
+  Buffer<long> eventful;
+  Buffer<bool> is_last_row;  ///< Counted from 1.
   const Series* series;
   const double* params;
   long first_seen;  ///< The first digested row with an observation; negative until there is one.

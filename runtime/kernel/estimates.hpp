@@ -27,7 +27,7 @@ requires(!Model::estimate.each_row) class Estimates<Model, InDoubles> {
   static constexpr bool exist = true;
 
   void close() {
-    steps_.tape.clear();
+    steps_.close();
     packs_.clear();
     frames_.clear();
   }
@@ -67,7 +67,7 @@ requires(!Model::estimate.each_row) class Estimates<Model, InDoubles> {
         packs_[pack].rows[i] = row - packs_[pack].first[i];
       }
       frames += packs_[pack].longest();
-      if (!steps_.tape.reserve(packs_[pack].longest())) return false;
+      if (!steps_.reserve(packs_[pack].longest())) return false;
     }
     if (!frames_.reserve(frames)) return false;
     for (long pack = 0, first = 0; pack < pack_count_; first += packs_[pack++].longest())
@@ -123,7 +123,7 @@ requires(Model::estimate.each_row) class Estimates<Model, InDoubles> {
   static constexpr bool exist = true;
 
   void close() {
-    steps_.tape.clear();
+    steps_.close();
     frames_.clear();
     tables_.clear();
     joints_.clear();
@@ -136,7 +136,7 @@ requires(Model::estimate.each_row) class Estimates<Model, InDoubles> {
   bool begin_sequence(const Run& run, long first_row, bool drawn) {
     const Series& series = *run.series;
     const long rows = next_marked(series, first_row, mark::starts_sequence) - first_row;
-    if (!frames_.reserve(rows) || !steps_.tape.reserve(rows) || !tables_.reserve((rows + 1) * cells) ||
+    if (!frames_.reserve(rows) || !steps_.reserve(rows) || !tables_.reserve((rows + 1) * cells) ||
         !joints_.reserve(rows * joint_states))
       return false;
     if (drawn && !drawn_cells_.reserve(rows * columns)) return false;

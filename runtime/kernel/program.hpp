@@ -62,7 +62,11 @@ struct Wants {
   using Tracked = typename SETUP::template Tracked<Tangents>; \
   static constexpr Wants<SETUP::purpose> wants {}
 
-struct Unused {};
+/// A flag that this purpose lacks is no reason to do anything.
+struct Unused {
+  friend constexpr bool any(Unused /*flag*/) { return false; }
+  friend constexpr bool all(Unused /*flag*/) { return true; }
+};
 
 /// Storage that only some purposes need.
 template <bool Wanted, class T>

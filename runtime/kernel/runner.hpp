@@ -4,6 +4,7 @@
 #include "runtime/kernel/buffer.hpp"
 #include "runtime/kernel/columns.hpp"
 #include "runtime/kernel/estimates.hpp"
+#include "runtime/kernel/log_likelihood.hpp"
 #include "runtime/kernel/random.hpp"
 #include "runtime/kernel/results.hpp"
 
@@ -78,7 +79,7 @@ class Runner {
     long first_digest = 0;  ///< The row of the first in `digests_`.
     unsigned marks = 0;
     bool caching = false;  ///< Whether this is a digest being made for later runs too.
-    Score loglik = 0.0;
+    LogLikelihood<Score> score;
 
     HUNCH_INLINE void move_to(long next) {
       row = next;
@@ -114,11 +115,7 @@ class Runner {
       runner.results_.fail(site, row, bad, as_quoted<width>(quoted));
     }
 
-    template <class Flag, class T>
-    HUNCH_INLINE void score(int response, const Flag& scored, const T& log_probability) {
-      loglik += select(scored, log_probability, 0.0);
-      if constexpr (ItsPurpose == Purpose::summaries) runner.results_.tally(response, row, scored);
-    }
+    HUNCH_INLINE void tally(int response, const auto& scored) const { runner.results_.tally(response, row, scored); }
 
     template <class T>
     HUNCH_INLINE void write(int column, const T& cell) const {
@@ -197,7 +194,7 @@ class Runner {
     }
     io.row = -1;
     program_.summarise(io);
-    finish(io.loglik, series.rows);
+    finish(io.score.total(), series.rows);
     return true;
   }
 

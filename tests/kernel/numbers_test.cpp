@@ -80,8 +80,8 @@ TEMPLATE_TEST_CASE_SIG("each lane reads and adds to its own cell", "", ((int Col
   CHECK(all(table(1, column) == Columns + column));
 
   Array<Dual<Pack<4>, 1>, 2, Columns> counts{};
-  add_at(counts, variable<0>(2) * pack_of(1, 2, 3, 4), row, column);
-  add_at(counts, 10, 0, 2);
+  add_product(counts, true, variable<0>(2), pack_of(1, 2, 3, 4), row, column);
+  add_product(counts, true, 10, 1, 0, 2);
   CHECK(all(counts(row, column) == pack_of(12, 4, 6, 8)));
   CHECK(all(tangent<0>(counts(row, column)) == pack_of(1, 2, 3, 4)));
   CHECK(all(counts(1, 0) == pack_of(0, 4, 0, 0)));

@@ -90,6 +90,7 @@ struct Node {
   Tangents tangents = 0;
 
   bool tame = false;  ///< Whether it is surely not NaN, where it is not missing.
+  bool rare = false;  ///< Of a flag: whether it so seldom holds that any work is worth a branch on it.
   std::string name;   ///< The modeller's, or the role that it plays.
   int origin = -1;    ///< Into Graph::origins.
 
@@ -122,6 +123,8 @@ struct Graph {
   NodeId sweep = -1;          ///< The effect that runs the backward stage.
   std::vector<Origin> origins;
   int origin = -1;  ///< Given to new nodes.
+  /// A guess at how often an episode's beliefs are read, which is how often work done before it would pay.
+  double reads_per_episode = 8;
 
   /// The node's id. Equal nodes are one, unless they are effects.
   NodeId intern(Node node);

@@ -26,6 +26,13 @@ void Checks::raise(int site, Fault fault, const Sink& sink) {
                  .purposes = sink.purposes,
                  .guards = {bad},
                  .owner = sink.owner};
+  // What is settled before the rows is the quickest to test.
+  const auto is_early = [](Term flag) { return available(flag.node().stage, Stage::params) || flag.node().rare; };
+  if (!is_early(bad)) {
+    Term first = bad;
+    while (first.applies(fn::both)) first = first.arg(0);
+    if (is_early(fault.bad) || is_early(first)) check.guards.insert(check.guards.begin(), is_early(fault.bad) ? fault.bad : first);
+  }
   if (fault.quoted.exists()) check.args.push_back(fault.quoted);
   call(graph_, check);
 }

@@ -48,18 +48,19 @@ struct Elimination {
   Factors untouched, dense;
   std::optional<Band> band;  ///< Applied to the product of `dense`.
   double cost = 0;
+  double cells = 0;  ///< Of the result.
 };
 
-Elimination plan_elimination(const Graph& graph, const Factors& factors, AxisId axis) {
+Elimination plan_elimination(const Graph& graph, const Factors& factors, AxisId axis, double reads) {
   Elimination step{axis};
   for (const Factor& factor : factors)
     (ir::contains(factor.axes(), axis) ? step.dense : step.untouched).push_back(factor);
   const Axes touched = axes_of(step.dense);
   step.cost = graph.cells(touched);
+  step.cells = step.cost / graph.axes[axis].size;
   // Work that need not be repeated on every row is worth a good deal more of it.
-  constexpr double rows_per_episode = 8;
   if (std::ranges::all_of(step.dense, [](const Factor& factor) { return known_before_the_row(factor.value); })) {
-    step.cost /= rows_per_episode;
+    step.cost /= reads;
   }
   for (std::size_t i = 0; i < step.dense.size(); ++i) {
     const std::optional<Band> band = step.dense[i].band;
@@ -95,15 +96,15 @@ Factors primal(Factors factors) {
   return factors;
 }
 
-Term contract(Graph& graph, Factors factors, const Axes& keep, const std::string& name) {
+Term contract(Graph& graph, Factors factors, const Axes& keep, const std::string& name, double reads) {
   // A factor that is flat along an axis lacks it, so the axes to be summed over are fixed before any is lost.
   drop_barren(factors, keep);
   Axes remaining = ir::without(axes_of(factors), keep);
   while (!remaining.empty()) {
     std::optional<Elimination> best;
     for (const AxisId axis : remaining) {
-      Elimination step = plan_elimination(graph, factors, axis);
-      if (!best || step.cost < best->cost) best = std::move(step);
+      Elimination step = plan_elimination(graph, factors, axis, std::max(reads, graph.reads_per_episode));
+      if (!best || std::pair(step.cost, step.cells) < std::pair(best->cost, best->cells)) best = std::move(step);
     }
     const Term product = product_of(graph, best->dense);
     Term summed;

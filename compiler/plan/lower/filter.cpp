@@ -17,7 +17,7 @@ void Filter::run() {
     for (const bool first_row : {true, false}) clauses({s}, first_row);
   }
   anything_seen();
-  if (!structure_.observed.empty()) total();
+  if (!structure_.observed.empty()) mass();
 }
 
 const Evidence& Filter::evidence(int observation) {
@@ -92,7 +92,7 @@ Term Filter::carried() {
   }
   lowering_.later([this] {
     Filter& next = view_ == View::current ? lowering_.filter(View::learned) : *this;
-    const Term rescaled = next.updated() * next.scale();
+    const Term rescaled = select(lowering_.row.rescales, next.updated() * next.scale(), next.updated());
     const Working keeping(lowering_, "filter", {}, "Keep the belief for the next row.");
     assign(carried_, rescaled);
     if (&next == this && !structure_.observed.empty()) guard_against_underflow();
@@ -158,8 +158,26 @@ Factors Filter::posterior(const States& states) {
 
 void Filter::set_total(Term total) {
   total_ = named(total, "evidence");
-  if (structure_.observed.empty()) return;
-  lowering_.checks.raise(impossible_site(lowering_, -1), {vanishes(total)}, {lowering_.row.live});
+  mass();
+}
+
+Term Filter::mass() {
+  if (checked_mass_.exists()) return checked_mass_;
+  if (!is_static() && !total_.exists()) return primal(total());
+  checked_mass_ = is_static() ? static_mass() : primal(total_);
+  if (!structure_.observed.empty()) {
+    lowering_.checks.raise(impossible_site(lowering_, -1), {vanishes(checked_mass_)},
+                           {lowering_.row.rescales && lowering_.row.live});
+  }
+  return checked_mass_;
+}
+
+/// Apart from the total with its derivatives, which may be needed on few rows.
+Term Filter::static_mass() {
+  const Factors factors = primal(posterior({}));
+  const Working working(lowering_, "mass", {}, "Condition on the observations.");
+  constexpr double on_every_row = 8;
+  return named(contract(graph_, factors, {}, "mass", on_every_row), "mass");
 }
 
 Term Filter::total() {
@@ -171,7 +189,7 @@ Term Filter::total() {
   return total_;
 }
 
-Term Filter::scale() { return named(map(fn::binary_scale, {primal(total())}), "scale"); }
+Term Filter::scale() { return named(map(fn::binary_scale, {mass()}), "scale"); }
 
 Term Filter::normalised(const Factors& factors, const States& states, const std::string& role) {
   std::string name = role;

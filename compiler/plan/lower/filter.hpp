@@ -58,10 +58,16 @@ class Filter {
   Term likelihood();
   Term updated();
   Factors posterior(const States& states);
+  /// The total without its derivatives, checked.
+  Term mass();
+  Term static_mass();
   Term scale();
   Term normalised(const Factors& factors, const States& states, const std::string& role);
   void set_total(Term total);
-  void guard_against_underflow();  ///< In underflow.cpp.
+  // In underflow.cpp.
+  void guard_against_underflow();
+  Term may_lose_cells(const Factors& steps);
+
   void plan_most_probable_path();
 
   Lowering& lowering_;
@@ -71,7 +77,7 @@ class Filter {
   std::map<std::pair<int, bool>, Factor> clauses_;
   std::map<int, Evidence> evidence_;
   std::optional<bool> static_;
-  Term carried_, likelihood_, updated_, total_, mass_, rest_of_episode_;
+  Term carried_, likelihood_, updated_, total_, checked_mass_, mass_, rest_of_episode_;
   std::map<int, Term> path_;
 };
 

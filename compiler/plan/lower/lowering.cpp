@@ -16,7 +16,8 @@ RowFlags row_flags(ir::Graph& graph, const typed::Model& model, Role role) {
   };
   RowFlags row{.starts_sequence = mark("io.starts_sequence()"),
                .ends_episode = mark("io.ends_episode()"),
-               .live = constant(graph, 1, Sort::flag)};
+               .live = constant(graph, 1, Sort::flag),
+               .rescales = constant(graph, 1, Sort::flag)};
   row.starts_episode = model.episodes ? mark("io.starts_episode()") : row.starts_sequence;
   row.starts_sweep = row.ends_episode;
   if (role != Role::estimator) return row;
@@ -25,6 +26,9 @@ RowFlags row_flags(ir::Graph& graph, const typed::Model& model, Role role) {
   row.live = mark("io.live()", Stage::row, Variation::by_run);
   row.ends_episode = mark("io.ends_episode()", Stage::row, Variation::by_run);
   row.starts_sweep = mark("io.starts_sweep()", Stage::row);
+  row.rescales = mark("io.rescales()", Stage::row);
+  graph.nodes[row.rescales.id].rare = true;
+  graph.nodes[row.ends_episode.id].rare = true;
   if (model.episodes) row.starts_episode = mark("io.starts_episode()", Stage::data, Variation::by_data);
   return row;
 }
@@ -50,6 +54,9 @@ Lowering::Lowering(const typed::Model& checked, const ModelInfo& description, Si
   graph.origins.push_back({.name = "model"});
   graph.origin = 0;
   row = row_flags(graph, model, role);
+  // A short episode is taken to be read once, at its end.
+  constexpr int short_episode = 4;
+  if (info.episodes_of > 0 && info.episodes_of <= short_episode) graph.reads_per_episode = 1;
 
   // Axes are stored in the order in which they are made. This one keeps the joint's order as its states step, and
   // puts a table's parents before its target.

@@ -57,6 +57,7 @@ struct RowFlags {
   Term starts_sequence, starts_episode, ends_episode;
   Term starts_sweep;  ///< The first row that the backward stage visits.
   Term live;          ///< False once an estimator's lane has run out of rows.
+  Term rescales;      ///< Whether the joint is rescaled and checked on this row. It is on an episode's last.
 };
 
 class Lowering {

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <numbers>
-
 #include "compiler/plan/lower/filter.hpp"
 #include "compiler/plan/lower/hgf.hpp"
 #include "compiler/plan/lower/tables.hpp"
@@ -24,6 +22,23 @@ void run_observer(Lowering& lowering) {
   }
 }
 
+/// In whichever form spares the row a logarithm.
+void add_to_loglik(const Outcome& outcome, Term scored) {
+  const auto add = [&](const char* how, Terms terms) {
+    terms.insert(terms.begin(), scored);
+    call(*scored.graph, {.text = std::string("io.score.") + how, .args = terms, .purposes = scoring, .guards = {scored}});
+  };
+  if (!outcome.exact_log) return add("add_log", {outcome.probability});
+  const Term log = push_index(outcome.log);
+  if (log.applies(fn::log_sigmoid)) {
+    return add("add_logistic", {push_index(log.arg(0))});
+  }
+  // A softmax's total is between 1 and its number of levels.
+  if (outcome.probability.exists() && log.applies(fn::subtract) && log.arg(1).applies(fn::log))
+    return add("add_share", {log.arg(0), log.arg(1).arg(0)});
+  add("add", {outcome.log});
+}
+
 void score_response(Lowering& lowering, int response) {
   const typed::Likelihood& declared = lowering.model.responses[response];
   ir::Graph& graph = lowering.graph;
@@ -42,7 +57,8 @@ void score_response(Lowering& lowering, int response) {
   Faults own = score.faults;
   std::erase_if(own, [&](const auto& entry) { return outcome.law.faults.contains(entry.first); });
   lowering.checks.raise(own, {scored, purposes});
-  call(graph, {.text = "io.score", .args = {lowering.level(response), scored, score.term}, .purposes = scoring});
+  add_to_loglik(outcome, scored);
+  call(graph, {.text = "io.tally", .args = {lowering.level(response), scored}, .purposes = only(Purpose::summaries)});
 
   const auto predict = [&](int column, const Value& value) {
     call(
@@ -125,15 +141,15 @@ std::vector<int> lower_estimator(Lowering& lowering) {
     // Only differences between iterations matter, so terms that no estimated table reaches are left out.
     const Evidence& evidence = filter.evidence(o);
     if (evidence.likelihood.exists() || evidence.log_factor.node().stage != Stage::row) continue;
-    call(graph, {.text = "io.score", .args = {lowering.row.live, evidence.log_factor}});
+    call(graph, {.text = "io.score.add", .args = {lowering.row.live, evidence.log_factor}});
   }
   if (!model.states.empty()) {
     const Term halvings =
         carry(graph, "halvings", Sort::real, {}, Stage::row, lowering.row.starts_episode, lowering.real(0));
     const Term ends = lowering.row.ends_episode && lowering.row.live;
-    assign(halvings, halvings + map(fn::binary_exponent, {filter.total()}));
-    call(graph,
-         {.text = "io.score", .args = {ends, log(filter.total()) + std::numbers::ln2 * halvings}, .guards = {ends}});
+    assign(halvings, halvings + map(fn::binary_exponent, {filter.total()}), {lowering.row.rescales});
+    call(graph, {.text = "io.score.add_log", .args = {ends, filter.total()}, .guards = {lowering.row.ends_episode}});
+    call(graph, {.text = "io.score.add_doublings", .args = {ends, halvings}, .guards = {lowering.row.ends_episode}});
     if (model.estimate->each_row) {
       const Term last = context(graph, "io.ends_prefix()", Sort::flag, Stage::row, Variation::by_run);
       call(graph, {.text = "io.keep_joint",

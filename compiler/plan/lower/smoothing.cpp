@@ -16,7 +16,8 @@ Term Filter::rest_of_episode() {
   const Axes axes = lowering_.axes_of(structure_.informative);
   const Term message = carry(graph_, "from_next_row", Sort::real, axes, Stage::backward);
   // A state that is ruled out may be favoured without limit; the cap keeps 0 times that at 0.
-  rest_of_episode_ = named(select(lowering_.row.ends_episode, alone, map(fn::cap, {message * scale()})), "future");
+  const Term rescaled = select(lowering_.row.ends_episode, alone, map(fn::cap, {message * scale()}));
+  rest_of_episode_ = named(select(lowering_.row.rescales, rescaled, message), "future");
 
   Axes before;
   for (const int state : structure_.informative) before.push_back(lowering_.before[state]);

@@ -20,7 +20,7 @@ class Scheduler {
     }
     for (NodeId id = 0; id < program_.size(); ++id) {
       std::erase_if(program_.placements[id].guards,
-                    [&](Guard guard) { return after_sweep[guard.flag] && !after_sweep[id]; });
+                    [&](Guard guard) { return after_sweep[guard.test.flag] && !after_sweep[id]; });
     }
     for (const bool second_half : {false, true}) {
       for (const bool effects : {true, false}) {
@@ -49,7 +49,7 @@ class Scheduler {
     placed_[id] = true;
     const Node& node = graph_[id];
     if (node.op == Op::literal) return;
-    for (const Guard guard : program_.placements[id].guards) visit(guard.flag);
+    for (const Guard guard : program_.placements[id].guards) visit(guard.test.flag);
     for (const NodeId operand : program_.reads(id)) visit(operand);
     (node.op == Op::assign ? assignments_ : statements_of(id)).push_back(id);
   }

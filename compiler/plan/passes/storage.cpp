@@ -7,14 +7,16 @@
 namespace hunch::ir {
 namespace {
 
-/// Up to this many cells, an array costs nothing to store: it stays in registers or the nearest cache.
-constexpr double small_array = 64;
+/// Up to this many numbers, an array costs nothing to store: it stays in registers or the nearest cache.
+constexpr double small_array = 40;
 /// In numbers, each of which may be a pack.
 constexpr double largest_local = 40;
+constexpr double largest_skipped_local = 8;
 constexpr double largest_frame = 2048;
 /// In nodes: longer expressions are hard to read, and much longer ones to compile.
 constexpr int long_expression = 20;
 constexpr int longest_expression = 80;
+constexpr int not_free = 1000;
 
 unsigned bit_of(Stage stage) { return 1U << static_cast<unsigned>(stage); }
 
@@ -29,14 +31,17 @@ struct Demand {
 class StorageChooser {
  public:
   explicit StorageChooser(Program& program)
-      : program_(program), graph_(program.graph), demands_(graph_.nodes.size()), free_cost_(graph_.nodes.size()) {}
+      : program_(program), graph_(program.graph), demands_(graph_.nodes.size()), free_cost_(graph_.nodes.size()), redo_cost_(graph_.nodes.size()) {}
 
   void choose() {
     for (NodeId id = 0; id < program_.size(); ++id) {
       free_cost_[id] = cost_from_nothing(graph_[id]);
+      redo_cost_[id] = cost_from_digest(graph_[id]);
       for (const Guard guard : program_.placements[id].guards) {
-        demands_[guard.flag].must_store = true;
-        demands_[guard.flag].stages |= bit_of(graph_[id].stage);
+        for (const Test test : guard.tests()) {
+          demands_[test.flag].must_store = true;
+          demands_[test.flag].stages |= bit_of(graph_[id].stage);
+        }
       }
     }
     for (NodeId id = program_.size() - 1; id >= 0; --id) {
@@ -53,12 +58,26 @@ class StorageChooser {
  private:
   /// The cost of a node that reads no memory; too high to be free otherwise.
   [[nodiscard]] int cost_from_nothing(const Node& node) const {
-    constexpr int not_free = 1000;
     if (node.op == Op::constant || node.op == Op::axis || node.op == Op::context) return 0;
     if (node.op != Op::map && node.op != Op::select) return not_free;
     int cost = node.function != nullptr ? node.function->cost : 1;
     for (const NodeId arg : node.args) cost += free_cost_[arg];
     return std::min(cost, not_free);
+  }
+
+  /// The cost of a node that a later stage can compute again without the tape; too high to be free otherwise.
+  [[nodiscard]] int cost_from_digest(const Node& node) const {
+    if (node.stage < Stage::row || node.op == Op::context) return 0;
+    if (node.stage > Stage::row || (node.op != Op::map && node.op != Op::select && node.op != Op::index)) return not_free;
+    constexpr double quick_look_up = 16;
+    if (node.op == Op::index && graph_.cells(node.bound) > quick_look_up * graph_.cells(node.axes)) return not_free;
+    int cost = node.function != nullptr ? node.function->cost : 1;
+    for (const NodeId arg : node.args) cost += redo_cost_[arg];
+    return std::min(cost, not_free);
+  }
+
+  [[nodiscard]] double numbers_in(const Node& node) const {
+    return graph_.cells(node.axes) * (1 + std::popcount(node.tangents));
   }
 
   /// Whether it is as cheap to repeat as to load.
@@ -79,11 +98,15 @@ class StorageChooser {
     const bool crosses_stages = (demand.stages & ~bit_of(node.stage)) != 0;
     if (node.op == Op::final) return crosses_stages;
     if (node.op != Op::map && node.op != Op::select && node.op != Op::index) return true;
+    const double cells = graph_.cells(node.axes);
+    constexpr int cheaper_than_the_tape = 3;
+    if (crosses_stages && node.stage == Stage::row && redo_cost_[id] <= cheaper_than_the_tape &&
+        (node.axes.empty() || demand.evaluations <= cheaper_than_the_tape * cells))
+      return false;
     if (demand.must_store && node.function != &fn::logical_not) return true;
     if (is_free(id)) return false;
-    const double cells = graph_.cells(node.axes);
     if (crosses_stages || demand.sites > 1 || demand.evaluations > cells) return true;
-    return !node.name.empty() && demand.evaluations == cells && cells <= small_array;
+    return !node.name.empty() && demand.evaluations == cells && numbers_in(node) <= small_array;
   }
 
   void store(NodeId id) {
@@ -99,9 +122,11 @@ class StorageChooser {
       if (node.op == Op::carried && crosses_stages) placement.copy = kept;
       return;
     }
-    const double numbers = graph_.cells(node.axes) * (1 + std::popcount(node.tangents));
+    const double numbers = numbers_in(node);
+    // A local that may be skipped has to be cleared on every row, and a member does not.
+    const double most = placement.guards.empty() ? largest_local : largest_skipped_local;
     double& frame = frames_.at(static_cast<int>(node.stage));
-    const bool fits = node.axes.empty() || (numbers <= largest_local && frame + numbers <= largest_frame);
+    const bool fits = node.axes.empty() || (numbers <= most && frame + numbers <= largest_frame);
     placement.storage = crosses_stages ? kept : fits ? Storage::local : Storage::member;
     if (placement.storage == Storage::local) frame += numbers;
   }
@@ -110,7 +135,7 @@ class StorageChooser {
   [[nodiscard]] bool has_own_lane_guard(NodeId operand, NodeId user) const {
     const std::vector<Guard>& outer = program_.placements[user].guards;
     return std::ranges::any_of(program_.placements[operand].guards, [&](Guard guard) {
-      return graph_[guard.flag].variation != Variation::uniform && std::ranges::find(outer, guard) == outer.end();
+      return (graph_[guard.test.flag].variation != Variation::uniform || !guard.is_simple()) && std::ranges::find(outer, guard) == outer.end();
     });
   }
 
@@ -143,7 +168,7 @@ class StorageChooser {
       int length = 1;
       for (const NodeId arg : node.args) length += lengths[arg];
       const double cells = graph_.cells(node.axes);
-      const bool costs_nothing = cells <= small_array && demands_[id].evaluations >= cells;
+      const bool costs_nothing = numbers_in(node) <= small_array && demands_[id].evaluations >= cells;
       if (!is_free(id) && length > (costs_nothing ? long_expression : longest_expression)) {
         store(id);
       } else {
@@ -170,7 +195,7 @@ class StorageChooser {
   Program& program_;
   const Graph& graph_;
   std::vector<Demand> demands_;
-  std::vector<int> free_cost_;
+  std::vector<int> free_cost_, redo_cost_;
   std::array<double, stage_count> frames_{};
 };
 

@@ -36,9 +36,8 @@ struct Shape {
     return *cells;
   }
 
-  template <class T, class F, class V>
-  HUNCH_INLINE static void add_where(T* cells, const F& flag, const V& amount) {
-    *cells = select(flag, *cells + amount, *cells);
+  HUNCH_INLINE static void add_where(auto* cells, const auto& flag, const auto& a, const auto& b) {
+    *cells = select(flag, mul_add(a, b, *cells), *cells);
   }
 };
 
@@ -72,15 +71,15 @@ struct Shape<Extent, Inner...> {
     }
   }
 
-  template <class T, class F, class V, class Index, class... Indices>
-  HUNCH_INLINE static void add_where(T* cells, const F& flag, const V& amount, const Index& index,
+  template <class Index, class... Indices>
+  HUNCH_INLINE static void add_where(auto* cells, const auto& flag, const auto& a, const auto& b, const Index& index,
                                      const Indices&... indices) {
     if constexpr (width_of<Index> == 1) {
-      Rest::add_where(cells + Shape<Extent>::offset(0, index) * stride, flag, amount, indices...);
+      Rest::add_where(cells + Shape<Extent>::offset(0, index) * stride, flag, a, b, indices...);
     } else {
 #pragma GCC unroll 8
       for (int level = 0; level < Extent; ++level) {
-        Rest::add_where(cells + level * stride, flag && index == level, amount, indices...);
+        Rest::add_where(cells + level * stride, flag && index == level, a, b, indices...);
       }
     }
   }
@@ -141,18 +140,17 @@ struct Array {
   }
 };
 
-/// Adds `amount`, in each lane, to the cell that the lane's indices name.
-template <class T, int... Extents, class V, class... Indices>
-HUNCH_INLINE void add_at(Array<T, Extents...>& array, const V& amount, const Indices&... indices) {
+/// Adds a b, in each lane where the flag holds, to the cell that the lane's indices name.
+template <class T, int... Extents, class... Indices>
+HUNCH_INLINE void add_product(Array<T, Extents...>& array, const auto& flag, const auto& a, const auto& b,
+                              const Indices&... indices) {
   using Shape = numeric::Shape<Extents...>;
-  if constexpr (numeric::same_in_all_lanes<Indices...>) {
-    array(indices...) += amount;
-  } else if constexpr (Array<T, Extents...>::template reach<Indices...> <= numeric::most_selected) {
-    Shape::add_where(array.cells, true, amount, indices...);
+  if constexpr (Array<T, Extents...>::template reach<Indices...> <= numeric::most_selected) {
+    Shape::add_where(array.cells, flag, a, b, indices...);
   } else {
     for (int i = 0; i < width_of<T>; ++i) {
       T& cell = array.cells[Shape::offset(i, indices...)];
-      set_lane(cell, i, lane(cell, i) + lane(amount, i));
+      if (lane(flag, i)) set_lane(cell, i, mul_add(lane(a, i), lane(b, i), lane(cell, i)));
     }
   }
 }

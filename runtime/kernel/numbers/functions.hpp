@@ -16,6 +16,14 @@ struct ChainRule {
   }
 };
 
+/// The same for a slope that is finite.
+struct BoundedChainRule {
+  template <int I, class S, class X>
+  HUNCH_INLINE static auto at(const S& slope, const X& x) {
+    return select(slope == 0.0, 0.0, slope * tangent<I>(x));
+  }
+};
+
 /// x' / divisor likewise. The reciprocal of a subnormal divisor would overflow.
 struct DivisorRule {
   template <int I, class S, class X>
@@ -91,7 +99,7 @@ inline Common<T, double> sigmoid(const T& x) {
   const PlainOf<T> v = value(x), t = exp(-abs(v));
   const PlainOf<T> p = select(v < 0.0, t, 1.0) / (1.0 + t);
   if constexpr (has_dual<T>) {
-    return numeric::chain(p, p * select(v < 0.0, 1.0 - p, t * p), x);
+    return numeric::derive<numeric::BoundedChainRule, T>(p, p * select(v < 0.0, 1.0 - p, t * p), x);
   } else {
     return p;
   }
@@ -102,7 +110,7 @@ inline Common<T, double> log_sigmoid(const T& x) {
   const PlainOf<T> v = value(x), t = exp(-abs(v));
   const PlainOf<T> result = select(v < 0.0, v, 0.0) - numeric::log1p_unit(t);
   if constexpr (has_dual<T>) {
-    return numeric::chain(result, select(v < 0.0, 1.0, t) / (1.0 + t), x);
+    return numeric::derive<numeric::BoundedChainRule, T>(result, select(v < 0.0, 1.0, t) / (1.0 + t), x);
   } else {
     return result;
   }
