@@ -92,25 +92,30 @@ std::string Spelling::cell_type(NodeId id) const {
 
 std::string Spelling::type(NodeId id) const {
   std::string text = cell_type(id);
+  const bool in_block = program_.placements[id].storage == Storage::block;
+  if (in_block) text += ", block_rows";
   for (const ir::AxisId axis : graph_[id].axes) text += fmt::format(", {}", graph_.axes[axis].size);
-  return graph_[id].axes.empty() ? text : "Array<" + text + ">";
+  return graph_[id].axes.empty() && !in_block ? text : "Array<" + text + ">";
 }
 
-std::string Spelling::holder(NodeId id, ir::Stage stage) const {
+std::string Spelling::holder(NodeId id, const Point& point) const {
   const ir::Placement& placement = program_.placements[id];
   const Storage storage =
-      placement.copy != Storage::none && stage != graph_[id].stage ? placement.copy : placement.storage;
+      placement.copy != Storage::none && point.stage != graph_[id].stage ? placement.copy : placement.storage;
+  if (storage == Storage::digest && point.ahead) return "io.digest_ahead(ahead)." + names_[id];
   return (storage == Storage::digest ? "digest." : storage == Storage::tape ? "tape." : "") + names_[id];
 }
 
 std::string Spelling::subscript(NodeId id, const Point& point) const {
   std::vector<std::string_view> levels;
   for (const ir::AxisId axis : graph_[id].axes) levels.emplace_back(point.levels.at(axis).text);
+  if (program_.placements[id].storage == Storage::block)
+    levels.insert(levels.begin(), point.ahead ? "ahead" : "io.row_in_block()");
   return levels.empty() ? "" : fmt::format("({})", fmt::join(levels, ", "));
 }
 
 Code Spelling::use(NodeId id, const Point& point) const {
-  return program_.is_inline(id) ? compute(id, point) : Code{holder(id, point.stage) + subscript(id, point)};
+  return program_.is_inline(id) ? compute(id, point) : Code{holder(id, point) + subscript(id, point)};
 }
 
 Code Spelling::operand(NodeId id, const Point& point, int precedence) const {

@@ -20,6 +20,7 @@ struct Code {
 struct Point {
   ir::Stage stage = ir::Stage::constant;
   std::map<ir::AxisId, Code> levels;
+  bool ahead = false;  ///< Whether it is for the row `ahead` of a block.
 
   [[nodiscard]] Point at(ir::AxisId axis, Code level) const;
 };
@@ -38,8 +39,8 @@ class Spelling {
   [[nodiscard]] Code use(ir::NodeId id, const Point& point) const;
   /// One cell of a map, select, index, read or call, from its operands.
   [[nodiscard]] Code compute(ir::NodeId id, const Point& point) const;
-  /// The array that holds a stored node, as `stage` sees it.
-  [[nodiscard]] std::string holder(ir::NodeId id, ir::Stage stage) const;
+  /// The array that holds a stored node, as it is seen from there.
+  [[nodiscard]] std::string holder(ir::NodeId id, const Point& point) const;
   [[nodiscard]] std::string subscript(ir::NodeId id, const Point& point) const;
   /// `addend` + one cell of a node, fused if it is a product.
   [[nodiscard]] std::string plus(ir::NodeId id, const std::string& addend, const Point& point) const;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <functional>
 
 namespace hunch::emit {
@@ -34,7 +35,7 @@ class StatementWriter {
     switch (node_.op) {
       case Op::carried: return reset_slot();
       case Op::list: return list();
-      case Op::reduce: return reduce();
+      case Op::reduce: return program_.placements[id_].storage == ir::Storage::block ? sum_block() : reduce();
       case Op::others: return others();
       case Op::accumulate: return accumulate();
       case Op::assign: return fill(cell_of(node_.args[0]), node_.args[1]);
@@ -53,15 +54,33 @@ class StatementWriter {
                                            : cell_of(id_);
   }
 
-  [[nodiscard]] std::string loop(AxisId axis, bool downward = false) const {
-    const int size = graph_.axes[axis].size;
-    const std::string& name = spelling_.axis_name(axis);
-    return downward ? fmt::format("for (int {0} = {1}; {0} >= 0; --{0})", name, size - 1)
-                    : fmt::format("for (int {0} = 0; {0} < {1}; ++{0})", name, size);
+  /// Of one cell, roughly in instructions.
+  [[nodiscard]] double weight_of(NodeId id) const {
+    const ir::Node& node = graph_[id];
+    if (id != id_ && !program_.is_inline(id)) return 0;
+    double weight = (node.function != nullptr ? node.function->cost : 0) * (1 + std::popcount(node.tangents));
+    for (const NodeId arg : node.args) weight += weight_of(arg);
+    return weight;
   }
 
-  void within(const Axes& axes, const std::function<void()>& body) {
-    for (const AxisId axis : axes) text_.open(loop(axis));
+  /// `cells` are those of the loops within it. Arrays stay in registers only if their loops are unrolled early.
+  [[nodiscard]] std::string loop(AxisId axis, double cells, bool downward = false) const {
+    constexpr int most_unrolled = 16;
+    constexpr double heaviest_unrolled = 64;
+    const int size = graph_.axes[axis].size;
+    const double weight = std::max(weight_of(id_), 1.0 + std::popcount(node_.tangents));
+    const bool is_hot =
+        node_.stage == ir::Stage::data || node_.stage == ir::Stage::row || node_.stage == ir::Stage::backward;
+    const char* prefix =
+        is_hot && size * cells <= most_unrolled && size * cells * weight <= heaviest_unrolled ? "HUNCH_UNROLL " : "";
+    const std::string& name = spelling_.axis_name(axis);
+    return downward ? fmt::format("{2}for (int {0} = {1}; {0} >= 0; --{0})", name, size - 1, prefix)
+                    : fmt::format("{2}for (int {0} = 0; {0} < {1}; ++{0})", name, size, prefix);
+  }
+
+  void within(const Axes& axes, double cells, const std::function<void()>& body) {
+    for (auto axis = axes.begin(); axis != axes.end(); ++axis)
+      text_.open(loop(*axis, cells * graph_.cells({axis + 1, axes.end()})));
     body();
     for (std::size_t i = 0; i < axes.size(); ++i) text_.close();
   }
@@ -76,7 +95,8 @@ class StatementWriter {
 
   void each(const Axes& axes, const std::string& statement) {
     if (axes.empty()) return text_.line(statement);
-    within({axes.begin(), axes.end() - 1}, [&] { under(loop(axes.back()), statement); });
+    within({axes.begin(), axes.end() - 1}, graph_.axes[axes.back()].size,
+           [&] { under(loop(axes.back(), 1), statement); });
   }
 
   /// Gives each cell of `destination` the value of a node.
@@ -111,7 +131,7 @@ class StatementWriter {
       }
     }
     if (program_.placements[id_].copy != ir::Storage::none) {
-      text_.line(fmt::format("{} = {};", spelling_.holder(id_, ir::Stage::late), spelling_.name(id_)));
+      text_.line(fmt::format("{} = {};", spelling_.holder(id_, {ir::Stage::late}), spelling_.name(id_)));
     }
   }
 
@@ -154,13 +174,27 @@ class StatementWriter {
     const auto [start, step] = fold(running);
     const bool needs_scope = node_.axes.empty() && !in_place;
     if (needs_scope) text_.open("");
-    within(node_.axes, [&, &start = start, &step = step] {
+    within(node_.axes, graph_.axes[axis].size, [&, &start = start, &step = step] {
       text_.line(
           fmt::format("{}{} = {};", in_place && !declares_ ? "" : spelling_.cell_type(id_) + " ", running, start));
-      under(loop(axis, downward), fmt::format("{} = {};", running, step));
+      under(loop(axis, 1, downward), fmt::format("{} = {};", running, step));
       if (!in_place) text_.line(cell_of(id_) + " = running;");
     });
     if (needs_scope) text_.close();
+  }
+
+  void sum_block() {
+    const std::string rows = "HUNCH_UNROLL for (int ahead = 0; ahead < block_rows; ++ahead)";
+    point_.ahead = true;
+    text_.open("if (io.row_in_block() == 0)");
+    constexpr double block = 32;
+    within(node_.axes, block, [&] {
+      text_.line(fmt::format("Array<{}, block_rows> running;", spelling_.cell_type(id_)));
+      under(rows, "running(ahead) = -0.0;");
+      within(node_.bound, block, [&] { under(rows, "running(ahead) = " + fold("running(ahead)").second + ";"); });
+      under(rows, cell_of(id_) + " = running(ahead);");
+    });
+    text_.close();
   }
 
   /// The levels below each, and then those above it.
@@ -168,10 +202,10 @@ class StatementWriter {
     const AxisId axis = node_.bound[0];
     const Axes rest = ir::without(node_.axes, {axis});
     if (rest.empty()) text_.open("");
-    within(rest, [&] {
+    within(rest, 2 * graph_.axes[axis].size, [&] {
       for (const bool downward : {false, true}) {
         text_.line(downward ? "running = 0.0;" : spelling_.cell_type(id_) + " running = 0.0;");
-        text_.open(loop(axis, downward));
+        text_.open(loop(axis, 1, downward));
         text_.line(fmt::format("{} {} running;", cell_of(id_), downward ? "+=" : "="));
         text_.line(fmt::format("running += {};", cell_of(node_.args[0])));
         text_.close();

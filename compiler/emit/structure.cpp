@@ -48,18 +48,27 @@ class StructWriter {
       text_.line(fmt::format("static constexpr bool sweeps = wants({});", spell_purposes(users)));
     if (const ir::Purposes users = program_.users_of(Stage::late); users != 0)
       text_.line(fmt::format("static constexpr bool waits = wants({});", spell_purposes(users)));
+    const std::vector<NodeId> blocks = nodes_in(Storage::block, [](NodeId) { return true; });
+    if (!blocks.empty()) text_.line("static constexpr int block_rows = Setup::block_rows;");
 
     write_literals();
     write_members("Carried from row to row.", [&](NodeId id) { return graph_[id].op == ir::Op::carried; });
     write_members("Kept between stages, or too large for the stack.",
                   [&](NodeId id) { return graph_[id].op != ir::Op::carried && graph_[id].op != ir::Op::literal; });
+    if (!blocks.empty()) text_.comment("Computed for several rows at once.");
+    for (const NodeId id : blocks) declare(id);
     write_record("What each row's data comes to.", "Digest", Storage::digest);
     write_record("What each row leaves for the sweep.", "Tape", Storage::tape);
     for (int stage = 0; stage < ir::stage_count; ++stage) {
       if (program_.schedule.at(stage).empty()) continue;
       text_.blank();
       text_.comment(stage_functions.at(stage).description);
-      text_.open(std::string("void ") + stage_functions.at(stage).signature);
+      std::string signature = stage_functions.at(stage).signature;
+      // Unless the row itself sweeps back, nothing else touches its tape meanwhile.
+      if (const std::size_t tape = signature.find(", Tape& tape");
+          tape != std::string::npos && graph_.sweep < 0 && program_.users_of(Stage::backward) != 0)
+        signature.replace(tape, std::string::npos, ", Tape& __restrict tape)");
+      text_.open("void " + signature);
       write_stage(text_, program_, spelling_, static_cast<Stage>(stage));
       text_.close();
     }

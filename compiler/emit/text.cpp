@@ -34,12 +34,13 @@ bool is_reserved(const std::string& name) {
       " switch template this thread_local throw true try typedef typeid typename typeof union unsigned using virtual"
       " void volatile wchar_t while xor xor_eq assert errno i386 linux unix stdin stdout stderr"
       // What generated code calls, and its own names.
-      " abs above add_product all any as_level below binary_exponent binary_scale cap digamma digit exp floor gamma_terms"
+      " abs above add_product all any as_level below binary_exponent binary_scale cap digamma digit exp floor "
+      "gamma_terms"
       " infinity is_finite is_nan lgamma lgamma_divergence log log1p log_sigmoid logit max min mul_add not_a_number"
       " number pair pick pow probability round select sigmoid sqrt square value variable wants xlogy"
       " for_loglik for_gradient for_summaries for_readouts for_predictions for_simulate"
       " io digest tape running set_constants prepare digest_row begin_episode row backward late summarise"
-      " sweeps waits ";
+      " sweeps waits ahead block_rows ";
   return reserved.find(" " + name + " ") != std::string_view::npos;
 }
 

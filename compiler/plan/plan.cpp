@@ -31,6 +31,7 @@ ir::Program optimised(Lowering& lowering, ir::Purposes purposes) {
   find_purposes(program);
   find_guards(program);
   choose_storage(program);
+  if (lowering.role == Role::observer) form_blocks(program);
   refuse_large_arrays(program, lowering.model);
   schedule(program);
   return program;

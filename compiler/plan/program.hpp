@@ -25,7 +25,9 @@ struct Guard {
   Purposes waived = 0;  ///< Those that do the work in any case.
 
   [[nodiscard]] bool is_simple() const { return or_else.flag < 0 && waived == 0; }
-  [[nodiscard]] std::vector<Test> tests() const { return or_else.flag < 0 ? std::vector{test} : std::vector{test, or_else}; }
+  [[nodiscard]] std::vector<Test> tests() const {
+    return or_else.flag < 0 ? std::vector{test} : std::vector{test, or_else};
+  }
   auto operator<=>(const Guard&) const = default;
 };
 
@@ -33,6 +35,7 @@ enum class Storage : std::uint8_t {
   none,    ///< Written out where it is used.
   local,   ///< On the stack, for one stage.
   member,  ///< In the workspace.
+  block,   ///< In the workspace, for several rows that are computed together.
   digest,  ///< With the row, and kept for as long as the data is the same.
   tape,    ///< With the row, until its episode has been swept.
 };
@@ -73,6 +76,8 @@ void find_purposes(Program& program);
 void find_guards(Program& program);
 /// Which nodes are stored, and where.
 void choose_storage(Program& program);
+/// Which sums are computed for several rows at once.
+void form_blocks(Program& program);
 void schedule(Program& program);
 
 }  // namespace hunch::ir

@@ -22,11 +22,17 @@ struct Estimate {
   Footprint footprint;
 };
 
+/// A small filter spends its time waiting for the last row, so it takes twice the usual lanes.
+constexpr int estimator_width(Footprint footprint) {
+  constexpr long tiny = 64;
+  return width_for(footprint) * (footprint.busy <= tiny ? 2 : 1);
+}
+
 /// Made of zeroed memory, and never constructed.
-template <class Model, bool InDoubles>
+template <class Model, bool InDoubles, int Width>
 struct BaumWelch {
   static constexpr Estimate options = Model::estimate;
-  static constexpr int width = InDoubles ? width_for(options.footprint) : 1;
+  static constexpr int width = Width;
   static constexpr int cells = [] {
     int count = 0;
     for (const TableShape shape : Model::tables) count += shape.rows * shape.targets;
@@ -79,7 +85,6 @@ struct BaumWelch {
     HUNCH_INLINE Flag ends_prefix() const { return static_cast<double>(row) == last_row; }
     HUNCH_INLINE double time() const { return static_cast<double>(row + 1); }
     HUNCH_INLINE static bool rescales() { return true; }
-    HUNCH_INLINE void sweep_back() const {}
 
     HUNCH_INLINE Flag ends_episode() const {
       if constexpr (options.episodes) {
@@ -97,7 +102,11 @@ struct BaumWelch {
       return lanes;
     }
 
-    HUNCH_INLINE double param(int index) const { return owner.params[index]; }
+    double param(int index) const {
+      owner.reads_param[index] = true;
+      return owner.params[index];
+    }
+
     HUNCH_INLINE const Entry& table(int cell) const { return owner.tables[cell]; }
     HUNCH_INLINE void declare(int cell, const Const& entry) const { owner.declared[cell] = entry; }
     HUNCH_INLINE void count(int cell, const Real& uses) const { owner.counts[cell] += uses; }
@@ -128,16 +137,25 @@ struct BaumWelch {
     HUNCH_INLINE static bool ends_episode() { return false; }
     HUNCH_INLINE static bool ends_prefix() { return false; }
     HUNCH_INLINE static bool rescales() { return false; }
-    HUNCH_INLINE static void sweep_back() {}
     HUNCH_INLINE static void keep_joint(int /*cell*/, const Real& /*mass*/) {}
     HUNCH_INLINE Flag live() const { return alive; }
     HUNCH_INLINE double time() const { return io.time(); }
     HUNCH_INLINE void fail(const auto&... fault) const { io.fail(fault...); }
   };
 
-  void begin(const Series& rows, const double* its_params) {
+  /// Takes up a run. True if its tables are those of the last: a fit changes only parameters that they do not read.
+  bool repeats(const Run& run) {
+    bool same = identity != 0 && identity == run.series->identity;
+    identity = run.series->identity;
+    for (int i = 0; i < Model::sizes.params; ++i) {
+      same = same && (!reads_param[i] || to_bits(params[i]) == to_bits(run.params[i]));
+      params[i] = run.params[i];
+    }
+    return same;
+  }
+
+  void begin(const Series& rows) {
     series = &rows;
-    params = its_params;
     Io io{*this};
     program.set_constants(io);
   }
@@ -181,14 +199,16 @@ struct BaumWelch {
       if constexpr (InDoubles) {
         const long end = eventful[i + 1];
         ++io.row;
-        for (QuietIo quiet{io, io.live()}; io.row < end; ++io.row) program.row(quiet, frames[io.row].digest, kept[io.row]);
+        for (QuietIo quiet{io, io.live()}; io.row < end; ++io.row)
+          program.row(quiet, frames[io.row].digest, kept[io.row]);
       }
     }
     for (long i = count - 1; i >= 0; --i) {
       if constexpr (InDoubles) {
         const long first = eventful[i];
         io.row = eventful[i + 1] - 1;
-        for (QuietIo quiet{io, io.live()}; io.row > first; --io.row) program.backward(quiet, frames[io.row].digest, kept[io.row]);
+        for (QuietIo quiet{io, io.live()}; io.row > first; --io.row)
+          program.backward(quiet, frames[io.row].digest, kept[io.row]);
       }
       io.row = eventful[i];
       io.frame = &frames[io.row];
@@ -202,28 +222,33 @@ struct BaumWelch {
   long list_eventful_rows(const Stretches& stretches, [[maybe_unused]] const Frame* frames) {
     constexpr long rows_between_rescalings = InDoubles ? 16 : 1;
     const long rows = stretches.longest();
-    for (const long length : stretches.rows) is_last_row[length] = true;
     long count = 0;
-    for (long row = 0; row < rows; ++row) {
-      bool is_eventful = is_last_row[row + 1] || row % rows_between_rescalings == 0;
-      if constexpr (options.episodes) is_eventful = is_eventful || any(frames[row].starts_episode || frames[row].ends_episode);
-      eventful[count] = row;
-      count += is_eventful ? 1 : 0;
+    long next_end = -1;
+    for (long row = 0; row < rows;) {
+      eventful[count++] = row;
+      if (row >= next_end) {
+        next_end = rows;
+        for (const long length : stretches.rows)
+          next_end = length - 1 > row && length - 1 < next_end ? length - 1 : next_end;
+      }
+      const long next_rescaling = (row / rows_between_rescalings + 1) * rows_between_rescalings;
+      const long next = next_end < next_rescaling ? next_end : next_rescaling;
+      if constexpr (options.episodes) {
+        for (++row; row < next && !any(frames[row].starts_episode || frames[row].ends_episode);) ++row;
+      } else {
+        row = next;
+      }
     }
-    for (const long length : stretches.rows) is_last_row[length] = false;
     eventful[count] = rows;
     return count;
   }
 
   /// Makes room for stretches of so many rows. False if there is none.
-  [[nodiscard]] bool reserve(long rows) {
-    return tape.reserve(rows) && eventful.reserve(rows + 1) && is_last_row.reserve(rows + 1);
-  }
+  [[nodiscard]] bool reserve(long rows) { return tape.reserve(rows) && eventful.reserve(rows + 1); }
 
   void close() {
     tape.clear();
     eventful.clear();
-    is_last_row.clear();
   }
 
   /// What the pseudocounts add to the objective.
@@ -263,9 +288,10 @@ struct BaumWelch {
   Estimating program;
   Buffer<typename Estimating::Tape> tape;
   Buffer<long> eventful;
-  Buffer<bool> is_last_row;  ///< Counted from 1.
   const Series* series;
-  const double* params;
+  double params[Model::sizes.params + 1];
+  bool reads_param[Model::sizes.params + 1];
+  Bits identity;    ///< Of the last run's Series.
   long first_seen;  ///< The first digested row with an observation; negative until there is one.
   Const declared[cells];
   Entry tables[cells];

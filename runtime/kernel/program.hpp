@@ -32,6 +32,8 @@ struct Build {
   static constexpr int width = Width;
   static constexpr bool can_underflow = ItsLanes != Lanes::wide;
   static constexpr int data_width = ItsLanes == Lanes::subjects ? Width : 1;
+  /// For a program that computes some sums for several rows at once.
+  static constexpr int block_rows = Width == 1 ? 1 : native_width == 8 ? 4 : 3;
 
   using Const = Either<can_underflow, double, Wide>;
   using Real = Either<can_underflow, Doubles<Width>, Wide>;
@@ -62,6 +64,8 @@ struct Wants {
   using Tracked = typename SETUP::template Tracked<Tangents>; \
   static constexpr Wants<SETUP::purpose> wants {}
 
+#define HUNCH_UNROLL _Pragma("GCC unroll 16")
+
 /// A flag that this purpose lacks is no reason to do anything.
 struct Unused {
   friend constexpr bool any(Unused /*flag*/) { return false; }
@@ -78,6 +82,7 @@ struct Program {
   using Score = typename Setup::Real;
   static constexpr bool sweeps = false;  ///< Whether it has a backward stage.
   static constexpr bool waits = false;   ///< Whether it has a late one.
+  static constexpr int block_rows = 0;
 
   void set_constants(auto& /*io*/) {}
   void prepare(auto& /*io*/) {}

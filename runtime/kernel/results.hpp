@@ -27,12 +27,13 @@ class Results {
   HUNCH_INLINE int count() const { return count_; }
   HUNCH_INLINE bool all_failed() const { return running_ == 0; }
 
-  /// A run keeps its first fault. Its lane goes on, computing nothing of use.
+  /// A run keeps the fault of its earliest row. Its lane goes on, computing nothing of use.
   [[gnu::cold, gnu::noinline]] void fail(int site, long row, const Flags<Width>& bad, const Doubles<Width>& quoted) {
     for (int i = 0; i < count_; ++i) {
-      if (!lane(bad, i) || run(i).fault.site >= 0) continue;
-      run(i).fault = {site, row, lane(quoted, i)};
-      --running_;
+      Fault& kept = run(i).fault;
+      if (!lane(bad, i) || (kept.site >= 0 && (row < 0 || kept.row <= row))) continue;
+      if (kept.site < 0) --running_;
+      kept = {site, row, lane(quoted, i)};
     }
   }
 

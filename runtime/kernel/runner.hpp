@@ -3,6 +3,7 @@
 
 #include "runtime/kernel/buffer.hpp"
 #include "runtime/kernel/columns.hpp"
+#include "runtime/kernel/cursor.hpp"
 #include "runtime/kernel/estimates.hpp"
 #include "runtime/kernel/log_likelihood.hpp"
 #include "runtime/kernel/random.hpp"
@@ -14,14 +15,13 @@ namespace hunch::kernel::inline HUNCH_TARGET {
 template <class Model, Purpose ItsPurpose, Lanes ItsLanes>
 class Runner {
   static constexpr bool simulates = ItsPurpose == Purpose::simulate;
-  static constexpr bool alone =
-      simulates || ItsLanes == Lanes::one || ItsLanes == Lanes::wide || Estimates<Model, true>::exist;
+  static constexpr bool alone = simulates || ItsLanes == Lanes::one || ItsLanes == Lanes::wide || HasEstimate<Model>;
 
  public:
   static constexpr int width = alone ? 1 : width_for(Model::footprints[simulates ? 0 : static_cast<int>(ItsPurpose)]);
 
   void open() {
-    Io io{*this};
+    Io io{{}, *this};
     program_.set_constants(io);
   }
 
@@ -57,6 +57,7 @@ class Runner {
 
   static constexpr Sizes sizes = Model::sizes;
   static constexpr bool keeps_rows = Running::sweeps || Running::waits;
+  static constexpr int block_rows = Running::block_rows > 0 ? Running::block_rows : 1;
   static constexpr bool by_subject = Setup::data_width > 1;
   /// Whether one Series is likely to come back with other parameters.
   static constexpr bool may_repeat =
@@ -69,29 +70,15 @@ class Runner {
                                                                            : -1;
 
   /// All that a program may ask and tell. It lives on the stack, so that the compiler can keep it in registers.
-  struct Io {
+  struct Io : Cursor {
     Runner& runner;
-    const Series* series = nullptr;
-    long row = -1;
-    long sequence_start = 0;
-    long episode_start = 0;
-    long episode_end = 0;
-    long first_digest = 0;  ///< The row of the first in `digests_`.
-    unsigned marks = 0;
+    long digest_mask = 0;  ///< `digests_` is a ring, unless it keeps them all.
     bool caching = false;  ///< Whether this is a digest being made for later runs too.
     LogLikelihood<Score> score;
 
-    HUNCH_INLINE void move_to(long next) {
-      row = next;
-      marks = series->marks[next];
-    }
-
-    HUNCH_INLINE bool starts_subject() const { return row == 0; }
-    HUNCH_INLINE bool starts_sequence() const { return row == sequence_start; }
-    HUNCH_INLINE bool starts_episode() const { return row == episode_start; }
-    HUNCH_INLINE bool ends_episode() const { return row + 1 == episode_end; }
-    HUNCH_INLINE bool held_out() const { return (marks & mark::held_out) != 0; }
-    HUNCH_INLINE double time() const { return static_cast<double>(row - sequence_start + 1); }
+    HUNCH_INLINE Digest& digest_of(long its_row) const { return runner.digests_[its_row & digest_mask]; }
+    HUNCH_INLINE const Digest& digest_ahead(int rows) const { return digest_of(row + rows); }
+    HUNCH_INLINE int row_in_block() const { return static_cast<int>(static_cast<Bits>(row) % block_rows); }
     HUNCH_INLINE int pass() const { return runner.pass_; }
 
     HUNCH_INLINE auto cell(int column) const {
@@ -131,7 +118,7 @@ class Runner {
       Io back = *this;
       for (long visited = row; visited >= episode_start; --visited) {
         back.move_to(visited);
-        runner.program_.backward(back, runner.digests_[visited - first_digest], runner.tape_[visited - episode_start]);
+        runner.program_.backward(back, digest_of(visited), runner.tape_[visited - episode_start]);
       }
     }
 
@@ -175,21 +162,36 @@ class Runner {
     if (series.identity == digested_identity_ && series.identity != 0) return true;
     digested_rows_ = 0;
     digest_fault_ = {};
-    const bool kept =
-        series.rows <= most_cached_bytes / static_cast<long>(sizeof(Digest)) && digests_.reserve(series.rows + 1);
+    const bool kept = series.rows <= most_cached_bytes / static_cast<long>(sizeof(Digest)) &&
+                      digests_.reserve(series.rows + block_rows);
     digested_identity_ = kept ? series.identity : 0;
     return kept;
   }
 
+  /// Makes room for the rows that are held at once.
+  bool reserve(Io& io, bool cached) {
+    const long kept_rows = keeps_rows ? longest_episode(*io.series) : 1;
+    long ring = 1;
+    while (ring < kept_rows + block_rows - 1) ring *= 2;
+    io.digest_mask = cached ? -1 : ring - 1;
+    return tape_.reserve(kept_rows) && (cached || digests_.reserve(ring));
+  }
+
   bool run_pass() {
     const Series& series = *results_.run(0).series;
-    Io io{*this, &series};
+    Io io{{&series}, *this};
     const bool cached = may_repeat && start_caching(series);
-    if (!estimates_.begin_subject(results_.run(0))) return false;
+    if (!reserve(io, cached) || !estimates_.begin_subject(results_.run(0))) return false;
+    Io scout = io;
     program_.prepare(io);
-    while (io.episode_end < series.rows && !results_.all_failed()) {
-      if (!begin_episode(io, cached)) return false;
-      for (long row = io.episode_start; row < io.episode_end && !results_.all_failed(); ++row) step(io, row, cached);
+    while (io.episode_end < series.rows && !is_over(io.episode_end)) {
+      io.next_episode();
+      if (io.starts_sequence() && !estimates_.begin_sequence(results_.run(0), io.row)) return false;
+      program_.begin_episode(io);
+      for (long row = io.episode_start; row < io.episode_end && !is_over(row); ++row) {
+        io.move_to(row);
+        step(io, scout, cached);
+      }
       if constexpr (Running::waits) read_out_late(io);
     }
     io.row = -1;
@@ -198,36 +200,30 @@ class Runner {
     return true;
   }
 
-  HUNCH_INLINE bool begin_episode(Io& io, bool cached) {
-    const Series& series = *io.series;
-    io.episode_start = io.episode_end;
-    io.episode_end = next_marked(series, io.episode_start, mark::starts_episode | mark::starts_sequence);
-    io.move_to(io.episode_start);
-    if (io.row == 0 || (io.marks & mark::starts_sequence) != 0) {
-      io.sequence_start = io.row;
-      if (!estimates_.begin_sequence(results_.run(0), io.row, simulates)) return false;
-    }
-    const long kept_rows = keeps_rows ? io.episode_end - io.episode_start : 1;
-    io.first_digest = cached ? 0 : io.episode_start;
-    if (!tape_.reserve(kept_rows) || (!cached && !digests_.reserve(kept_rows))) return false;
-    program_.begin_episode(io);
-    return true;
+  /// A fault in a digest that was made ahead may yet yield to one on an earlier row of its block.
+  HUNCH_INLINE bool is_over(long row) const { return results_.all_failed() && row % block_rows == 0; }
+
+  HUNCH_INLINE void make_digest(Io& io, Digest& digest, bool cached) {
+    if (cached && io.row < digested_rows_) return;
+    if constexpr (by_subject) interleaved_.reach(results_.runs(), results_.count(), io.row);
+    io.caching = cached;
+    program_.digest_row(io, digest);
+    io.caching = false;
+    if (cached) ++digested_rows_;
   }
 
-  HUNCH_INLINE void step(Io& io, long row, bool cached) {
-    io.move_to(row);
-    if constexpr (by_subject) interleaved_.reach(results_.runs(), results_.count(), row);
+  HUNCH_INLINE void step(Io& io, [[maybe_unused]] Io& scout, bool cached) {
     // A small digest that nothing keeps never has to leave the registers.
-    constexpr bool passing = !may_repeat && !keeps_rows && sizeof(Digest) <= 2048;
+    constexpr bool passing = !may_repeat && !keeps_rows && Running::block_rows == 0 && sizeof(Digest) <= 2048;
     Only<passing, Digest> scratch;
-    Digest* digest = &digests_[cached || keeps_rows ? row - io.first_digest : 0];
+    Digest* digest = &io.digest_of(io.row);
     if constexpr (passing) digest = &scratch;
-    if (!cached || row == digested_rows_) {
-      io.caching = cached;
-      program_.digest_row(io, *digest);
-      io.caching = false;
-      if (cached) ++digested_rows_;
+    if constexpr (block_rows == 1) {
+      make_digest(io, *digest, cached);
+    } else if (io.row_in_block() == 0) {
+      for (int i = 0; i < block_rows && scout.next_row(); ++i) make_digest(scout, io.digest_of(scout.row), cached);
     }
+    const long row = io.row;
     if (cached && digest_fault_.row == row) results_.fail(digest_fault_.site, row, true, digest_fault_.value);
     program_.row(io, *digest, tape_[keeps_rows ? row - io.episode_start : 0]);
     if (const Fault* fault = estimates_.fault_on(row)) results_.fail(fault->site, row, true, fault->value);
@@ -237,7 +233,7 @@ class Runner {
   HUNCH_INLINE void read_out_late(Io& io) {
     for (long row = io.episode_start; row < io.episode_end && !results_.all_failed(); ++row) {
       io.move_to(row);
-      program_.late(io, digests_[row - io.first_digest], tape_[row - io.episode_start]);
+      program_.late(io, io.digest_of(row), tape_[row - io.episode_start]);
       if constexpr (line_columns >= 0) results_.end_line(row, line_columns);
     }
   }
@@ -264,7 +260,7 @@ class Runner {
   Running program_;
   Results<width> results_;
   Only<by_subject, Interleaved<sizes.columns, width>> interleaved_;
-  Estimates<Model, Setup::can_underflow> estimates_;
+  Estimates<Model, Setup::can_underflow, simulates> estimates_;
   Buffer<Digest> digests_;
   Buffer<Tape> tape_;
   int pass_;

@@ -30,13 +30,12 @@ class Workspace {
   void evaluate_packed(std::span<kernel::Run> runs, KeyOf key_of) {
     std::unordered_map<decltype(key_of(*runs[0].series)), std::size_t> group_of;
     std::vector<std::vector<kernel::Run*>> groups;
-    const kernel::Series* last = nullptr;
     std::size_t group = 0;
     for (kernel::Run& run : runs) {
-      if (run.series != last) group = group_of.try_emplace(key_of(*run.series), groups.size()).first->second;
+      const bool as_the_last = !groups.empty() && key_of(*run.series) == key_of(*groups[group].back()->series);
+      if (!as_the_last) group = group_of.try_emplace(key_of(*run.series), groups.size()).first->second;
       if (group == groups.size()) groups.emplace_back();
       groups[group].push_back(&run);
-      last = run.series;
     }
     for (std::span<kernel::Run* const> rest : groups) {
       while (!rest.empty()) {

@@ -79,8 +79,11 @@ Timing time_runs(const Model& model, const Binding& binding, Purpose purpose, co
   const std::size_t results = purpose == Purpose::gradient ? info.params.size() : info.summaries.size();
   std::vector<kernel::Run> runs(binding.subjects() * points);
   std::vector<double> cells(runs.size() * results);
+  // With no identity, nothing that is computed from the data is kept for the next repeat.
+  std::vector<kernel::Series> subjects;
+  for (long s = 0; s < binding.subjects(); ++s) subjects.emplace_back(binding.series(s)).identity = 0;
   for (std::size_t i = 0; i < runs.size(); ++i) {
-    runs[i] = {.series = &binding.series(static_cast<long>(i / points)), .params = params[i % points].data()};
+    runs[i] = {.series = &subjects[i / points], .params = params[i % points].data()};
     runs[i].gradient = runs[i].summaries = cells.data() + i * results;
   }
 

@@ -31,7 +31,8 @@ void Checks::raise(int site, Fault fault, const Sink& sink) {
   if (!is_early(bad)) {
     Term first = bad;
     while (first.applies(fn::both)) first = first.arg(0);
-    if (is_early(fault.bad) || is_early(first)) check.guards.insert(check.guards.begin(), is_early(fault.bad) ? fault.bad : first);
+    if (is_early(fault.bad) || is_early(first))
+      check.guards.insert(check.guards.begin(), is_early(fault.bad) ? fault.bad : first);
   }
   if (fault.quoted.exists()) check.args.push_back(fault.quoted);
   call(graph_, check);

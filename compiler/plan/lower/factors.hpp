@@ -27,6 +27,7 @@ using Factors = std::vector<Factor>;
 
 /// The product of `factors`, summed over every axis that one of them has and `keep` lacks. The steps on the way are
 /// named after `name`. It is wanted `reads` times in an episode at least.
-[[nodiscard]] ir::Term contract(ir::Graph& graph, Factors factors, const ir::Axes& keep, const std::string& name, double reads = 1);
+[[nodiscard]] ir::Term contract(ir::Graph& graph, Factors factors, const ir::Axes& keep, const std::string& name,
+                                double reads = 1);
 
 }  // namespace hunch::lower

@@ -94,7 +94,8 @@ Term Filter::carried() {
     Filter& next = view_ == View::current ? lowering_.filter(View::learned) : *this;
     const Term rescaled = select(lowering_.row.rescales, next.updated() * next.scale(), next.updated());
     const Working keeping(lowering_, "filter", {}, "Keep the belief for the next row.");
-    assign(carried_, rescaled);
+    const bool afresh_next = lowering_.model.episodes && !lowering_.model.estimate;
+    assign(carried_, rescaled, afresh_next ? Terms{!lowering_.row.ends_episode} : Terms{});
     if (&next == this && !structure_.observed.empty()) guard_against_underflow();
   });
   return carried_;

@@ -147,6 +147,7 @@ int Lowering::first_column(int input) const {
 }
 
 Term Lowering::sweep() {
+  if (role == Role::estimator) return {};
   if (graph.sweep < 0) {
     const Working working(*this, "sweep", {}, "Once the episode is complete, go back over its rows.");
     graph.sweep = call(graph, {.text = "io.sweep_back", .purposes = 0, .guards = {row.ends_episode}}).id;

@@ -90,7 +90,7 @@ class Lowering {
   /// Where each cell of an array lies in one of the driver's lists.
   Term place(int first, const Axes& axes);
   [[nodiscard]] int first_column(int input) const;
-  /// The effect that runs the backward stage over an episode.
+  /// The effect that runs the backward stage over an episode; none in an estimator, whose driver does that.
   Term sweep();
 
   /// The filter under one view of the tables. Only `estimate ... each row` has more than one.

@@ -26,7 +26,8 @@ void run_observer(Lowering& lowering) {
 void add_to_loglik(const Outcome& outcome, Term scored) {
   const auto add = [&](const char* how, Terms terms) {
     terms.insert(terms.begin(), scored);
-    call(*scored.graph, {.text = std::string("io.score.") + how, .args = terms, .purposes = scoring, .guards = {scored}});
+    call(*scored.graph,
+         {.text = std::string("io.score.") + how, .args = terms, .purposes = scoring, .guards = {scored}});
   };
   if (!outcome.exact_log) return add("add_log", {outcome.probability});
   const Term log = push_index(outcome.log);

@@ -21,7 +21,7 @@ Term Filter::rest_of_episode() {
 
   Axes before;
   for (const int state : structure_.informative) before.push_back(lowering_.before[state]);
-  const Factor ahead{named(seen.value * rest_of_episode_, "ahead")};
+  const Factor ahead{named(seen.value * rest_of_episode_, "from_here_on")};
   assign(message, rename(contract(graph_, steps + Factors{ahead}, before, "future"), before, axes), {});
   return rest_of_episode_;
 }
@@ -36,7 +36,7 @@ Term Filter::occupancy(const Axes& axes, Term ending) {
 
 Term Filter::movement(const Axes& axes, Term ending, int without) {
   const States stepping = ir::without(unite(structure_.carried, structure_.upstream), {without});
-  const Factor ahead{.value = named(likelihood() * ending, "ahead"),
+  const Factor ahead{.value = named(likelihood() * ending, "from_here_on"),
                      .scope = without < 0 ? Axes{} : Axes{lowering_.now[without]}};
   return contract(graph_, Factors{as_before(carried()), ahead} + clauses(stepping, false), axes, "moves");
 }

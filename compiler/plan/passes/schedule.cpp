@@ -39,7 +39,7 @@ class Scheduler {
     const Placement& placement = program_.placements[id];
     const bool every_row = graph_[id].stage == Stage::data || graph_[id].stage >= Stage::row;
     return graph_[id].is_effect() || graph_[id].op == Op::carried ||
-           placement.storage > (every_row ? Storage::member : Storage::local);
+           placement.storage > (every_row ? Storage::block : Storage::local);
   }
 
   std::vector<NodeId>& statements_of(NodeId id) { return program_.schedule.at(static_cast<int>(graph_[id].stage)); }

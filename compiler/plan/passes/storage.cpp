@@ -31,7 +31,11 @@ struct Demand {
 class StorageChooser {
  public:
   explicit StorageChooser(Program& program)
-      : program_(program), graph_(program.graph), demands_(graph_.nodes.size()), free_cost_(graph_.nodes.size()), redo_cost_(graph_.nodes.size()) {}
+      : program_(program),
+        graph_(program.graph),
+        demands_(graph_.nodes.size()),
+        free_cost_(graph_.nodes.size()),
+        redo_cost_(graph_.nodes.size()) {}
 
   void choose() {
     for (NodeId id = 0; id < program_.size(); ++id) {
@@ -68,7 +72,8 @@ class StorageChooser {
   /// The cost of a node that a later stage can compute again without the tape; too high to be free otherwise.
   [[nodiscard]] int cost_from_digest(const Node& node) const {
     if (node.stage < Stage::row || node.op == Op::context) return 0;
-    if (node.stage > Stage::row || (node.op != Op::map && node.op != Op::select && node.op != Op::index)) return not_free;
+    if (node.stage > Stage::row || (node.op != Op::map && node.op != Op::select && node.op != Op::index))
+      return not_free;
     constexpr double quick_look_up = 16;
     if (node.op == Op::index && graph_.cells(node.bound) > quick_look_up * graph_.cells(node.axes)) return not_free;
     int cost = node.function != nullptr ? node.function->cost : 1;
@@ -135,7 +140,8 @@ class StorageChooser {
   [[nodiscard]] bool has_own_lane_guard(NodeId operand, NodeId user) const {
     const std::vector<Guard>& outer = program_.placements[user].guards;
     return std::ranges::any_of(program_.placements[operand].guards, [&](Guard guard) {
-      return (graph_[guard.test.flag].variation != Variation::uniform || !guard.is_simple()) && std::ranges::find(outer, guard) == outer.end();
+      return (graph_[guard.test.flag].variation != Variation::uniform || !guard.is_simple()) &&
+             std::ranges::find(outer, guard) == outer.end();
     });
   }
 

@@ -11,7 +11,7 @@ namespace numeric {
 inline constexpr int most_selected = 8;
 
 template <class T, int Extent>
-inline constexpr bool can_permute = kind_of<T> == kind::real && native_width > 2 && Extent >= native_width;
+inline constexpr bool can_permute = kind_of<T> == kind::real&& native_width > 2 && Extent >= native_width;
 
 /// cells[index], a register's worth of candidates at a time. The last register overlaps the one before it.
 template <int Extent, class Index>
@@ -129,7 +129,8 @@ struct Array {
   HUNCH_INLINE auto gather(const Indices&... indices) const {
     constexpr int width = (kind_of<Indices> | ...) & kind::width;
     using Result = Common<T, Mask<width>>;
-    constexpr bool permutes = numeric::can_permute<T, numeric::last(Extents...)> && numeric::last(width_of<Indices>...) > 1;
+    constexpr bool permutes =
+        numeric::can_permute<T, numeric::last(Extents...)> && numeric::last(width_of<Indices>...) > 1;
     if constexpr (reach<Indices...> <= numeric::most_selected * (permutes ? native_width : 1)) {
       return Shape::template selected<Result>(cells, indices...);
     } else {

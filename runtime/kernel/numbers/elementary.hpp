@@ -123,7 +123,7 @@ template <class T>
 }  // namespace numeric
 
 template <Floating T>
-inline T exp(const T& x) {
+HUNCH_INLINE T exp(const T& x) {
   if (!all(abs(x) < 707.0)) return numeric::exp_anywhere(x);
   const T rounded = mul_add(x, numeric::log2e, numeric::rounder);
   return bit_add(numeric::exp_reduced(x, rounded - numeric::rounder), bit_to_exponent(rounded));
@@ -131,7 +131,7 @@ inline T exp(const T& x) {
 inline double exp(double x) { return exp<double>(x); }
 
 template <Floating T>
-inline T log(const T& x) {
+HUNCH_INLINE T log(const T& x) {
   if (!all(x >= smallest_normal && x < infinity)) return numeric::log_anywhere(x);
   return numeric::log_factored(numeric::factor_normal(x));
 }

@@ -95,7 +95,7 @@ HUNCH_INLINE PlainOf<T> round(const T& x) {
 }
 
 template <Number T>
-inline Common<T, double> sigmoid(const T& x) {
+HUNCH_INLINE Common<T, double> sigmoid(const T& x) {
   const PlainOf<T> v = value(x), t = exp(-abs(v));
   const PlainOf<T> p = select(v < 0.0, t, 1.0) / (1.0 + t);
   if constexpr (has_dual<T>) {
@@ -189,7 +189,7 @@ inline Dual<T, Tangents> sqrt(const Dual<T, Tangents>& x) {
 }
 
 template <class T, Bits Tangents>
-inline Dual<T, Tangents> exp(const Dual<T, Tangents>& x) {
+HUNCH_INLINE Dual<T, Tangents> exp(const Dual<T, Tangents>& x) {
   const T power = exp(x.primal);
   return numeric::chain(power, power, x);
 }

@@ -60,6 +60,12 @@ struct Pack {
   Reals reals;
 
   Pack() = default;
+  Pack(const Pack&) = default;
+  /// Spelt out, since GCC sends a copy of a struct through memory.
+  HUNCH_INLINE Pack& operator=(const Pack& other) {  // NOLINT(modernize-use-equals-default)
+    reals = other.reals;
+    return *this;
+  }
   HUNCH_INLINE Pack(double x) : reals(Register<W>::fill(x)) {}
   HUNCH_INLINE explicit Pack(Reals lanes) : reals(lanes) {}
   HUNCH_INLINE explicit Pack(Words lanes) : reals(reinterpret_cast<Reals>(lanes)) {}
