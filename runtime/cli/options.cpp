@@ -132,7 +132,8 @@ std::vector<Binding> bind_models(const Dataset& data, std::span<const Model> mod
   std::vector<Binding> bindings;
   std::set<std::string> said;
   for (const Model& model : models) {
-    for (const std::string& warning : bindings.emplace_back(data, model.info()).warnings()) {
+    bindings.push_back(Binding(data, model.info(), bindings));
+    for (const std::string& warning : bindings.back().warnings()) {
       if (said.insert(warning).second) warn(warning);
     }
   }

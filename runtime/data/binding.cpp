@@ -202,23 +202,38 @@ std::optional<std::string> warn_of_lone_row(const Dataset& data, std::span<const
          ": this row is a sequence by itself, among long ones; check its subject and the columns after 'reset by'";
 }
 
-/// The columns of one subject. There is a Coding for each source.
-std::vector<OwnedSeries::Column> read_columns(const ModelInfo& model, std::span<std::optional<Coding>> codings,
-                                              long subject) {
-  std::vector<OwnedSeries::Column> columns;
-  for (const InputInfo& input : model.inputs) {
+/// Decodes one input, subject after subject.
+class InputReader {
+ public:
+  InputReader(const Dataset& data, const InputInfo& input, std::span<const std::optional<int>> sources)
+      : width_(sources.size()) {
+    for (const std::optional<int> source : sources) {
+      if (source) codings_.emplace_back(data, input, *source);
+    }
+  }
+
+  void append(long subject, std::vector<OwnedSeries::Column>& columns) {
+    if (codings_.size() != width_) return columns.resize(columns.size() + width_);
     std::vector<std::vector<double>> entries;
-    for (std::optional<Coding>& coding : codings.subspan(columns.size(), input.columns.size())) {
-      if (coding) entries.push_back(coding->read(subject));
-    }
-    if (entries.size() != input.columns.size()) {
-      columns.resize(columns.size() + input.columns.size());
-      continue;
-    }
+    for (Coding& coding : codings_) entries.push_back(coding.read(subject));
     if (entries.size() > 1) make_missing_as_a_whole(entries);
     for (std::vector<double>& entry : entries) columns.push_back(make_column(std::move(entry)));
   }
-  return columns;
+
+  void add_warnings(std::vector<std::string>& warnings) const {
+    for (const Coding& coding : codings_) {
+      if (auto warning = coding.warning()) warnings.push_back(std::move(*warning));
+    }
+  }
+
+ private:
+  std::size_t width_;
+  std::vector<Coding> codings_;
+};
+
+bool decode_alike(const InputInfo& one, const InputInfo& other) {
+  return one.name == other.name && one.levels.names == other.levels.names &&
+         one.levels.numbers == other.levels.numbers && one.levels.labelled == other.levels.labelled;
 }
 
 /// "cost.low" of the input cost, whatever its header.
@@ -235,29 +250,52 @@ void check_named(const std::set<std::string>& known, const std::string& name, co
 
 }  // namespace
 
-Binding::Binding(const Dataset& data, const ModelInfo& model) : Binding(data, model, needs_to_run(model)) {}
+Binding::Binding(const Dataset& data, const ModelInfo& model, std::span<const Binding> earlier)
+    : Binding(data, model, needs_to_run(model), earlier) {}
 
-Binding::Binding(const Dataset& data, const ModelInfo& model, const std::vector<Need>& needs)
-    : sources_(find_sources(data, model, needs)) {
+Binding::Binding(const Dataset& data, const ModelInfo& model, const std::vector<Need>& needs,
+                 std::span<const Binding> earlier)
+    : inputs_(model.inputs), sources_(find_sources(data, model, needs)) {
   check_no_leak(data, model, sources_);
   const std::vector<Divider> resets = find_dividers(data, model, sources_, model.reset_by);
   const std::vector<Divider> episodes = find_dividers(data, model, sources_, {&model.episodes_by, 1});
-  std::vector<std::optional<Coding>> codings(sources_.size());
-  std::size_t next = 0;
-  for (const InputInfo& input : model.inputs) {
-    for (std::size_t entry = 0; entry < input.columns.size(); ++entry, ++next) {
-      if (const std::optional<int> source = sources_[next]) codings[next].emplace(data, input, *source);
-    }
+  std::vector<InputReader> readers;
+  std::vector<std::optional<Decoded>> decoded;
+  for (std::size_t i = 0; i < inputs_.size(); ++i) {
+    const auto own = std::span(sources_).subspan(first_column_of(model, i), inputs_[i].columns.size());
+    readers.emplace_back(data, inputs_[i], own);
+    decoded.push_back(find_decoded(earlier, inputs_[i], own));
   }
   for (long subject = 0; subject < data.subjects(); ++subject) {
-    std::vector<OwnedSeries::Column> columns = read_columns(model, codings, subject);
+    std::vector<OwnedSeries::Column> columns;
+    for (std::size_t i = 0; i < inputs_.size(); ++i) {
+      if (const std::optional<Decoded>& found = decoded[i]) {
+        const auto first = found->binding->owned(subject).columns().begin() + found->first_column;
+        columns.insert(columns.end(), first, first + std::ssize(inputs_[i].columns));
+      } else {
+        readers[i].append(subject, columns);
+      }
+    }
     std::vector<unsigned char> marks = Marker(data, subject, columns).mark(resets, episodes, model.episodes_of);
     series_.emplace_back(std::move(columns), std::move(marks));
   }
   if (auto warning = warn_of_lone_row(data, series_)) warnings_.push_back(std::move(*warning));
-  for (const std::optional<Coding>& coding : codings) {
-    if (auto warning = coding ? coding->warning() : std::nullopt) warnings_.push_back(std::move(*warning));
+  for (std::size_t i = 0; i < inputs_.size(); ++i) {
+    if (!decoded[i]) readers[i].add_warnings(warnings_);
   }
+}
+
+std::optional<Binding::Decoded> Binding::find_decoded(std::span<const Binding> earlier, const InputInfo& input,
+                                                      std::span<const std::optional<int>> sources) {
+  for (const Binding& binding : earlier) {
+    long first = 0;
+    for (const InputInfo& other : binding.inputs_) {
+      const auto theirs = std::span(binding.sources_).subspan(first, other.columns.size());
+      if (decode_alike(input, other) && std::ranges::equal(sources, theirs)) return Decoded{&binding, first};
+      first += std::ssize(theirs);
+    }
+  }
+  return std::nullopt;
 }
 
 std::vector<std::string> input_headers(const Dataset& data, const InputInfo& input) {

@@ -20,9 +20,11 @@ enum class Need : std::uint8_t { never, if_present, always };
 class Binding {
  public:
   /// For `run` and `fit`: needs the inputs that the model reads, and leaves the others null.
-  Binding(const Dataset& data, const ModelInfo& model);
+  /// Where one of `earlier`, on the same data, has decoded an input, its memory is shared and its warning not repeated.
+  Binding(const Dataset& data, const ModelInfo& model, std::span<const Binding> earlier = {});
   /// With a Need for each input. In a data set with no files, a column after `by` counts as constant.
-  Binding(const Dataset& data, const ModelInfo& model, const std::vector<Need>& needs);
+  Binding(const Dataset& data, const ModelInfo& model, const std::vector<Need>& needs,
+          std::span<const Binding> earlier = {});
 
   [[nodiscard]] long subjects() const { return static_cast<long>(series_.size()); }
   [[nodiscard]] const kernel::Series& series(long subject) const { return series_[subject].series(); }
@@ -33,6 +35,14 @@ class Binding {
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
+  struct Decoded {
+    const Binding* binding;
+    long first_column;
+  };
+  [[nodiscard]] static std::optional<Decoded> find_decoded(std::span<const Binding> earlier, const InputInfo& input,
+                                                           std::span<const std::optional<int>> sources);
+
+  std::vector<InputInfo> inputs_;
   std::vector<OwnedSeries> series_;
   std::vector<std::optional<int>> sources_;
   std::vector<std::string> warnings_;

@@ -114,6 +114,8 @@ bool spells_missing(std::string_view text, std::span<const std::string> further)
 }
 
 bool spells_nothing(std::string_view text) {
+  constexpr std::size_t longest = 9;
+  if (text.size() > longest) return false;
   return is_one_of(text, {"None", ".", "[]", "--"}) ||
          is_one_of(fold_case(text), {"na", "nan", "-nan", "n/a", "null", "#null!", "undefined"});
 }
@@ -127,7 +129,8 @@ bool same_value(std::string_view first, std::string_view second) {
   if (first == second) return true;
   const auto a = exact_value(first);
   const auto b = exact_value(second);
-  return a || b ? a == b : fold_case(first) == fold_case(second);
+  // F is a truth value and f is not, but they are one key.
+  return a && b ? a == b : fold_case(first) == fold_case(second);
 }
 
 bool is_comment_line(std::string_view line) {

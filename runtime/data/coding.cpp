@@ -30,6 +30,19 @@ std::string show_levels(const Levels& levels) {
   return show_list(shown);
 }
 
+/// How a spreadsheet may have come by a cell that is no value.
+std::string_view spreadsheet_cause(std::string_view text) {
+  if (text.starts_with('#') && (text.ends_with('!') || text.ends_with('?'))) return "a formula failed here; mend it";
+  if (text.starts_with("###")) return "the column was too narrow when it was copied; widen it";
+  const bool bracketed = text.starts_with('(') && text.ends_with(')');
+  if ((bracketed || text.ends_with('-')) &&
+      cell_number(text.substr(bracketed ? 1 : 0, text.size() - (bracketed ? 2 : 1)))) {
+    return "if it is a negative number, save it with a minus in front";
+  }
+  if (text.ends_with('%')) return "save it as a plain number, so that its scale is clear";
+  return {};
+}
+
 }  // namespace
 
 Recoding parse_recoding(const std::string& typed) {
@@ -184,7 +197,11 @@ void Coding::refuse(long subject, long row, std::string_view text) const {
   }
   if (text == header)
     throw Error(message + "\n  hint: the line repeats the header; give each file to --data by itself");
-  if (row == 0 && !cell_number(text)) message += "\n  hint: if this row holds units or more of the header, delete it";
+  if (const std::string_view cause = spreadsheet_cause(text); !cause.empty()) {
+    message += fmt::format("\n  hint: {}", cause);
+  } else if (row == 0 && !cell_number(text)) {
+    message += "\n  hint: if this row holds units or more of the header, delete it";
+  }
   throw Error(message + fmt::format("\n  hint: map cells with --recode {}:CELL={},..., name a missing value with "
                                     "--missing, or leave rows out with --where",
                                     input_.name, finite_ ? "LEVEL" : "NUMBER"));

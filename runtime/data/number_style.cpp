@@ -33,6 +33,36 @@ std::optional<std::string> read_with_mark(std::string_view text, char decimal) {
   return plain;
 }
 
+/// Which decimal marks a cell can be read with.
+struct Readings {
+  bool comma = false, point = false;
+  bool differ = false;
+  bool has_comma = false;
+  std::size_t lone_mark = std::string_view::npos;  ///< Its place, if the cell is just digits around one mark.
+};
+
+/// Nearly every cell is digits with at most one mark, or starts as no number does, and these are told at a glance.
+Readings readings_of(std::string_view text) {
+  const auto past_digits = [text](std::size_t at) {
+    while (at < text.size() && text[at] >= '0' && text[at] <= '9') ++at;
+    return at;
+  };
+  const std::size_t sign = text.starts_with('-') ? 1 : 0;
+  const std::size_t mark = past_digits(sign);
+  if (mark == text.size()) return {.comma = mark > sign, .point = mark > sign};
+  const bool is_comma = text[mark] == ',';
+  const bool is_mark = is_comma || text[mark] == '.';
+  if (is_mark && mark + 1 < text.size() && past_digits(mark + 1) == text.size()) {
+    const bool may_group = text.size() - mark == 4 && mark > sign && mark <= sign + 3 && text[sign] != '0';
+    return {is_comma || may_group, !is_comma || may_group, may_group, is_comma, mark};
+  }
+  if (mark == 0 && !is_mark && text[0] != '+') return {};
+  const auto with_comma = read_with_mark(text, ',');
+  const auto with_point = read_with_mark(text, '.');
+  return {with_comma.has_value(), with_point.has_value(), with_comma && with_point && with_comma != with_point,
+          text.find(',') != std::string_view::npos};
+}
+
 /// What the cells of a column show.
 struct MarkEvidence {
   long numbers = 0, words = 0;
@@ -41,32 +71,28 @@ struct MarkEvidence {
   long ambiguous_row = -1;
 
   void add(std::string_view text, long row) {
-    const auto with_comma = read_with_mark(text, ',');
-    const auto with_point = read_with_mark(text, '.');
-    if (!with_comma && !with_point) {
+    const Readings readings = readings_of(text);
+    if (!readings.comma && !readings.point) {
       words += spells_missing(text) || spells_nothing(text) ? 0 : 1;
       return;
     }
     ++numbers;
-    has_comma = has_comma || text.find(',') != std::string_view::npos;
-    comma = comma || !with_point;
-    point = point || !with_comma;
-    if (with_comma && with_point && with_comma != with_point && ambiguous_row < 0) ambiguous_row = row;
+    has_comma = has_comma || readings.has_comma;
+    comma = comma || !readings.point;
+    point = point || !readings.comma;
+    if (readings.differ && ambiguous_row < 0) ambiguous_row = row;
   }
   [[nodiscard]] bool is_numeric() const { return numbers >= words; }
 };
 
-MarkEvidence weigh_marks(const TextTable& table, int column) {
-  MarkEvidence evidence;
-  for (long row = 0; row < table.rows(); ++row) evidence.add(table.text(row, column), row);
-  return evidence;
-}
-
-bool any_comma_between_digits(const TextTable& table) {
-  const std::string_view last = table.text(table.rows() - 1, table.columns() - 1);
-  const std::string_view all(table.text(0, 0).data(), last.data() + last.size());
-  for (std::size_t at = all.find(','); at != std::string_view::npos; at = all.find(',', at + 1)) {
-    if (at + 1 < all.size() && all[at + 1] >= '0' && all[at + 1] <= '9') return true;
+/// Commas in lists and sentences are no reason to weigh every cell.
+bool may_have_comma_number(const TextTable& table) {
+  for (long row = 0; row < table.rows(); ++row) {
+    for (int column = 0; column < table.columns(); ++column) {
+      const std::string_view text = table.text(row, column);
+      if (text.size() < 2 || text[0] > '9' || text.back() > '9') continue;
+      if (std::ranges::find(text, ',') != text.end()) return true;
+    }
   }
   return false;
 }
@@ -75,12 +101,14 @@ bool any_comma_between_digits(const TextTable& table) {
 
 std::vector<NumberStyle> find_number_styles(const TextTable& table) {
   std::vector<NumberStyle> styles(table.columns());
-  if (!any_comma_between_digits(table)) return styles;
-  std::vector<MarkEvidence> columns;
+  if (!may_have_comma_number(table)) return styles;
+  std::vector<MarkEvidence> columns(table.columns());
+  for (long row = 0; row < table.rows(); ++row) {
+    for (int column = 0; column < table.columns(); ++column) columns[column].add(table.text(row, column), row);
+  }
   bool comma_in_file = false;
   bool point_in_file = false;
-  for (int column = 0; column < table.columns(); ++column) {
-    const MarkEvidence& evidence = columns.emplace_back(weigh_marks(table, column));
+  for (const MarkEvidence& evidence : columns) {
     comma_in_file = comma_in_file || (evidence.is_numeric() && evidence.comma);
     point_in_file = point_in_file || (evidence.is_numeric() && evidence.point);
   }
@@ -103,13 +131,19 @@ std::vector<NumberStyle> find_number_styles(const TextTable& table) {
   return styles;
 }
 
-std::optional<std::string> respell_number(std::string_view text, const NumberStyle& style) {
-  if (!style.respell) return std::nullopt;
-  const auto with_comma = read_with_mark(text, ',');
-  const auto with_point = read_with_mark(text, '.');
-  if (!with_comma || !with_point || with_comma == with_point) return with_comma ? with_comma : with_point;
-  if (style.decimal == 0) return std::nullopt;
-  return style.decimal == ',' ? with_comma : with_point;
+std::size_t respell_number(std::span<char> cell, const NumberStyle& style) {
+  const std::string_view text(cell.data(), cell.size());
+  const Readings readings = readings_of(text);
+  if (!readings.comma && !readings.point) return text.size();
+  const char decimal = readings.differ ? style.decimal : readings.comma ? ',' : '.';
+  if (readings.lone_mark != std::string_view::npos && text[readings.lone_mark] == decimal) {
+    cell[readings.lone_mark] = '.';
+    return text.size();
+  }
+  if (decimal == 0 || std::ranges::none_of(text, [](char c) { return c == ',' || c == '.' || c == ' '; })) {
+    return text.size();
+  }
+  return read_with_mark(text, decimal).value_or("").copy(cell.data(), cell.size());
 }
 
 }  // namespace hunch

@@ -1,9 +1,8 @@
 // Decimal commas and grouped thousands, which only a whole column can tell apart.
 #pragma once
 
-#include <optional>
+#include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "runtime/data/table.hpp"
@@ -18,7 +17,7 @@ struct NumberStyle {
 
 /// One for each column.
 [[nodiscard]] std::vector<NumberStyle> find_number_styles(const TextTable& table);
-/// The cell with a decimal point and no grouping, or nothing if it is to stay as it is.
-[[nodiscard]] std::optional<std::string> respell_number(std::string_view text, const NumberStyle& style);
+/// Gives a cell that is a number a decimal point and no grouping, in place. Returns its length, which never grows.
+[[nodiscard]] std::size_t respell_number(std::span<char> cell, const NumberStyle& style);
 
 }  // namespace hunch

@@ -27,6 +27,25 @@ bool is_header_again(const TextTable& table, long row) {
   return table.columns() > 1;
 }
 
+/// A spreadsheet's closing rows of totals or means would pass for time steps, or for a subject.
+void check_not_summary(const TextTable& table, long row) {
+  constexpr std::array words{"total", "totals", "grand total", "sum", "mean", "average"};
+  int column = 0;
+  while (column + 1 < table.columns() && table.text(row, column).empty()) ++column;
+  const std::string_view label = table.text(row, column);
+  if (std::ranges::count(words, fold_case(label.substr(0, label.find(':')))) == 0) return;
+  // As a label of the data's own, the word would stand among other words, in a row like the first.
+  bool odd = cell_number(table.text(0, column)).has_value();
+  for (int other = 0; other < table.columns(); ++other) {
+    odd = odd || (table.text(row, other).empty() && !table.text(0, other).empty());
+  }
+  for (long above = 0; odd && above < row; ++above) odd = table.text(above, column) != label;
+  if (!odd) return;
+  throw Error(fmt::format(
+      "{}: the row {} seems to sum up the others\n  hint: delete it, or leave it out with --where {}", table.where(row),
+      show_cell(label), show_cell(fmt::format("{}!={}", table.headers()[column], label))));
+}
+
 /// Gives each distinct set of cells in the subject columns, or each file, a number and a name.
 class SubjectIndex {
  public:
@@ -71,7 +90,7 @@ class SubjectIndex {
         const std::string& header = table_->headers()[column];
         throw Error(
             fmt::format("{}: the subject is missing from column {}\n"
-                        "  hint: fill it in or, if the row holds units or totals, leave it out with --where {}",
+                        "  hint: fill it in or, if the row holds units, leave it out with --where {}",
                         table_->where(row), show_cell(header), show_cell(header + "!=NA")));
       }
       name.append(name.empty() ? "" : ".").append(text);
@@ -131,6 +150,7 @@ void Dataset::choose_subject_columns() {
 }
 
 void Dataset::divide_rows() {
+  constexpr long closing_rows = 4;
   RowFilter filter(*this);
   SubjectIndex index(names_);
   long kept = 0;
@@ -145,6 +165,7 @@ void Dataset::divide_rows() {
         continue;
       }
       if (!options_.where.empty() && !filter.keeps(table, local_columns_[number], row)) continue;
+      if (row + closing_rows >= table.rows()) check_not_summary(table, row);
       const auto subject = static_cast<std::size_t>(index.subject_of(row));
       if (subject == stretches_.size()) stretches_.push_back({{number, row, 0, 0}});
       std::vector<Stretch>& own = stretches_[subject];

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "runtime/data/cells.hpp"
 #include "runtime/data/limits.hpp"
@@ -16,7 +17,7 @@ namespace {
 /// Takes off outer spaces, and the apostrophe that keeps a spreadsheet from running a formula. `room` may hold it.
 std::string_view tidy_cell(std::string_view text, std::string& room) {
   const auto is_blank = [](char c) { return static_cast<unsigned char>(c) <= ' '; };
-  if (std::any_of(text.begin(), text.end(), [](char c) { return static_cast<unsigned char>(c) >= 0x80; })) {
+  if (!has_only_plain_letters(text)) {
     room = tidy_text(text);
     text = room;
   }
@@ -109,21 +110,20 @@ TextTable TableBuilder::finish() && {
   return std::move(table_);
 }
 
-/// Gives every number a decimal point and no grouping, which never lengthens it.
 void TableBuilder::respell_numbers() {
   const std::vector<NumberStyle> styles = find_number_styles(table_);
   if (std::all_of(styles.begin(), styles.end(), [](const NumberStyle& style) { return !style.respell; })) return;
   for (std::size_t column = 0; column < styles.size(); ++column) table_.doubts_[column] = styles[column].doubt;
   std::size_t start = 0;
   used_ = 0;
-  for (std::size_t cell = 1; cell < table_.bounds_.size(); ++cell) {
-    std::string_view text(table_.text_.data() + start, table_.bounds_[cell] - start);
-    start = table_.bounds_[cell];
-    const std::optional<std::string> respelt = respell_number(text, styles[(cell - 1) % styles.size()]);
-    if (respelt) text = *respelt;
-    std::memmove(table_.text_.data() + used_, text.data(), text.size());
-    used_ += text.size();
-    table_.bounds_[cell] = static_cast<std::uint32_t>(used_);
+  for (auto bound = table_.bounds_.begin() + 1; bound != table_.bounds_.end();) {
+    for (const NumberStyle& style : styles) {
+      const std::span cell(table_.text_.data() + start, *bound - start);
+      const std::size_t length = style.respell ? respell_number(cell, style) : cell.size();
+      if (used_ != start) std::memmove(table_.text_.data() + used_, cell.data(), length);
+      used_ += length;
+      start = std::exchange(*bound++, static_cast<std::uint32_t>(used_));
+    }
   }
   table_.text_.resize(used_);
 }

@@ -188,6 +188,11 @@ bool mend_utf8(std::string& text) {
   return true;
 }
 
+bool has_only_plain_letters(std::string_view text) {
+  // In UTF-8, these bytes lead the characters from U+00C0 to U+02FF, or follow a lead.
+  return std::ranges::all_of(text, [](unsigned char byte) { return byte < 0xC0 || (byte >= 0xC3 && byte <= 0xCB); });
+}
+
 std::string tidy_text(std::string_view text) {
   std::u32string codes;
   for_each_code(text, [&](char32_t code) {

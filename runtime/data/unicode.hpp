@@ -24,4 +24,7 @@ bool mend_utf8(std::string& text);
 /// In lower case, for Latin, Greek and Cyrillic letters, and with full-width forms narrowed.
 [[nodiscard]] std::string fold_case(std::string_view text);
 
+/// Whether UTF-8 text is all ASCII and Latin letters, of which `tidy_text` changes only the outer spaces.
+[[nodiscard]] bool has_only_plain_letters(std::string_view text);
+
 }  // namespace hunch

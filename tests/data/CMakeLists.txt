@@ -1,1 +1,1 @@
-hunch_tests(data hunch_data hunch_support)
+hunch_tests(data hunch_data hunch_program)

@@ -122,6 +122,22 @@ TEST_CASE("a sequence of one row among long ones gets a warning") {
   CHECK(Binding(dataset_of(text), {}).warnings().empty());
 }
 
+TEST_CASE("models share the columns that they decode alike") {
+  const Dataset data = dataset_of("x,y\n1,2\n");
+  const std::vector first{Binding(data, {.inputs = {input_of("x"), input_of("y")}})};
+  const Binding second(data, {.inputs = {input_of("y"), input_of("x", low_high)}}, first);
+  CHECK(second.owned(0).columns()[0] == first[0].owned(0).columns()[1]);
+  CHECK(values_of(first[0], 0) == "1");
+  CHECK(values_of(second, 1) == "0");
+}
+
+TEST_CASE("what a spreadsheet did to a cell is named") {
+  CHECK_THROWS_WITH(coded("1\n#DIV/0!\n", {}), ContainsSubstring("a formula failed"));
+  CHECK_THROWS_WITH(coded("(1)\n", three_signs), ContainsSubstring("minus in front"));
+  CHECK_THROWS_WITH(coded("0.5-\n", {}), ContainsSubstring("minus in front"));
+  CHECK_THROWS_WITH(coded("50%\n", {}), ContainsSubstring("plain number"));
+}
+
 TEST_CASE("a changed series has an identity of its own") {
   const OwnedSeries series({make_column({1, 2}), nullptr}, {3, 4});
   const OwnedSeries held = series.holding_out({false, true});

@@ -45,6 +45,15 @@ TEST_CASE("doubt about the subjects stops the reading") {
   CHECK_THAT(dataset_of("subject,participant\n1,a\n1,b\n").describe(), ContainsSubstring("'participant' changes"));
 }
 
+TEST_CASE("a closing row of totals is no time step") {
+  const std::string totals = "trial,rt\n1,0.5\n2,0.7\nTotal,1.2\n";
+  CHECK_THROWS_WITH(dataset_of(totals), ContainsSubstring("t.csv:4") && ContainsSubstring("--where 'trial!=Total'"));
+  CHECK(dataset_of(totals, {.where = {"trial!=Total"}}).total_rows() == 2);
+  CHECK_THROWS_WITH(dataset_of("subject,key,rt\na,f,1\na,j,3\nMean:,,2\n"), ContainsSubstring("sum up"));
+  CHECK(dataset_of("task,rt\nproduct,1\nsum,2\n").total_rows() == 2);
+  CHECK(dataset_of("task,rt\nproduct,1\nsum,2\nsum,\n").total_rows() == 3);
+}
+
 TEST_CASE("files are joined by their headers") {
   const Dataset data = two_files("x,y\n1,2\n", "z,X\n3,4\n");
   CHECK(by_subject(data) == "a: 1; b.2: 4");

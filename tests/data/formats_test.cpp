@@ -17,6 +17,21 @@ TEST_CASE("a workbook's first sheet is read, or the one that is named") {
                     ContainsSubstring("found: Trials, Other"));
 }
 
+TEST_CASE("a cover sheet is passed over") {
+  const auto sheet = [](const std::vector<std::string>& cells) {
+    std::string rows;
+    for (const std::string& cell : cells) rows += R"(<row><c t="str"><v>)" + cell + "</v></c></row>";
+    return "<worksheet>" + rows + "</worksheet>";
+  };
+  const std::string book =
+      make_zip({{"xl/workbook.xml", R"(<w><sheet name="Read me" r:id="a"/><sheet name="Data" r:id="b"/></w>)"},
+                {"xl/_rels/workbook.xml.rels",
+                 R"(<r><r Id="a" Type="/worksheet" Target="a"/><r Id="b" Type="/worksheet" Target="b"/></r>)"},
+                {"xl/a", sheet({"Study", "of", "two", "long", "years"})},
+                {"xl/b", sheet({"x", "1", "2", "3"})}});
+  CHECK(read_as(book) == "x / 1 / 2 / 3");
+}
+
 TEST_CASE("a sheet's cells are read as Excel shows them") {
   const std::string strings =
       "<si><r><t>sub</t></r><r><t>ject</t></r><rPh><t>no</t></rPh></si><si><t>a_x000A_b</t></si>";
