@@ -10,5 +10,8 @@ list(TRANSFORM components REPLACE "(.+)" "$<TARGET_OBJECTS:\\1>" OUTPUT_VARIABLE
 add_library(hunch_runtime STATIC ${objects})
 set_target_properties(hunch_runtime PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib LINKER_LANGUAGE CXX)
 
-# What a program that links the archive needs besides.
-set(HUNCH_RUNTIME_LIBRARIES $<TARGET_FILE:fmt::fmt> -pthread -ldl PARENT_SCOPE)
+# The archive carries its own fmt, so that what links it runs where fmt is not installed.
+foreach(component IN LISTS components)
+  target_compile_definitions(${component} PRIVATE FMT_HEADER_ONLY)
+endforeach()
+set(HUNCH_RUNTIME_LIBRARIES -pthread -ldl PARENT_SCOPE)

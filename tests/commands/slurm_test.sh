@@ -18,8 +18,7 @@ finish() {
   local status=$?
   set +e
   ((status == 0)) || tail -n 20 "$work"/*.log "$work"/*.out
-  jobs -p | xargs -r kill -KILL
-  wait 2>/dev/null
+  { jobs -p | xargs -r kill -KILL && wait; } 2>/dev/null
   rm -rf "$work"
 }
 trap finish EXIT

@@ -51,6 +51,9 @@ TEST_CASE_METHOD(InstalledStudy, "a fitter gives hunch's results, with neither h
   CHECK(succeed({"out/coin", "simulate", "--subjects", "9", "--rows", "30"}) == simulated);
   CHECK(succeed({"out/coin", "fit", "--data", "simulated.csv"}) == fits);
   CHECK(run({"out/coin", "compile"}).status == 2);
+
+  environment["LD_TRACE_LOADED_OBJECTS"] = "1";
+  CHECK_THAT(run({"out/coin"}).out, ContainsSubstring("libc.so") && !ContainsSubstring("libfmt"));
 }
 
 TEST_CASE_METHOD(InstalledStudy, "an outside project finds the package and links a model in") {

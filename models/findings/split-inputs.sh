@@ -1,9 +1,9 @@
 #!/bin/sh
-# Makes the inputs on which the Split-HMM shows its effects. Usage: make-split.sh PATH/TO/hunch [FOLDER]
+# Makes the inputs on which the Split-HMM shows its effects. Usage: split-inputs.sh PATH/TO/hunch [FOLDER]
 set -eu
 
 hunch=$1
-out=${2:-$(dirname "$0")}
+out=${2:-.}
 work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 
@@ -13,11 +13,11 @@ ramp() {
   name=$1 cued=$2
   shift 2
   echo "$@" | awk -F '[: ]' -v cued="$cued" '{
-    print "trial,behaviour,cue"
+    print "subject,trial,behaviour,cue"
     for (i = 1; i + 2 < NF; i += 2) for (t = $i + (i > 1); t <= $(i + 2); t++) {
       x = $(i + 1) + ($(i + 3) - $(i + 1)) * (t - $i) / ($(i + 2) - $i)
       tenths = x < 5 ? int(x + 0.5) : 10 - int(10.5 - x)
-      printf "%d,%g,%d\n", t, tenths / 10, (tenths < cued ? -1 : 0)
+      printf "1,%d,%g,%d\n", t, tenths / 10, (tenths < cued ? -1 : 0)
     }
   }' >"$out/split-$name.csv"
 }
