@@ -52,7 +52,7 @@ std::size_t typing_distance(const std::string& from, const std::string& to) {
 
 std::string program_help(const std::string& program, const std::string& about, const std::vector<Command>& commands) {
   std::string help = fmt::format("{}\n\nUsage: {} COMMAND [OPTION...]\n\nCommands:\n", about, program);
-  for (const Command& command : commands) help += help_entry(command.name, command.summary, 13);
+  for (const Command& command : commands) help += help_entry(command.name, command.summary, 14);
   return help + fmt::format(
                     "\n'{0} COMMAND --help' gives a command's options and examples; '{0} --version' the version.\n"
                     "Exit status: 0 done, 1 a fault in a model or the data, 2 a wrong call.\n",

@@ -2,12 +2,18 @@
 
 namespace hunch::test {
 
-TEST_CASE_METHOD(Bandit, "every command has help with an example", "[program]") {
-  const std::string overview = output("--help");
-  for (const std::string command : {"check", "compile", "run", "simulate", "fit", "compare", "recover", "merge"}) {
-    CHECK_THAT(overview, says("  " + command + " "));
+TEST_CASE_METHOD(Bandit, "every command has help with an example, and is in the manual", "[program]") {
+  const std::string manual = read(HUNCH_SOURCE_DIR "/docs/commands.md");
+  int commands = 0;
+  for (const std::string& line : split_text(output("--help"), '\n')) {
+    if (!line.starts_with("  ") || line[2] == ' ') continue;
+    const std::string command = split_text(line, ' ').at(2);
     CHECK_THAT(output(command + " --help"), says("Examples:\n  hunch " + command));
+    CHECK_THAT(manual, says("`" + command));
+    ++commands;
   }
+  CHECK(commands > 10);
+  CHECK(output("--version").starts_with("hunch "));
 }
 
 TEST_CASE_METHOD(Bandit, "a wrong call ends with status 2 and says what is wrong", "[program]") {

@@ -70,6 +70,19 @@ TEST_CASE_METHOD(TwoPeople, "an output file comes with a record of how it was ma
   CHECK(read("out.csv.record.json") != record);
 }
 
+TEST_CASE_METHOD(TwoPeople, "a full disk and a closed pipe are reported as such", "[run]") {
+  const std::string command = "run bandit.hunch:learner --data few.csv --grid alpha=0.1:0.7:20000";
+  CHECK_THAT(refusal(1, command + " -o /dev/full"), says("the disk is full"));
+  const Outcome piped = run({"bash", "-o", "pipefail", "-c", "\"$0\" " + command + " | head -n 1", HUNCH_PROGRAM});
+  CHECK(piped.status == 1);
+  CHECK_THAT(piped.err, says("the pipe was closed"));
+
+  write("out.csv", "old");
+  file_size_limit = 100'000;
+  CHECK_THAT(refusal(1, command + " -o out.csv"), says("left as it was"));
+  CHECK(read("out.csv") == "old");
+}
+
 TEST_CASE_METHOD(Console, "a failed run names its row, and leaves the old output", "[run]") {
   write("root.hunch", "input x : real\nreadout y = sqrt(x)");
   write("x.csv", "x\n4\n-1\n");
