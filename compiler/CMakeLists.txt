@@ -8,5 +8,5 @@ install(TARGETS hunch DESTINATION bin)
 
 # The build tree is laid out like an installation, so that hunch finds its files in the same way in both.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/hunch ${PROJECT_BINARY_DIR}/share/hunch)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime ${PROJECT_BINARY_DIR}/include/hunch/runtime SYMBOLIC COPY_ON_ERROR)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/models ${PROJECT_BINARY_DIR}/share/hunch/models SYMBOLIC COPY_ON_ERROR)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime ${PROJECT_BINARY_DIR}/include/hunch/runtime SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/models ${PROJECT_BINARY_DIR}/share/hunch/models SYMBOLIC)

@@ -20,7 +20,7 @@ constexpr std::size_t header_bytes = 128;
 
 thread_local std::string complaint;
 
-void keep_complaint(int level, char* message) {  // NOLINT(readability-non-const-parameter)
+void keep_complaint(int level, const char* message) {
   if (level <= MATIO_LOG_LEVEL_CRITICAL && complaint.empty()) complaint = message;
 }
 
@@ -81,7 +81,8 @@ void check_size(const File& file, const std::string& name, std::size_t most_valu
 const Api& api() {
   static const Api loaded = [] {
     Api fresh;
-    fresh.log_to("hunch", keep_complaint);
+    // Whether the message is const depends on matio's version.
+    fresh.log_to("hunch", [](int level, auto* message) { keep_complaint(level, message); });
     return fresh;
   }();
   return loaded;

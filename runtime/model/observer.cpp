@@ -78,7 +78,7 @@ Cells Observer::read_last_row() const {
   std::vector<const double*> columns(columns_.size());
   std::ranges::transform(columns_, columns.begin(), [](const auto& column) { return column.data(); });
   std::vector<unsigned char> marks = marks_;
-  marks.back() |= kernel::mark::ends_episode;
+  marks.at(marks.size() - 1) |= kernel::mark::ends_episode;
   const kernel::Series series{std::ssize(marks), columns.data(), marks.data(), 1};
   std::vector<double> line(readouts.size() + 1);
   kernel::Run run{.series = &series, .params = params_.data()};
