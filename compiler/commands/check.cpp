@@ -4,9 +4,12 @@
 #include <algorithm>
 #include <array>
 
+#include "compiler/check/describe.hpp"
 #include "compiler/commands/arguments.hpp"
 #include "compiler/commands/check_json.hpp"
 #include "compiler/commands/commands.hpp"
+#include "compiler/commands/diagram.hpp"
+#include "runtime/cli/reporting.hpp"
 #include "runtime/model/error.hpp"
 
 namespace hunch::cli {
@@ -100,13 +103,39 @@ std::string outline(const ModelInfo& model) {
   return text;
 }
 
+void report_models(const Reporter& reporter, const std::vector<std::string>& arguments) {
+  std::vector<ModelInfo> infos;
+  std::vector<report::Diagram> diagrams;
+  for (const std::string& argument : arguments) {
+    for (const typed::Model& model : load_argument(argument)) {
+      infos.push_back(describe(model));
+      diagrams.push_back(diagram_of(model));
+    }
+  }
+  std::vector<const ModelInfo*> models(infos.size());
+  std::ranges::transform(infos, models.begin(), [](const ModelInfo& info) { return &info; });
+  report::Page page = reporter.page(models, nullptr);
+  for (std::size_t m = 0; m < infos.size(); ++m) {
+    page.section("Model " + infos[m].name);
+    report::add_diagram(page, infos[m].name, diagrams[m]);
+    page.listing(outline(infos[m]));
+  }
+  reporter.write(page);
+}
+
 int check_models(const Call& call) {
   const std::string format = call.text("--format").value_or("text");
   if (format != "text" && format != "json") throw UsageError(fmt::format("--format is text or json, not '{}'", format));
-  if (format == "json" && !call.operands.empty()) return check_as_json(call.operands);
+  const Reporter reporter(call);
+  if (format == "json" && !call.operands.empty()) {
+    const int status = check_as_json(call.operands);
+    if (status == 0 && reporter.wanted()) report_models(reporter, call.operands);
+    return status;
+  }
   std::vector<std::string> outlines;
   for (const Generated& model : generate_models(call.operands)) outlines.push_back(outline(model.info));
   print(fmt::format("{}", fmt::join(outlines, "\n")));
+  if (reporter.wanted()) report_models(reporter, call.operands);
   return 0;
 }
 
@@ -116,7 +145,8 @@ Command check_command() {
   return {.name = "check",
           .summary = "Checks models, and prints their inputs, parameters, states and responses.",
           .operands = "MODEL...",
-          .options = {{"--format", Option::Takes::one, "text|json", "With json, lists errors for an editor."}},
+          .options = Options{{"--format", Option::Takes::one, "text|json", "With json, lists errors for an editor."}} +
+                     report_options(),
           .examples = {"tracking.hunch", "tracking.hunch --format json"},
           .action = check_models};
 }

@@ -88,6 +88,9 @@ void check_compare_options(const CompareOptions& options, std::span<const std::s
 
 /// Writes the table to a file, or to standard output if `path` is empty.
 void write_comparison(const Comparison& comparison, const std::string& path);
+/// The headers and then a line for each standing: rounded, and best first.
+[[nodiscard]] std::vector<std::vector<std::string>> rounded_ranking(const Comparison& comparison,
+                                                                    const Ranking& ranking);
 /// For a terminal: aligned, rounded and best first.
 [[nodiscard]] std::string format_comparison(const Comparison& comparison);
 

@@ -50,6 +50,15 @@ std::vector<StandingColumn> standing_columns(const Comparison& comparison) {
 }
 
 std::string format_ranking(const Comparison& comparison, const Ranking& ranking) {
+  const std::size_t count = ranking.subjects.size();
+  const auto& by = comparison.options.by;
+  return fmt::format("{}{} subject{}\n{}", by ? fmt::format("{} = {}: ", *by, ranking.stratum) : "", count,
+                     count == 1 ? "" : "s", align_cells(rounded_ranking(comparison, ranking)));
+}
+
+}  // namespace
+
+std::vector<std::vector<std::string>> rounded_ranking(const Comparison& comparison, const Ranking& ranking) {
   std::vector<StandingColumn> columns = standing_columns(comparison);
   std::erase_if(columns, [&](const StandingColumn& column) { return !known_anywhere(comparison, column.field); });
   std::vector<std::vector<std::string>> lines{{comparison.options.families.empty() ? "model" : "family"}};
@@ -65,13 +74,8 @@ std::string format_ranking(const Comparison& comparison, const Ranking& ranking)
     }
     if (comparison.has_status) line.push_back(std::to_string(standing.not_ok));
   }
-  const std::size_t count = ranking.subjects.size();
-  const auto& by = comparison.options.by;
-  return fmt::format("{}{} subject{}\n{}", by ? fmt::format("{} = {}: ", *by, ranking.stratum) : "", count,
-                     count == 1 ? "" : "s", align_cells(lines));
+  return lines;
 }
-
-}  // namespace
 
 void write_comparison(const Comparison& comparison, const std::string& path) {
   const std::vector<StandingColumn> columns = standing_columns(comparison);

@@ -128,9 +128,15 @@ void write_runs(std::vector<Runner> runners, const Dataset& data, const RunTable
     Progress progress(runner.model().info().name, batches);
     write_in_order(writer, batches, options.threads, [&](long batch, int thread, OrderedRows& rows) {
       if (by_subject) {
-        runner.summaries(batch, thread, [&](const RunSummary& run) { format.write(run, kept[run.subject], rows); });
+        runner.summaries(batch, thread, [&](const RunSummary& run) {
+          if (options.watch_summaries) options.watch_summaries(model, run);
+          format.write(run, kept[run.subject], rows);
+        });
       } else {
-        runner.readouts(batch, thread, [&](const Readouts& lines) { format.write(lines, rows); });
+        runner.readouts(batch, thread, [&](const Readouts& lines) {
+          if (options.watch_readouts) options.watch_readouts(model, lines);
+          format.write(lines, rows);
+        });
       }
       if (options.show_progress) progress.advance();
     });

@@ -1,6 +1,7 @@
 // The table that `run` writes.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,9 @@ struct RunTableOptions {
   int threads = 1;
   std::string path;  ///< Empty for standard output.
   bool show_progress = false;
+  /// Are told of the results as they are written, from several threads at once. May be empty.
+  std::function<void(std::size_t model, const Readouts&)> watch_readouts;
+  std::function<void(std::size_t model, const RunSummary&)> watch_summaries;
 };
 
 /// Runs each model on the subjects of `data`, and writes the union of their columns as the results come.

@@ -24,6 +24,8 @@ class Simulator {
   [[nodiscard]] const Dataset& data() const { return *data_; }
   [[nodiscard]] const Origins& origins() const { return origins_; }
   [[nodiscard]] std::uint64_t seed() const { return seed_; }
+  /// The rows on which a member is drawn.
+  [[nodiscard]] const OwnedSeries& design(const Member& member) const { return binding_.owned(member.design); }
   /// For standard error.
   [[nodiscard]] std::vector<std::string> warnings() const;
 

@@ -10,8 +10,11 @@
 #include "runtime/cli/commands.hpp"
 #include "runtime/cli/fitting.hpp"
 #include "runtime/cli/job.hpp"
+#include "runtime/cli/reporting.hpp"
+#include "runtime/data/cells.hpp"
 #include "runtime/data/output_file.hpp"
 #include "runtime/model/error.hpp"
+#include "runtime/report/reports.hpp"
 
 namespace hunch::cli {
 namespace {
@@ -40,6 +43,7 @@ int compare_saved(const Call& call, const CompareOptions& options) {
     if (call.has(option.name)) throw UsageError(option.name + " is for fitting, and --fits reads fits that are done");
   }
   const std::string path = read_output_path(call);
+  const Reporter reporter(call);
   std::vector<TextTable> tables;
   std::vector<Score> scores;
   for (const std::string& file : call.texts("--fits")) {
@@ -47,8 +51,16 @@ int compare_saved(const Call& call, const CompareOptions& options) {
       scores.push_back(std::move(score));
     }
   }
-  show_comparison(call, compare_scores(scores, options), path);
+  const Comparison comparison = compare_scores(scores, options);
+  show_comparison(call, comparison, path);
   record_output(call, {}, nullptr, tables);
+  if (reporter.wanted()) {
+    report::Page page = reporter.page(std::span<const Model>(), nullptr);
+    page.fact("Data",
+              fmt::format("{} from {}", show_count(std::ssize(scores), "fit"), show_count(std::ssize(tables), "file")));
+    report::report_comparison(page, comparison);
+    reporter.write(page);
+  }
   return 0;
 }
 
@@ -88,6 +100,7 @@ int compare_models(const Call& call, const CompareOptions& options) {
   for (const Model& model : models) names.push_back(model.info().name);
   check_compare_options(options, names);
   const std::string path = read_output_path(call);
+  const Reporter reporter(call);
   std::vector<ModelFits> all = plan_fits(call, models);
   const Dataset data = read_data(call, models);
   const std::vector<Binding> bindings = bind_models(data, models);
@@ -109,9 +122,15 @@ int compare_models(const Call& call, const CompareOptions& options) {
     }
     check_same_cells(data, s, models, bindings, tallies);
   }
-  show_comparison(call, compare_scores(scores, options), path);
+  const Comparison comparison = compare_scores(scores, options);
+  show_comparison(call, comparison, path);
   record_output(call, models, &data);
   resumable.finish();
+  if (reporter.wanted()) {
+    report::Page page = reporter.page(models, &data);
+    report::report_comparison(page, comparison);
+    reporter.write(page);
+  }
   return 0;
 }
 
@@ -129,8 +148,8 @@ Command compare_command() {
   return {.name = "compare",
           .summary = "Ranks models on the same data.",
           .operands = "MODEL...",
-          .options = comparing_options() + data_options() + fitting_options() + output_option() + seed_option() +
-                     threads_option(),
+          .options = comparing_options() + data_options() + fitting_options() + output_option() + report_options() +
+                     seed_option() + threads_option(),
           .examples = {"models.hunch --data trials.csv",
                        "models.hunch --data trials.csv --holdout block --evidence heldout",
                        "--fits fits.csv --evidence laplace --by group"},

@@ -3,6 +3,8 @@
 #include "runtime/cli/commands.hpp"
 #include "runtime/cli/fitting.hpp"
 #include "runtime/cli/job.hpp"
+#include "runtime/cli/reporting.hpp"
+#include "runtime/report/reports.hpp"
 
 namespace hunch::cli {
 namespace {
@@ -33,6 +35,7 @@ void write_fits(TableWriter& writer, const Dataset& data, const FitColumns& colu
 int do_fit(const Call& call) {
   const std::vector<Model> models = call.models();
   const std::string path = read_output_path(call);
+  const Reporter reporter(call);
   std::vector<ModelFits> all = plan_fits(call, models);
   const Dataset data = take_shard(call, read_data(call, models));
   const std::vector<Binding> bindings = bind_models(data, models);
@@ -47,6 +50,11 @@ int do_fit(const Call& call) {
   write_fits(writer, data, columns, all);
   record_output(call, models, &data);
   resumable.finish();
+  if (reporter.wanted()) {
+    report::Page page = reporter.page(models, &data);
+    report::report_fits(page, all, data, bindings);
+    reporter.write(page);
+  }
   const auto any_failed = [](const ModelFits& one) {
     return std::ranges::count(one.fits, FitStatus::failed, &Fit::status) > 0;
   };
@@ -59,8 +67,8 @@ Command fit_command() {
   return {.name = "fit",
           .summary = "Estimates each subject's parameters.",
           .operands = "MODEL...",
-          .options = data_options() + fitting_options() + keep_option() + output_option() + seed_option() +
-                     threads_option() + shard_option(),
+          .options = data_options() + fitting_options() + keep_option() + output_option() + report_options() +
+                     seed_option() + threads_option() + shard_option(),
           .examples = {"model.hunch --data trials.csv --keep group -o fits.csv",
                        "model.hunch --data trials.csv --set beta=5 --holdout block",
                        "model.hunch --data trials.csv --pool"},

@@ -45,8 +45,8 @@ std::string digest_data(const Dataset* data, std::span<const TextTable> other) {
 }
 
 std::string digest_options(const Call& call) {
-  const std::set<std::string> apart{"-o",      "--output", "--report", "--threads", "--resume",
-                                    "--shard", "--seed",   "--data",   "--params",  "--fits"};
+  const std::set<std::string> apart{"-o",       "--output", "--report", "--figures", "--show",   "--plot", "--threads",
+                                    "--resume", "--shard",  "--seed",   "--data",    "--params", "--fits"};
   Digest digest;
   digest.add(std::to_string(read_seed(call)));
   for (const auto& [option, values] : call.values) {

@@ -8,8 +8,11 @@
 #include "runtime/cli/designs.hpp"
 #include "runtime/cli/job.hpp"
 #include "runtime/cli/options.hpp"
+#include "runtime/cli/reporting.hpp"
 #include "runtime/cli/resume.hpp"
+#include "runtime/data/cells.hpp"
 #include "runtime/model/error.hpp"
+#include "runtime/report/reports.hpp"
 
 namespace hunch::cli {
 namespace {
@@ -57,6 +60,7 @@ int do_recover(const Call& call) {
   const Evidence evidence = read_recovery_evidence(call);
   const int threads = read_threads(call);
   const std::string path = read_output_path(call);
+  const Reporter reporter(call);
   const std::vector<FitOptions> options = refit_options(call, models, settings);
 
   const Dataset designs = read_designs(call, models);
@@ -90,7 +94,19 @@ int do_recover(const Call& call) {
   resumable.finish();
 
   const std::vector<Refit> refits = refits_of(generations);
-  say(format_recovery(summarise_recovery(refits, evidence)));
+  const Recovery recovery = summarise_recovery(refits, evidence);
+  say(format_recovery(recovery));
+  if (reporter.wanted()) {
+    report::Page page = reporter.page(models, &designs);
+    long subjects = 0, rows = 0;
+    for (const Generation& generation : generations) {
+      subjects += std::ssize(generation.cohort);
+      for (const Member& member : generation.cohort) rows += designs.rows(member.design);
+    }
+    page.fact("Simulation", fmt::format("{}, {}", show_count(subjects, "subject"), show_count(rows, "row")));
+    report::report_recovery(page, recovery);
+    reporter.write(page);
+  }
   const auto failed = [](const Refit& refit) { return refit.score.status == FitStatus::failed; };
   return std::ranges::any_of(refits, failed) ? 1 : 0;
 }
@@ -104,8 +120,8 @@ Command recover_command() {
           .summary = "Simulates, refits, and reports how well parameters and models are recovered.",
           .operands = "MODEL...",
           .options = design_options() + data_options() + own + recovery_evidence_option() + set_option() +
-                     params_option() + keep_option() + output_option() + seed_option() + threads_option() +
-                     resume_option() + shard_option(),
+                     params_option() + keep_option() + output_option() + report_options() + seed_option() +
+                     threads_option() + resume_option() + shard_option(),
           .examples = {"models.hunch --data trials.csv --subjects 100 -o recovery.csv",
                        "model.hunch --rows 200 --subjects 50 --set beta=5",
                        "models.hunch --data trials.csv --subjects 100 --params fits.csv --replay outcome"},

@@ -3,8 +3,10 @@
 #include "runtime/analysis/regress_table.hpp"
 #include "runtime/cli/commands.hpp"
 #include "runtime/cli/options.hpp"
+#include "runtime/cli/reporting.hpp"
 #include "runtime/data/cells.hpp"
 #include "runtime/model/error.hpp"
+#include "runtime/report/reports.hpp"
 
 namespace hunch::cli {
 namespace {
@@ -38,6 +40,7 @@ int do_regress(const Call& call) {
   const ParamOptions settings = read_param_options(call, models);
   const RegressTableOptions table{.axes = settings.grid, .threads = read_threads(call), .path = read_output_path(call)};
   (void)read_seed(call);
+  const Reporter reporter(call);
   const bool by_group = call.has("--group");
   std::vector<Regressor> regressors = choose_regressors(models, call.names("--readout"), settings.grid);
   std::vector<Rival> rivals = by_group ? choose_rivals(regressors, call.texts("--family")) : std::vector<Rival>();
@@ -62,7 +65,7 @@ int do_regress(const Call& call) {
   const RegressOptions options{.nuisance = call.names("--nuisance"),
                                .exclude = call.names("--exclude"),
                                .threads = table.threads,
-                               .totals = by_group};
+                               .totals = by_group || reporter.wanted()};
   const Regression regression = regress(models, subjects, std::move(regressors), data, source, options);
   std::ranges::for_each(regression.notes, say);
   std::ranges::for_each(regression.warnings, warn);
@@ -74,6 +77,11 @@ int do_regress(const Call& call) {
     write_regression(regression, data, table);
   }
   record_output(call, models, &data, tables_of(settings), source.files());
+  if (reporter.wanted()) {
+    report::Page page = reporter.page(models, &data);
+    report::report_regression(page, regression, settings.grid, group ? &*group : nullptr);
+    reporter.write(page);
+  }
   return 0;
 }
 
@@ -84,7 +92,7 @@ Command regress_command() {
           .summary = "Weighs each readout as a regressor of many signals, such as single-trial EEG.",
           .operands = "MODEL...",
           .options = regressing_options() + data_options() + set_option() + params_option() + grid_option() +
-                     keep_option() + output_option() + seed_option() + threads_option(),
+                     keep_option() + output_option() + report_options() + seed_option() + threads_option(),
           .examples = {"learners.hunch --data eeg.csv --signals Cz_0:Pz_600 --exclude reject --grid tau=0:1:101",
                        "learners.hunch --data trials.csv --signal-file eeg/*.npy --readout ps,bs --group"},
           .action = do_regress};

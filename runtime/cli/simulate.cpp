@@ -7,7 +7,10 @@
 #include "runtime/cli/commands.hpp"
 #include "runtime/cli/designs.hpp"
 #include "runtime/cli/options.hpp"
+#include "runtime/cli/reporting.hpp"
 #include "runtime/model/error.hpp"
+#include "runtime/report/reports.hpp"
+#include "runtime/report/traces.hpp"
 
 namespace hunch::cli {
 namespace {
@@ -40,15 +43,26 @@ int do_simulate(const Call& call) {
   const auto count = read_subject_count(call);
   const SimulateTableOptions table{
       .threads = read_threads(call), .path = read_output_path(call), .show_progress = !writes_to_terminal(call)};
+  const report::TraceChoice choice = read_trace_choice(call, models);
+  const Reporter reporter(call);
 
   const Dataset designs = read_designs(call, models);
   const std::vector<Simulator> simulators = make_simulators(call, models, designs);
   const SubjectParams params(models.front(), settings);
   std::ranges::for_each(params.warnings(), warn);
   const std::vector<Member> cohort = choose_cohort(designs, count, params.subjects());
+  std::vector<std::string> names(cohort.size());
+  std::ranges::transform(cohort, names.begin(), &Member::name);
+  (void)report::subjects_to_show(names, choice);
   say(describe_draws(simulators.front(), cohort));
   write_simulation(simulators.front(), cohort, params, table);
   record_output(call, models, &designs, tables_of(settings));
+  if (reporter.wanted()) {
+    report::Page page = reporter.page(models, &designs);
+    page.fact("Simulation", describe_draws(simulators.front(), cohort));
+    report::report_simulation(page, simulators.front(), cohort, params, choice);
+    reporter.write(page);
+  }
   return 0;
 }
 
@@ -59,7 +73,7 @@ Command simulate_command() {
           .summary = "Draws a data set from a model.",
           .operands = "MODEL",
           .options = design_options() + data_options() + set_option() + params_option() + output_option() +
-                     seed_option() + threads_option(),
+                     report_options() + trace_options() + seed_option() + threads_option(),
           .examples = {"model.hunch --subjects 20 --rows 200 -o simulated.csv",
                        "model.hunch --data trials.csv --params fits.csv --replay outcome"},
           .action = do_simulate,

@@ -1,0 +1,160 @@
+// The standing of each model, and the evidence behind it, subject by subject.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+#include <tuple>
+
+#include "runtime/data/cells.hpp"
+#include "runtime/report/heat.hpp"
+#include "runtime/report/panel.hpp"
+#include "runtime/report/reports.hpp"
+#include "runtime/report/words.hpp"
+
+namespace hunch::report {
+namespace {
+
+constexpr double name_margin = 150;
+
+/// The standings' indices and names, best first.
+struct Order {
+  std::vector<std::size_t> indices;
+  std::vector<std::string> names;
+
+  explicit Order(const Ranking& ranking) : indices(ranking.standings.size()) {
+    std::iota(indices.begin(), indices.end(), 0);
+    std::ranges::stable_sort(indices, std::ranges::greater(),
+                             [&](std::size_t k) { return ranking.standings[k].evidence; });
+    for (const std::size_t k : indices) names.push_back(ranking.standings[k].name);
+  }
+};
+
+Svg draw_shares(const Ranking& ranking, const Order& order) {
+  const std::array<std::pair<const char*, double Standing::*>, 3> measures{
+      {{"expected frequency", &Standing::frequency},
+       {"exceedance probability", &Standing::xp},
+       {"protected exceedance", &Standing::pxp}}};
+  const auto count = static_cast<double>(order.names.size());
+  const Axis models = downward(name_axis(order.names, static_cast<int>(count)));
+  Svg svg;
+  Box box{name_margin, 26, 228, 24 * count};
+  for (const auto& [title, field] : measures) {
+    const Panel panel(svg, box, {0, 1, {{0, "0"}, {0.5, "0.5"}, {1, "1"}}},
+                      box.x == name_margin ? models : models.unlabelled(), name_margin);
+    svg.line(panel.place({1 / count, models.low}), panel.place({1 / count, models.high}), {colour::rule, 1, "4 3"});
+    for (std::size_t i = 0; i < order.indices.size(); ++i) {
+      const double share = ranking.standings[order.indices[i]].*field;
+      const Point end = panel.place({share, static_cast<double>(i + 1)});
+      svg.rectangle({box.x, end.y - 8, end.x - box.x, 16}, colour::blue);
+      svg.text({end.x + (share > 0.8 ? -5 : 5), end.y}, with_decimals(share, 3),
+               share > 0.8 ? Font{.align = Align::right, .colour = "#ffffff"} : Font{});
+    }
+    panel.frame();
+    panel.heading(title);
+    box.x += box.width + 26;
+  }
+  svg.height = box.bottom() + 26;
+  return svg;
+}
+
+/// How far each model is behind each subject's best, in the order of the models. Subjects go by winner, and then by
+/// lead.
+struct Shortfalls {
+  std::vector<std::string> subjects;
+  Heat heat;
+
+  Shortfalls(const Ranking& ranking, const Order& order) {
+    const std::size_t models = order.indices.size();
+    std::vector<std::tuple<long, double, std::size_t, std::vector<double>>> columns;
+    for (std::size_t s = 0; s < ranking.subjects.size(); ++s) {
+      std::vector<double> behind(models);
+      for (std::size_t i = 0; i < models; ++i) behind[i] = ranking.evidence[s * models + order.indices[i]];
+      const long winner = std::ranges::max_element(behind) - behind.begin();
+      const double best = behind[winner];
+      double runner_up = -std::numeric_limits<double>::infinity();
+      for (long i = 0; i < std::ssize(behind); ++i) {
+        behind[i] -= best;
+        if (i != winner) runner_up = std::max(runner_up, behind[i]);
+      }
+      columns.emplace_back(winner, runner_up, s, std::move(behind));
+    }
+    std::ranges::sort(columns);
+    heat = {static_cast<long>(models), std::ssize(columns)};
+    for (const auto& column : columns) subjects.push_back(ranking.subjects[std::get<2>(column)]);
+    for (std::size_t i = 0; i < models; ++i) {
+      for (const auto& column : columns) heat.values.push_back(std::get<3>(column)[i]);
+    }
+  }
+};
+
+Svg draw_shortfalls(const Shortfalls& shortfalls, const Order& order) {
+  constexpr long most_columns = 1300, most_named = 54;
+  const Heat& heat = shortfalls.heat;
+  const Range range{-10, 0};
+  const auto columns = static_cast<double>(heat.columns);
+  const Box box{name_margin, 10, std::min(670.0, 40 * columns), std::max(30.0 * static_cast<double>(heat.rows), 110.0)};
+  const bool named = heat.columns <= most_named;
+  Svg svg;
+  draw_heat(svg, box, heat.within(heat.rows, most_columns, Heat::Merge::mean), range);
+  const Panel panel(svg, box, named ? Axis{0.5, columns + 0.5} : count_axis(heat.columns, 10, "subjects, in order"),
+                    downward(name_axis(order.names, static_cast<int>(heat.rows))), name_margin);
+  panel.frame();
+  double longest = named ? 0 : 28;
+  for (long s = 0; named && s < heat.columns; ++s) {
+    svg.text({panel.place({static_cast<double>(s + 1), 0}).x, box.bottom() + 5}, shortfalls.subjects[s],
+             {.align = Align::right, .upward = true, .room = 110});
+    longest = std::clamp(text_width(shortfalls.subjects[s], 11), longest, 110.0);
+  }
+  draw_heat_key(svg, {box.right() + 10, box.y}, box.height, {range, true, false, "log evidence − best"});
+  svg.height = box.bottom() + longest + 12;
+  svg.width = box.right() + 80;
+  return svg;
+}
+
+Table evidence_table(const Ranking& ranking, const Order& order) {
+  Table table{{"subject"}};
+  table.headers.insert(table.headers.end(), order.names.begin(), order.names.end());
+  for (std::size_t s = 0; s < ranking.subjects.size(); ++s) {
+    Cells& row = table.rows.emplace_back(Cells{ranking.subjects[s]});
+    for (const std::size_t k : order.indices)
+      row.push_back(with_decimals(ranking.evidence[s * order.indices.size() + k], 2));
+  }
+  return table;
+}
+
+std::string evidence_words(Evidence evidence) {
+  const std::string column = evidence_column(evidence);
+  return evidence == Evidence::bic || evidence == Evidence::aic ? "−" + column + "/2" : column;
+}
+
+}  // namespace
+
+void report_comparison(Page& page, const Comparison& comparison) {
+  for (const std::string& warning : comparison.warnings) page.warning(warning);
+  const std::string rivals = comparison.options.families.empty() ? "model" : "family";
+  for (const Ranking& ranking : comparison.rankings) {
+    const auto& by = comparison.options.by;
+    const std::string stratum = by ? fmt::format("{} = {}", *by, ranking.stratum) : "";
+    page.section(fmt::format("{}: {}", by ? stratum : "Ranking", show_count(std::ssize(ranking.subjects), "subject")));
+    const std::vector<Cells> lines = rounded_ranking(comparison, ranking);
+    page.table({lines.front(), 1, {lines.begin() + 1, lines.end()}});
+    page.paragraph(
+        fmt::format("Best first, by mean log evidence, which here is {}. Figures up to bic are means over subjects.",
+                    evidence_words(comparison.options.evidence)));
+    const Order order(ranking);
+    page.figure("frequencies-" + stratum, draw_shares(ranking, order), "How common each " + rivals + " is",
+                fmt::format("Random-effects selection. Exceedance is the probability of being the commonest in the "
+                            "population. The protected form allows for all being equally common, as on the dashed "
+                            "line, which here has probability {}.",
+                            rounded(ranking.omnibus_risk, 2)));
+    page.figure("evidence-" + stratum, draw_shortfalls(Shortfalls(ranking, order), order), "Evidence by subject",
+                fmt::format("Each column is a subject, whose best {} is darkest. A shortfall of 3 is odds of 20 to 1. "
+                            "Subjects are ordered by their best, and then by its lead.",
+                            rivals));
+    page.table(evidence_table(ranking, order), "Each subject's log evidence");
+  }
+}
+
+}  // namespace hunch::report
