@@ -29,7 +29,7 @@ hunch <- function(command, models = character(), ..., program = Sys.getenv("HUNC
     if (identical(value, TRUE)) return(flag)
     if (is.null(value) || identical(value, FALSE)) return(NULL)
     if (is.data.frame(value)) value <- as_file(value, name)
-    if (name %in% c("subject", "header", "readout")) value <- paste(value, collapse = ",")
+    if (name %in% c("subject", "header")) value <- paste(value, collapse = ",")
     texts <- vapply(value, function(entry) paste(as_text(entry), collapse = ","), "", USE.NAMES = FALSE)
     if (name %in% c("data", "params", "fits", "signal_file")) return(paste0(flag, "=", path.expand(texts)))
     paste0(flag, "=", if (!is.null(names(value))) paste0(names(value), "="), texts)

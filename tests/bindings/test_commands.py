@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import pandas as pd
 import pytest
 
 import hunch
+from hunch import _options
 
 
 def assert_same(got, expected):
@@ -36,6 +38,15 @@ def test_simulate_and_recover_equal_the_command_line(models, typed):
         got = getattr(models["free"], command)(subjects=2, rows=30, set={"noise": 0.2})
         expected = typed(f"{command} learners.hunch:free --subjects 2 --rows 30 --set noise=0.2")
         assert_same(got, expected.astype({"subject": int}))
+
+
+def test_regress_takes_columns_or_arrays(models, trials, typed):
+    trials = trials.dropna().assign(late=lambda frame: frame.estimate**2)[["subject", "outcome", "estimate", "late"]]
+    trials.to_csv("signals.csv", index=False)
+    expected = typed("regress learners.hunch --data signals.csv --signals estimate:late")
+    assert_same(models.regress(trials, "estimate:late"), expected)
+    arrays = {name: rows[["estimate", "late"]].to_numpy() for name, rows in trials.groupby("subject")}
+    assert list(models.regress(trials, arrays).log_bayes_factor) == list(expected.log_bayes_factor)
 
 
 def test_text_stays_text(models, trials):
@@ -126,3 +137,13 @@ def test_ctrl_c_stops_hunch_and_leaves_nothing(models, tmp_path):
     assert not list(scratch.iterdir())
     with pytest.raises(ProcessLookupError):
         os.killpg(python.pid, 0)
+
+
+@pytest.mark.parametrize("command", ["run", "simulate", "fit", "compare", "recover", "regress"])
+def test_the_typed_keywords_are_the_options(command):
+    options = set(
+        re.findall(r"(?m)^  (?:-o, )?--([\w-]+)", subprocess.check_output(["hunch", command, "--help"], text=True))
+    )
+    keywords = getattr(_options, f"{command.title()}Options").__annotations__
+    positional = {"data", "fits", "signals", "signal-file"}
+    assert {keyword.replace("_", "-") for keyword in keywords} - {"quiet"} == options - positional

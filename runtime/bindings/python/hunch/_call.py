@@ -13,7 +13,7 @@ from ._errors import UsageError
 from ._frames import write_frame
 
 _FILE_OPTIONS = {"data", "params", "fits", "signal_file"}
-_COMMA_LISTS = {"subject", "header", "readout"}
+_COMMA_LISTS = {"subject", "header"}
 
 
 class Call:
@@ -88,6 +88,8 @@ def _text(value: object) -> str:
 def _joined(option: str, values: object) -> str:
     """A lone text is passed on as typed. In a list, a comma would silently make two values of one."""
     texts = [_text(value) for value in items_of(values)]
+    if not texts:
+        raise UsageError(f"{option} is given an empty list")
     for text in texts:
         if "," in text and not isinstance(values, str):
             raise UsageError(f"{option} cannot take {text!r}, as it has a comma")

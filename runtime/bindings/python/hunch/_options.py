@@ -29,26 +29,39 @@ class LikelihoodOptions(DataOptions, total=False):
     quiet: bool
 
 
-class CommonOptions(LikelihoodOptions, total=False):
+class OutputOptions(TypedDict, total=False):
+    output: File
+    report: File
+    figures: File
+
+
+class TraceOptions(TypedDict, total=False):
+    show: Names
+    plot: Names
+
+
+class CommonOptions(LikelihoodOptions, OutputOptions, total=False):
     seed: int
     threads: int
-    output: File
 
 
-class RunOptions(CommonOptions, total=False):
+class RunOptions(CommonOptions, TraceOptions, total=False):
     summary: bool
     params: Table
     grid: Mapping[str, Iterable[float] | str]
     keep: Names
     shard: str
-    report: File
 
 
-class SimulateOptions(CommonOptions, total=False):
+class DrawingOptions(CommonOptions, total=False):
     subjects: int
     rows: int
     replay: Names
     params: Table
+
+
+class SimulateOptions(DrawingOptions, TraceOptions, total=False):
+    pass
 
 
 class FittingOptions(CommonOptions, total=False):
@@ -56,7 +69,6 @@ class FittingOptions(CommonOptions, total=False):
     holdout: str
     pool: bool
     resume: bool
-    report: File
 
 
 class FitOptions(FittingOptions, total=False):
@@ -75,27 +87,24 @@ class CompareOptions(FittingOptions, RankingOptions, total=False):
     pass
 
 
-class CompareFitsOptions(RankingOptions, total=False):
-    output: File
-    report: File
+class CompareFitsOptions(RankingOptions, OutputOptions, total=False):
     quiet: bool
 
 
-class RecoverOptions(SimulateOptions, total=False):
+class RecoverOptions(DrawingOptions, total=False):
     starts: int
     evidence: Literal["bic", "aic", "laplace"]
     keep: Names
     resume: bool
     shard: str
-    report: File
 
 
 class RegressOptions(CommonOptions, total=False):
     readout: Names
     nuisance: Names
-    exclude: str
+    exclude: Names
+    keep: Names
     group: bool
     family: Mapping[str, Names]
     params: Table
     grid: Mapping[str, Iterable[float] | str]
-    report: File
