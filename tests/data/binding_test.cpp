@@ -1,6 +1,7 @@
 #include "runtime/data/binding.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "tests/data/support.hpp"
 

@@ -1,6 +1,7 @@
 // Models written by hand, so that fitting is tested apart from the compiler. A row has a covariate x and a response y.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <complex>
 #include <numbers>
