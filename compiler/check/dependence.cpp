@@ -71,6 +71,8 @@ void Dependence::link_state(int index) {
   const Node evidence{Part::evidence, index};
   edges(evidence).push_back({{Part::state, index}});
   if (state.kind != typed::State::Kind::fresh) edges({Part::state, index}).push_back({evidence, Rows::earlier});
+  // A belief comes from the joint, for which every state must have stepped, even one that nothing observes.
+  if (state.kind != typed::State::Kind::fresh) edges({Part::row}).push_back({.to = {Part::state, index}, .draw = true});
   for (const ExprPtr& clause : {state.start, state.step}) {
     link({Part::state, index}, clause);
     link_evidence(evidence, clause);

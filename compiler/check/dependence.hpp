@@ -68,7 +68,7 @@ class Dependence {
     Rows rows = Rows::same;
     const Span* mention = nullptr;
     bool after = false;
-    bool draw = false;
+    bool draw = false;  ///< It orders what a simulation draws, and carries no value.
   };
   using Edges = std::vector<Edge>;
 
