@@ -37,6 +37,13 @@ bool may_give_nan(Op op, const Terms& x) {
   return op == Op::log || op == Op::sqrt || op == Op::logit || op == Op::lgamma || op == Op::digamma;
 }
 
+/// Whether an operation can make a number of ordinary size of an operand that is all but zero.
+bool magnifies(Op op, const Terms& x, std::size_t operand) {
+  if (op == Op::divide) return operand == 1;
+  if (op == Op::power) return operand == 0 && x[1].constant().value_or(0) < 1;
+  return op == Op::log || op == Op::logit || op == Op::lgamma || op == Op::digamma;
+}
+
 Term compare(Op op, Term a, Term b) {
   switch (op) {
     case Op::equal: return equal(a, b);
@@ -53,14 +60,22 @@ Term compare(Op op, Term a, Term b) {
 Value lower_arithmetic(Lowering& lowering, const Expr& expr, const Context& context) {
   Value result = certain(lowering.real(0));
   Terms operands;
+  std::vector<std::size_t> faint;
   for (const auto& arg : expr.args) {
     const Value operand = lowering.value(*arg, context);
     result.known = result.known && operand.known;
     result.inherit(operand);
+    if (operand.may_be_faint) faint.push_back(operands.size());
     operands.push_back(operand.term);
   }
   result.term = apply_entrywise(expr.op, operands);
   if (may_give_nan(expr.op, operands) && !result.term.node().tame) result.inherit({.suspects = {&expr}});
+  for (const std::size_t i : faint) {
+    if (!magnifies(expr.op, operands, i)) continue;
+    const Term lost = map(fn::abs, {primal(operands[i])}) < near_underflow;
+    result.fail_if(lowering.sites.underflow(expr.span), lowering.checks.in_doubles() && lost,
+                   lowering.dimensions(expr.type, context.depth));
+  }
   if (expr.op == Op::clamp) {
     const int site = lowering.sites.error(expr.span, "the lower limit of this clamp, {}, is above its upper limit",
                                           "the order is clamp(x, lo, hi)");

@@ -26,6 +26,7 @@ Value Lowering::value(const Expr& expr, const Context& context) {
   if (may_be_missing_by_itself(expr.op) && result.gaps.empty() && !result.known.is(1) && result.known.axes().empty()) {
     result.gaps = {{&expr, result.known}};
   }
+  if (structure.reads_faint_values(expr)) result.may_be_faint = true;
   return result;
 }
 
@@ -165,7 +166,8 @@ Value Lowering::let(int index, const std::vector<Value>& arguments, const Contex
 
   std::vector<ir::NodeId> signature;
   for (const Value& argument : arguments) {
-    signature.insert(signature.end(), {argument.term.id, argument.known.id, argument.is_distribution ? -2 : -1});
+    signature.insert(signature.end(), {argument.term.id, argument.known.id, argument.is_distribution ? -2 : -1,
+                                       argument.may_be_faint ? -2 : -1});
     for (const auto& [site, fault] : argument.faults) signature.insert(signature.end(), {site, fault.bad.id});
   }
   const auto key = std::tuple(index, signature, inner.depth, inner.mode());

@@ -50,6 +50,27 @@ Mentions Structure::find_mentions(const typed::Expr& expr) const {
   return all;
 }
 
+bool Structure::reads_faint_values(const typed::Expr& expr) const {
+  using typed::Op;
+  const auto [found, added] = faint_.try_emplace(&expr, false);
+  if (!added) return found->second;
+  const auto reads = [&](const typed::ExprPtr& part) { return reads_faint_values(*part); };
+  switch (expr.op) {
+    case Op::belief:
+    case Op::smoothed:
+    case Op::forecast_states:
+    case Op::forecast_observation: return found->second = expr.type.kind == typed::Type::Kind::real;
+    case Op::table:
+    case Op::counts: return found->second = model_.tables[expr.ref].retain && model_.tables[expr.ref].toward;
+    case Op::memory:
+    case Op::memory_before: return found->second = reads(model_.memories[expr.ref].step);
+    default:
+      return found->second =
+                 expr.type.kind == typed::Type::Kind::real &&
+                 ((expr.op == Op::let && reads(model_.lets[expr.ref].body)) || std::ranges::any_of(expr.args, reads));
+  }
+}
+
 const States& Structure::observed_by(int observation) const {
   return mentions(*model_.observations[observation].distribution).now;
 }

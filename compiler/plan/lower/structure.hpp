@@ -24,6 +24,8 @@ class Structure {
   explicit Structure(const typed::Model& model);
 
   [[nodiscard]] const Mentions& mentions(const typed::Expr& expr) const;
+  /// Whether it reads, on any row, a distribution of finite states or counts that may fade.
+  [[nodiscard]] bool reads_faint_values(const typed::Expr& expr) const;
   [[nodiscard]] const States& observed_by(int observation) const;
   /// The states of the same row that draw one of `states`, and `states` themselves.
   [[nodiscard]] States ancestors(States states) const;
@@ -45,6 +47,7 @@ class Structure {
 
   const typed::Model& model_;
   mutable std::map<const typed::Expr*, Mentions> mentions_;
+  mutable std::map<const typed::Expr*, bool> faint_;
 };
 
 }  // namespace hunch::lower

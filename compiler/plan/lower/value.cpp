@@ -30,6 +30,7 @@ Fault anywhere(Fault fault, const Axes& axes) {
 
 void Value::inherit(const Value& operand) {
   constexpr std::size_t worth_naming = 6;
+  may_be_faint = may_be_faint || operand.may_be_faint;
   for (const auto& [site, fault] : operand.faults) add_fault(faults, site, fault);
   for (const Expr* suspect : operand.suspects) {
     if (suspects.size() < worth_naming && std::ranges::count(suspects, suspect) == 0) suspects.push_back(suspect);

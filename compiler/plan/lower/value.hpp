@@ -49,6 +49,8 @@ struct Value {
   Term known;                    ///< Never varies along the value's own dimensions.
   Term log;                      ///< The logarithm of a distribution, where that is more exact than the distribution.
   bool is_distribution = false;  ///< By construction, unless it has a fault.
+  /// Whether it comes from the observer's probabilities, and so may be positive and yet too small for a double.
+  bool may_be_faint = false;
   Faults faults;
   std::vector<const Expr*> suspects;  ///< Some of the operations that could have made it NaN.
   std::vector<Gap> gaps;              ///< Some of the reasons why it could be missing.
