@@ -1,6 +1,8 @@
 // The constructors of distributions over a finite domain.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "compiler/diagnostics/diagnostics.hpp"
 #include "compiler/plan/lower/formulas.hpp"
 #include "compiler/plan/lower/lowering.hpp"
@@ -116,14 +118,19 @@ class Constructor {
     const Value mean = operand(0);
     const Value sd = operand(1);
     // Measured from the nearest level, whose weight is then 1 however small the deviation is.
-    const Term distance = square(lowering_.number_of(level_, expr_.type.domains[0]) - mean.term);
+    // (x - mean)^2 is taken less (within - mean)^2, which would swamp it if the mean were far outside the domain.
+    const auto [lowest, highest] = std::ranges::minmax(lowering_.model.domains[expr_.type.domains[0]].numbers);
+    const Term within =
+        map(fn::min, {map(fn::max, {primal(mean.term), lowering_.real(lowest)}), lowering_.real(highest)});
+    const Term x = lowering_.number_of(level_, expr_.type.domains[0]);
+    const Term distance = (x - within) * (x - (2 * mean.term - within));
     const Term nearest = smallest(primal(distance), {axis_});
     constexpr double narrowest = 1e-100;
     const Term sharpness = 0.5 / square(select(sd.term < narrowest, narrowest, sd.term));
     Value p = from_log_weights((nearest - distance) * sharpness, {&mean, &sd});
     Sites& sites = lowering_.sites;
     p.fail_if(sites.unless_underflow(expr_.args[0]->span, "the mean " + quoted(0) + " is {}", "a mean must be finite"),
-              !is_finite(mean.term), {}, mean.term);
+              !is_finite(2 * mean.term), {}, mean.term);
     p.fail_if(sites.error(expr_.args[1]->span, "the standard deviation " + quoted(1) + " is {}",
                           "it must not be negative; give the parameter a lower bound"),
               !(0 <= sd.term), {}, sd.term);
