@@ -1,4 +1,5 @@
 // Values from earlier rows: `prev` and memories.
+#include "compiler/diagnostics/diagnostics.hpp"
 #include "compiler/plan/lower/lowering.hpp"
 
 namespace hunch::lower {
@@ -12,6 +13,13 @@ std::string name_of_delayed(const typed::Model& model, const Expr& expr, const s
     case Op::state: return model.states[expr.ref].name;
     default: return otherwise;
   }
+}
+
+/// False of the levels that are most often looked back at, which then need no flag.
+bool may_fail(const typed::Model& model, const Expr& expr) {
+  if (expr.op == Op::let) return model.lets[expr.ref].body->op != Op::input;
+  if (expr.op == Op::prev) return may_fail(model, *expr.args[0]);
+  return expr.op != Op::input && expr.op != Op::state;
 }
 
 }  // namespace
@@ -32,15 +40,19 @@ Value Lowering::delayed(const Expr& expr, int rows, const Context& context) {
   const Term known = carry(graph, name + "_known", Sort::flag, lags, Stage::data, row.starts_sequence, flag(false));
   if (expr.op == Op::input) graph.nodes[values.id].tame = true;
 
+  // A later row may never use the value, so a fault is passed on: as NaN, or beside a level as a flag.
+  Term failed;
+  if (sort_of(expr.type) == Sort::level && may_fail(model, expr)) {
+    failed = carry(graph, name + "_failed", Sort::flag, lags, Stage::data, row.starts_sequence, flag(false));
+  }
   later([=, this, &expr] {
-    Value next = value(expr, inner);
-    if (sort_of(expr.type) == Sort::level) {
-      checks.raise(next.faults, {.owner = values});
-    } else {
-      // The next row may never use the value, so a fault is passed on as NaN.
-      for (const auto& [site, fault] : next.faults) next.term = select(fault.bad, not_a_number, next.term);
-    }
-    for (const auto& [slot, newest] : {std::pair(values, next.term), std::pair(known, next.known)}) {
+    const Value next = value(expr, inner);
+    Term fails = flag(false);
+    for (const auto& [site, fault] : next.faults) fails = fails || fault.bad;
+    const Term kept = sort_of(expr.type) == Sort::level ? next.term : select(fails, not_a_number, next.term);
+    for (const auto& [slot, newest] :
+         {std::pair(values, kept), std::pair(known, next.known), std::pair(failed, fails)}) {
+      if (!slot.exists()) continue;
       if (lags.empty()) {
         assign(slot, newest);
       } else {
@@ -51,7 +63,13 @@ Value Lowering::delayed(const Expr& expr, int rows, const Context& context) {
   });
 
   const auto oldest = [&](Term slot) { return lags.empty() ? slot : index(slot, {{lags[0], level(rows - 1)}}); };
-  return move_to(delays_[key] = {oldest(values), oldest(known)}, expr.type, 0, context.depth);
+  Value& past = delays_[key] = {oldest(values), oldest(known)};
+  if (failed.exists()) {
+    past.fail_if(sites.unless_underflow(expr.span, quote(expr.span) + " could not be computed on an earlier row",
+                                        "make it a readout to see the cause"),
+                 oldest(failed));
+  }
+  return move_to(past, expr.type, 0, context.depth);
 }
 
 Value Lowering::memory_before(int memory) {
