@@ -134,10 +134,11 @@ Hgf::Update Hgf::update(int state) {
   const Term shrinkage = named(1 + expected.variance * all.gain, declared.name + "_shrinkage");
   const Term variance = named(expected.variance / shrinkage, declared.name + "_variance");
   const int site = lowering_.sites.error(
-      declared.span, fmt::format("the precision of the state '{}' is {{}}, which is not positive", declared.name),
+      declared.span,
+      fmt::format("the precision of the state '{}' is {{}}, which is not positive and finite", declared.name),
       "the Gaussian approximation fails when the volatility is too high; lower it, or narrow its parameter's bounds");
   lowering_.checks.raise(
-      site, {!(0 < shrinkage && shrinkage < infinity), 1 / ir::primal(expected.variance) + ir::primal(all.gain)});
+      site, {!(0 < shrinkage && shrinkage < infinity), ir::primal(shrinkage) / ir::primal(expected.variance)});
   return updates_[state] = {{named(expected.mean + variance * all.error, declared.name + "_mean"), variance}, all.sent};
 }
 
