@@ -145,7 +145,7 @@ Code Spelling::compute(NodeId id, const Point& point) const {
       return use(node.args[0], inner);
     }
     default:
-      if (node.op == Op::read && node.tangents != 0)
+      if (node.text == "io.param" && node.tangents != 0)
         return {fmt::format("variable<{}>(io, {})", cell_type(id), arguments(node.args, point))};
       return {fmt::format("{}({})", node.text, arguments(node.args, point))};
   }
