@@ -79,10 +79,24 @@ class StatementWriter {
   }
 
   void within(const Axes& axes, double cells, const std::function<void()>& body) {
-    for (auto axis = axes.begin(); axis != axes.end(); ++axis)
+    // A C++ compiler takes time that is exponential in the depth of a nest of short loops.
+    constexpr std::size_t deepest_nest = 5;
+    const auto nested = axes.size() > deepest_nest ? axes.end() - 2 : axes.begin();
+    if (nested != axes.begin()) open_fused_loop({axes.begin(), nested});
+    for (auto axis = nested; axis != axes.end(); ++axis)
       text_.open(loop(*axis, cells * graph_.cells({axis + 1, axes.end()})));
     body();
-    for (std::size_t i = 0; i < axes.size(); ++i) text_.close();
+    for (auto axis = nested; axis != axes.end(); ++axis) text_.close();
+    if (nested != axes.begin()) text_.close();
+  }
+
+  /// One loop that visits the levels of `axes` in the order of their nest.
+  void open_fused_loop(const Axes& axes) {
+    text_.open(fmt::format("for (unsigned fused = 0; fused < {:.0f}; ++fused)", graph_.cells(axes)));
+    for (auto axis = axes.begin(); axis != axes.end(); ++axis) {
+      text_.line(fmt::format("const int {} = fused / {:.0f} % {};", spelling_.axis_name(*axis),
+                             graph_.cells({axis + 1, axes.end()}), graph_.axes[*axis].size));
+    }
   }
 
   void under(const std::string& head, const std::string& statement) {
