@@ -215,7 +215,7 @@ class Runner {
   HUNCH_INLINE void step(Io& io, [[maybe_unused]] Io& scout, bool cached) {
     // A small digest that nothing keeps never has to leave the registers.
     constexpr bool passing = !may_repeat && !keeps_rows && Running::block_rows == 0 && sizeof(Digest) <= 2048;
-    Only<passing, Digest> scratch;
+    Only<passing, Digest> scratch{};  // A level that is skipped may yet index an array.
     Digest* digest = &io.digest_of(io.row);
     if constexpr (passing) digest = &scratch;
     if constexpr (block_rows == 1) {
