@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <cmath>
 #include <new>
 #include <optional>
 #include <string_view>
@@ -68,8 +70,15 @@ struct Evaluator::Workspaces {
   Workspace usual;
   std::optional<Workspace> wide;
 
+  /// A derivative can leave a double's range while its value does not.
+  [[nodiscard]] bool lost_gradient(const kernel::Run& run) const {
+    if (purpose != Purpose::gradient || !std::isfinite(run.loglik)) return false;
+    return std::ranges::any_of(std::span(run.gradient, model.info().params.size()),
+                               [](double slope) { return std::isnan(slope); });
+  }
+
   void repeat_if_underflowed(kernel::Run& run) {
-    if (run.fault.site < 0 || !model.info().sites.at(run.fault.site).underflow) return;
+    if (run.fault.site < 0 ? !lost_gradient(run) : !model.info().sites.at(run.fault.site).underflow) return;
     if (!wide) wide.emplace(model.entry(purpose, Lanes::wide));
     wide->evaluate_alone(run);
   }
