@@ -1,11 +1,11 @@
 // The reference evaluator against sums that can be done on paper.
-#include "tests/reference/reference.hpp"
+#include "tests/reference/evaluator/reference.hpp"
 
 #include <cmath>
 #include <random>
 
-#include "tests/reference/paths.hpp"
-#include "tests/reference/random_model.hpp"
+#include "tests/reference/evaluator/paths.hpp"
+#include "tests/reference/generator/random_model.hpp"
 #include "tests/reference/trial.hpp"
 #include "tests/support/catch.hpp"
 

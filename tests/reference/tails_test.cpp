@@ -3,47 +3,10 @@
 #include <string>
 #include <vector>
 
-#include "compiler/build/build.hpp"
-#include "tests/reference/random_model.hpp"
-#include "tests/reference/trial.hpp"
+#include "tests/reference/case.hpp"
 #include "tests/support/catch.hpp"
 
 namespace hunch::reference {
-namespace {
-
-using Columns = std::vector<std::vector<double>>;
-
-/// A model, built, with one subject.
-struct Case {
-  typed::Model model;
-  Model built;
-  Rows rows;
-  std::vector<double> params;
-
-  Case(const std::string& text, const Columns& columns)
-      : model(checked(text)),
-        built(build_model(model)),
-        rows{columns, random_marks(model, static_cast<int>(columns[0].size()), 0)} {
-    for (const ParamInfo& param : built.info().params) params.push_back(param.value);
-  }
-
-  [[nodiscard]] Outcome run(Purpose purpose) const {
-    return run_jobs(built, purpose, Lanes::one, {{&rows, params}})[0];
-  }
-
-  void check_against_reference() const {
-    for (const Purpose purpose : {Purpose::readouts, Purpose::gradient}) {
-      const Outcome outcome = run(purpose);
-      INFO(outcome.failure);
-      CHECK(outcome.failure.empty());
-      const std::string fault = departure(model, purpose, {&rows, params}, outcome);
-      INFO(fault);
-      CHECK(fault.empty());
-    }
-  }
-};
-
-}  // namespace
 
 TEST_CASE("exact zeros and certain states stay exact") {
   const Case trial(R"(
@@ -106,6 +69,35 @@ TEST_CASE("a response far in the tail scores a finite number") {
   CHECK_THAT(outcome.numbers[1], WithinRel(-1.0 - 2 - 8000, 1e-12));
 }
 
+TEST_CASE("a discrete Gaussian is right however narrow it is, and however far its mean") {
+  const Case trial(R"(
+    input centre : real
+    input width : real
+    let bell : real[0..2] = gaussian(centre, width)
+    readout p = bell)",
+                   {{0.5, 1e20, -1e200, 1e12}, {0, 1, 1, 1e6}});
+  const std::vector<double> p = trial.run(Purpose::readouts).numbers;
+  REQUIRE(p.size() == 12);
+  CHECK(std::vector(p.begin(), p.begin() + 9) == std::vector<double>{0.5, 0.5, 0, 0, 0, 1, 1, 0, 0});
+  CHECK_THAT(p[10] / p[9], WithinRel(std::exp(1 - 0.5e-12), 1e-14));
+}
+
+TEST_CASE("the derivative survives where a level that is ruled out is favoured almost to overflow") {
+  // The likelihood of the level that cannot be is 2^1020 times that of the other, and its derivative thousands of times
+  // more.
+  const Case trial(R"(
+    input y : bool
+    param p in [0, 1] = 0.4
+    state s : bool start point(false)
+    observe y ~ bernoulli(if s then 0.8 else p)
+    response y ~ forecast(y))",
+                   {std::vector<double>(1020, 1)});
+  const Outcome outcome = trial.run(Purpose::gradient);
+  REQUIRE(outcome.failure.empty());
+  CHECK_THAT(outcome.numbers[0], WithinRel(1020 * std::log(0.4), 1e-12));
+  CHECK_THAT(outcome.numbers[1], WithinRel(1020 / 0.4, 1e-12));
+}
+
 TEST_CASE("surprise does not cancel at counts of ten million") {
   const Case trial(R"(
     input y : bool
@@ -129,13 +121,36 @@ TEST_CASE("a million rows neither underflow nor drift") {
     observe y ~ stay(s, p)
     response y ~ forecast(y)
     summary final = last(belief(s)[true]))",
-                   {column});
+                   {column}, Build::optimised);
   const Outcome summaries = trial.run(Purpose::summaries), gradient = trial.run(Purpose::gradient);
   INFO(summaries.failure << gradient.failure);
   REQUIRE((summaries.failure.empty() && gradient.failure.empty()));
   CHECK_THAT(summaries.numbers[0], WithinRel(0.5 * count * std::log(0.8 * 0.2), 1e-10));
   CHECK_THAT(summaries.numbers[1], WithinRel(0.3, 1e-8));
   CHECK_THAT(gradient.numbers[1], WithinRel(0.5 * count * (1 / 0.8 - 1 / 0.2), 1e-8));
+}
+
+TEST_CASE("a million rows of a chain that moves, and of counts, keep their digits") {
+  constexpr int count = 1'000'000;
+  const Case trial(R"(
+    input y : bool
+    let again = y
+    table coin -> bool ~ dirichlet(1)
+    state s : bool start uniform step stay(prev(s), 0.5)
+    observe y ~ bernoulli(if s then 0.9 else 0.3)
+    observe again ~ coin
+    summary by_states = total(predictive_surprise(y))
+    summary by_counts = total(predictive_surprise(again))
+    summary hindsight = average(smoothed(s)[true])
+    summary change = last(bayesian_surprise(coin)))",
+                   {std::vector<double>(count, 1)}, Build::optimised);
+  const Outcome outcome = trial.run(Purpose::summaries);
+  REQUIRE(outcome.failure.empty());
+  CHECK_THAT(outcome.numbers[1], WithinRel(-count * std::log(0.6), 1e-10));
+  CHECK_THAT(outcome.numbers[2], WithinRel(std::log(count + 1), 1e-10));
+  CHECK_THAT(outcome.numbers[3], WithinRel(0.75, 1e-12));
+  // KL(Beta(1, n) || Beta(1, n + 1)) = 1 / n - ln(1 + 1 / n).
+  CHECK_THAT(outcome.numbers[4], WithinRel(0.5e-12 - 1e-18 / 3, 1e-8));
 }
 
 TEST_CASE("a precision that is not positive names the row, the state and the parameters") {

@@ -1,20 +1,26 @@
 // Generated code on trial against the reference evaluator.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
 #include "compiler/check/model.hpp"
 #include "runtime/model/model.hpp"
-#include "tests/reference/reference.hpp"
+#include "tests/reference/evaluator/reference.hpp"
 
 namespace hunch::reference {
 
 typed::Model checked(const std::string& text);
 
+/// A quick build is not optimised, and takes a fraction of the time.
+enum class Build : std::uint8_t { quick, optimised };
+Model built_from(const typed::Model& model, Build build);
+
 struct Job {
   const Rows* rows = nullptr;
   std::vector<double> params;
+  bool at_bounds = false;  ///< Then there are no central differences.
 };
 
 /// What one purpose gives for one job.

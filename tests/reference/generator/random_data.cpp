@@ -3,8 +3,8 @@
 #include <random>
 
 #include "runtime/kernel/interface.hpp"
-#include "tests/reference/random_model.hpp"
-#include "tests/reference/value.hpp"
+#include "tests/reference/evaluator/value.hpp"
+#include "tests/reference/generator/random_model.hpp"
 
 namespace hunch::reference {
 namespace {
@@ -51,6 +51,17 @@ std::vector<double> random_params(const typed::Model& model, std::uint64_t seed)
   for (const typed::Param& param : model.params) {
     for (std::size_t i = 0; i < param.value.size(); ++i) {
       params.push_back(std::lerp(param.lower[i], param.upper[i], 0.1 + 0.8 * fraction(random)));
+    }
+  }
+  return params;
+}
+
+std::vector<double> random_corner(const typed::Model& model, std::uint64_t seed) {
+  std::mt19937_64 random(seed);
+  std::vector<double> params;
+  for (const typed::Param& param : model.params) {
+    for (std::size_t i = 0; i < param.value.size(); ++i) {
+      params.push_back(fraction(random) < 0.5 ? param.lower[i] : param.upper[i]);
     }
   }
   return params;

@@ -25,7 +25,8 @@ struct Results {
   double loglik = 0;
 };
 
-/// `params` has one number for each entry of each parameter. Only what the purpose needs is computed, or can fail.
+/// `params` has one number for each entry of each parameter. The observer always runs; beyond that, only what the
+/// purpose needs is computed, or can fail.
 Results evaluate(const typed::Model& model, const Rows& rows, const std::vector<double>& params,
                  kernel::Purpose purpose);
 

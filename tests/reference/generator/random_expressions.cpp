@@ -1,4 +1,4 @@
-#include "tests/reference/random_expressions.hpp"
+#include "tests/reference/generator/random_expressions.hpp"
 
 #include <algorithm>
 

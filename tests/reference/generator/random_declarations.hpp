@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "tests/reference/random_expressions.hpp"
+#include "tests/reference/generator/random_expressions.hpp"
 
 namespace hunch::reference {
 

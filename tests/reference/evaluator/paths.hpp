@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "tests/reference/value.hpp"
+#include "tests/reference/evaluator/value.hpp"
 
 namespace hunch::reference {
 

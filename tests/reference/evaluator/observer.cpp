@@ -1,5 +1,5 @@
 // Expressions.
-#include "tests/reference/observer.hpp"
+#include "tests/reference/evaluator/observer.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -80,7 +80,9 @@ Value Observer::evaluate(const typed::Expr& expr, const Place& place) {
     case Op::average:
     case Op::last:
     case Op::slope: return over_rows(expr);
-    default: return expr.op >= Op::forecast_states ? read(expr, row) : evaluate_strictly(expr, place);
+    default:
+      if (expr.op < Op::forecast_states) return evaluate_strictly(expr, place);
+      return remembered(readings_, {&expr, row}, [&] { return read(expr, row); });
   }
 }
 

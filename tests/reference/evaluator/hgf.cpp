@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "runtime/kernel/interface.hpp"
-#include "tests/reference/observer.hpp"
+#include "tests/reference/evaluator/observer.hpp"
 
 namespace hunch::reference {
 
@@ -14,6 +14,7 @@ Vector Observer::level_before(int state, int row) {
   if (first_row(row, kernel::mark::starts_sequence) < row) return levels(row - 1)[state].belief;
   const Value start = evaluate(*model_.states[state].start, {row});
   if (start.missing()) throw Failure("a state whose distribution is missing");
+  if (!(start.densities[0].second > 0)) throw Failure("invalid density");
   return {start.densities[0].first, start.densities[0].second * start.densities[0].second};
 }
 
@@ -47,6 +48,28 @@ Value Observer::level_observation(int observation, int row, bool with_uncertaint
     if (with_uncertainty) density.second = std::sqrt(density.second * density.second + forecast[1]);
   }
   return value;
+}
+
+/// Of the observations of real states. The real ones of one state are jointly Gaussian: for any x, and here for its
+/// forecast mean, p(y) = p(y | x) p(x) / p(x | y).
+Real Observer::log_level_evidence(int row, const Filter& seen) {
+  Real total = 0;
+  for (int state = 0; state < std::ssize(model_.states); ++state) {
+    const Vector forecast = level_forecasts(row)[state].forecast;
+    Real precision = 1 / forecast[1], pull = 0;
+    for (int i = 0; i < std::ssize(model_.observations); ++i) {
+      if (model_.observations[i].real_state != state || !seen(i) || !observed(i, row)) continue;
+      const Real y = evaluate(*model_.observations[i].subject, {row}).number();
+      const Value given_mean = level_observation(i, row, false);
+      total += log_probability(given_mean, y);
+      for (const Density& density : given_mean.densities) {
+        precision += std::pow(density.second, -2);
+        pull += (y - forecast[0]) * std::pow(density.second, -2);
+      }
+    }
+    total += (pull * pull / precision - std::log(forecast[1] * precision)) / 2;
+  }
+  return total;
 }
 
 const std::vector<Level>& Observer::levels(int row) {

@@ -1,9 +1,9 @@
-#include "tests/reference/random_model.hpp"
+#include "tests/reference/generator/random_model.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "tests/reference/random_declarations.hpp"
+#include "tests/reference/generator/random_declarations.hpp"
 
 namespace hunch::reference {
 namespace {

@@ -1,4 +1,4 @@
-#include "tests/reference/paths.hpp"
+#include "tests/reference/evaluator/paths.hpp"
 
 #include <algorithm>
 #include <cmath>

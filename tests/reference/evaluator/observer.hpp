@@ -7,9 +7,9 @@
 #include <tuple>
 #include <vector>
 
-#include "tests/reference/paths.hpp"
-#include "tests/reference/reference.hpp"
-#include "tests/reference/value.hpp"
+#include "tests/reference/evaluator/paths.hpp"
+#include "tests/reference/evaluator/reference.hpp"
+#include "tests/reference/evaluator/value.hpp"
 
 namespace hunch::reference {
 
@@ -43,6 +43,8 @@ class Observer {
   Observer(const typed::Model& model, const Rows& rows, const std::vector<double>& params);
 
   Value evaluate(const typed::Expr& expr, const Place& place);
+  /// Throws if the observer cannot take in this row.
+  void observe(int row);
   Value score(int response, int row);
   bool holds(const typed::ExprPtr& when, int row);
 
@@ -112,6 +114,7 @@ class Observer {
   Vector level_before(int state, int row);
   Real log_volatility(int state, int row, Real parent_offset);
   Value level_observation(int observation, int row, bool with_uncertainty);
+  Real log_level_evidence(int row, const Filter& seen);
   [[nodiscard]] bool has_real_states() const;
 
   const typed::Model& model_;
@@ -122,6 +125,7 @@ class Observer {
 
   std::map<std::tuple<int, int, bool>, Value> lets_;
   std::map<std::pair<int, int>, Value> memories_;
+  std::map<std::pair<const typed::Expr*, int>, Value> readings_;
   std::map<int, std::vector<Factor>> state_factors_;
   std::map<std::pair<int, int>, std::optional<Factor>> observation_factors_;
   std::map<int, Posterior> posteriors_;

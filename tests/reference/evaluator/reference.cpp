@@ -1,9 +1,9 @@
-#include "tests/reference/reference.hpp"
+#include "tests/reference/evaluator/reference.hpp"
 
 #include <cmath>
 #include <limits>
 
-#include "tests/reference/observer.hpp"
+#include "tests/reference/evaluator/observer.hpp"
 
 namespace hunch::reference {
 namespace {
@@ -54,6 +54,7 @@ Results evaluate(const typed::Model& model, const Rows& rows, const std::vector<
   Observer observer(model, rows, params);
   try {
     for (int row = 0; row < std::ssize(rows.marks); ++row) {
+      observer.observe(row);
       if (purpose == kernel::Purpose::readouts) {
         results.readouts.push_back(output_cells(observer, model, model.readouts, row));
       } else {

@@ -1,4 +1,4 @@
-#include "tests/reference/value.hpp"
+#include "tests/reference/evaluator/value.hpp"
 
 #include <algorithm>
 #include <boost/math/special_functions/digamma.hpp>

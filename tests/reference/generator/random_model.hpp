@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "compiler/check/model.hpp"
-#include "tests/reference/reference.hpp"
+#include "tests/reference/evaluator/reference.hpp"
 
 namespace hunch::reference {
 
@@ -23,5 +23,8 @@ Rows random_rows(const typed::Model& model, std::vector<unsigned char> marks, st
 
 /// Well inside the bounds, which must be finite.
 std::vector<double> random_params(const typed::Model& model, std::uint64_t seed);
+
+/// Each at one of its bounds.
+std::vector<double> random_corner(const typed::Model& model, std::uint64_t seed);
 
 }  // namespace hunch::reference

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "runtime/kernel/interface.hpp"
-#include "tests/reference/observer.hpp"
+#include "tests/reference/evaluator/observer.hpp"
 
 namespace hunch::reference {
 
@@ -182,13 +182,15 @@ Value Observer::predictive_surprise(int row, int observation) {
   if (observation < 0 ? !anything_observed(row, row) : !observed(observation, row)) return {};
   const Filter seen = [observation](int i) { return observation < 0 || i == observation; };
   Real surprise = -std::log(sum_of(joint_forecast(row, seen))) - log_scale(row, seen);
-  for (int i = 0; i < std::ssize(model_.observations); ++i) {
-    if (model_.observations[i].real_state < 0 || !seen(i) || !observed(i, row)) continue;
-    surprise -=
-        log_probability(level_observation(i, row, true), evaluate(*model_.observations[i].subject, {row}).number());
-  }
+  if (has_real_states()) surprise -= log_level_evidence(row, seen);
   if (std::isinf(surprise)) throw Failure("an observation of probability zero");
   return scalar(surprise);
+}
+
+void Observer::observe(int row) {
+  state_factors(row);
+  predictive_surprise(row, -1);
+  if (has_real_states()) levels(row);
 }
 
 Real Observer::log_summed_likelihood(int state, int row) {

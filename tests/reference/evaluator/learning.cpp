@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "runtime/kernel/interface.hpp"
-#include "tests/reference/observer.hpp"
+#include "tests/reference/evaluator/observer.hpp"
 
 namespace hunch::reference {
 namespace {
