@@ -41,6 +41,10 @@ class StatementWriter {
       case Op::assign: return fill(cell_of(node_.args[0]), node_.args[1]);
       case Op::call: return each(node_.axes, spelling_.compute(id_, point_).text + ";");
       default:
+        if (is_whole_array_function(graph_, node_)) {
+          each(node_.axes, fmt::format("{} = {};", cell_of(id_), cell_of(node_.args[0])));
+          return text_.line(fmt::format("{}_in_place({});", node_.function->spelling, spelling_.holder(id_, point_)));
+        }
         if (spelling_.branches(id_) && !node_.axes.empty()) return branch(cell_of(id_), id_);
         return each(node_.axes, fmt::format("{} = {};", target(), spelling_.compute(id_, point_).text));
     }
@@ -163,7 +167,10 @@ class StatementWriter {
     if (node_.function == &fn::sum) return {"-0.0", spelling_.plus(body, running, point_)};
     if (node_.function == &fn::largest) return {"-infinity", fmt::format("max({}, {})", running, cell_of(body))};
     if (node_.function == &fn::smallest) return {"infinity", fmt::format("min({}, {})", running, cell_of(body))};
-    if (node_.function == &fn::any_of) return {"false", fmt::format("{} || ({})", running, cell_of(body))};
+    if (node_.function == &fn::any_of) {
+      const Code flag = spelling_.use(body, point_);
+      return {"false", running + " || " + (flag.precedence > fn::both.precedence ? flag.text : "(" + flag.text + ")")};
+    }
     return {"0", fmt::format("select({}, {}, {})", cell_of(body), spelling_.axis_name(node_.bound[0]), running)};
   }
 
@@ -177,7 +184,7 @@ class StatementWriter {
     const bool downward = node_.function == &fn::first_where;
     // A large array is read in the order in which it is stored.
     constexpr double beyond_nearest_cache = 4096;
-    if (!downward && !node_.axes.empty() && axis < node_.axes.back() &&
+    if (!downward && !node_.axes.empty() && axis < node_.axes.back() && node_.bound.size() == 1 &&
         graph_.cells(ir::unite(node_.axes, {axis})) >= beyond_nearest_cache && node_.tangents == 0) {
       const auto [start, step] = fold(cell_of(id_));
       each(node_.axes, fmt::format("{} = {};", cell_of(id_), start));
@@ -188,10 +195,11 @@ class StatementWriter {
     const auto [start, step] = fold(running);
     const bool needs_scope = node_.axes.empty() && !in_place;
     if (needs_scope) text_.open("");
-    within(node_.axes, graph_.axes[axis].size, [&, &start = start, &step = step] {
+    within(node_.axes, graph_.cells(node_.bound), [&, &start = start, &step = step] {
       text_.line(
           fmt::format("{}{} = {};", in_place && !declares_ ? "" : spelling_.cell_type(id_) + " ", running, start));
-      under(loop(axis, 1, downward), fmt::format("{} = {};", running, step));
+      const std::string statement = fmt::format("{} = {};", running, step);
+      downward ? under(loop(axis, 1, true), statement) : each(node_.bound, statement);
       if (!in_place) text_.line(cell_of(id_) + " = running;");
     });
     if (needs_scope) text_.close();

@@ -29,4 +29,10 @@ Purposes Program::users_of(Stage stage) const {
   return users;
 }
 
+bool is_whole_array_function(const Graph& graph, const Node& node) {
+  constexpr double many = 32;
+  const bool is_costly = node.function == &fn::exp || node.function == &fn::log || node.function == &fn::sigmoid;
+  return is_costly && node.stage >= Stage::data && node.tangents == 0 && graph.cells(node.axes) >= many;
+}
+
 }  // namespace hunch::ir

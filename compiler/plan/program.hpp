@@ -66,6 +66,9 @@ struct Program {
   [[nodiscard]] Purposes users_of(Stage stage) const;
 };
 
+/// Whether a node is a costly function of so many cells that a lone run should put them in its lanes.
+[[nodiscard]] bool is_whole_array_function(const Graph& graph, const Node& node);
+
 // The passes, in order.
 
 /// Each node's stage, variation and tangents, to a fixed point through the slots.

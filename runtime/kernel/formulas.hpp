@@ -11,6 +11,30 @@ HUNCH_INLINE auto probability(const T& p) {
   return select(p < 0.0, 0.0, select(p > 1.0, 1.0, p));
 }
 
+/// Applies a function to each cell. Doubles go through it a register's worth at a time, which gives the same bits.
+template <class T, int... Extents>
+void in_place(Array<T, Extents...>& array, const auto& function) {
+  int done = 0;
+  if constexpr (kind_of<T> == kind::real) {
+    for (Pack<native_width> pack; done + native_width <= array.size; done += native_width) {
+      __builtin_memcpy(&pack.reals, array.cells + done, sizeof pack);
+      pack = function(pack);
+      __builtin_memcpy(array.cells + done, &pack.reals, sizeof pack);
+    }
+  }
+  for (; done < array.size; ++done) array.cells[done] = function(array.cells[done]);
+}
+
+void exp_in_place(auto& array) {
+  in_place(array, [](const auto& x) { return exp(x); });
+}
+void log_in_place(auto& array) {
+  in_place(array, [](const auto& x) { return log(x); });
+}
+void sigmoid_in_place(auto& array) {
+  in_place(array, [](const auto& x) { return sigmoid(x); });
+}
+
 namespace filter {
 
 /// The chance of moving between two levels, when v/2 goes to each neighbour.

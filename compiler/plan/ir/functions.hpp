@@ -110,7 +110,7 @@ inline constexpr Function near_divergence = partial("lgamma_divergence", 200);
 inline constexpr Function far_divergence = partial("dirichlet::far_divergence", 200);
 inline constexpr Function relative_entropy = partial("surprise::relative_entropy", 45);
 
-// Reductions over one axis.
+// Reductions.
 inline constexpr Function sum = total("sum", 1);
 inline constexpr Function largest = total("largest", 1);
 inline constexpr Function smallest = total("smallest", 1);

@@ -64,7 +64,7 @@ enum class Op : std::uint8_t {
   select,    ///< args[1] where args[0], else args[2]. What only one branch needs may be skipped.
   index,     ///< args[0], with the level args[1 + i] put for the axis bound[i].
   list,      ///< args[i] at level i of the axis bound[0].
-  reduce,    ///< function, over the axis bound[0] of args[0].
+  reduce,    ///< function, over the axes `bound` of args[0].
   others,    ///< At each level of bound[0], the sum of args[0] over the other levels.
 
   // Effects.

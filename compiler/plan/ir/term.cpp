@@ -51,23 +51,28 @@ std::optional<Term> fold_branches(const Function& function, const Terms& args) {
   return select(choice->arg(0), *yes, *no);
 }
 
+Term reduce_axes(const Function& function, Term body, const Axes& axes, const Terms& extra) {
+  if (&function == &fn::any_of && body.applies(fn::both)) {
+    for (const int flat : {0, 1}) {
+      const Axes alone = without(axes, body.arg(flat).axes());
+      if (alone.empty()) continue;
+      return any_of(any_of(body.arg(0), alone) && any_of(body.arg(1), alone), without(axes, alone));
+    }
+  }
+  Terms args{body};
+  args.insert(args.end(), extra.begin(), extra.end());
+  Node node = applied({.op = Op::reduce, .sort = *function.sort, .bound = axes, .function = &function}, args);
+  node.axes = without(std::move(node.axes), axes);
+  node.tame = body.node().tame;
+  return make(*body.graph, std::move(node));
+}
+
 Term reduce_axis(const Function& function, Term body, AxisId axis, const Terms& extra) {
   if (!body.has(axis)) {
     if (&function == &fn::sum) return body.graph->axes[axis].size * body;
     if (&function == &fn::first_where) return constant(*body.graph, 0, Sort::level);
-    if (&function != &fn::pick) return body;
   }
-  if (&function == &fn::any_of && body.applies(fn::both)) {
-    const Term a = body.arg(0);
-    const Term b = body.arg(1);
-    if (!a.has(axis) || !b.has(axis)) return any_of(a, {axis}) && any_of(b, {axis});
-  }
-  Terms args{body};
-  args.insert(args.end(), extra.begin(), extra.end());
-  Node node = applied({.op = Op::reduce, .sort = *function.sort, .bound = {axis}, .function = &function}, args);
-  node.axes = without(std::move(node.axes), {axis});
-  node.tame = body.node().tame;
-  return make(*body.graph, std::move(node));
+  return reduce_axes(function, body, {axis}, extra);
 }
 
 Term effect(Graph& graph, Node node, const Terms& guards, Term owner) {
@@ -164,6 +169,11 @@ Term list(AxisId axis, const Terms& entries) {
 }
 
 Term reduce(const Function& function, Term body, const Axes& axes, const Terms& extra) {
+  // Where the order does not matter, one loop nest does. Sums go axis by axis, so that their parts can be shared.
+  if (&function == &fn::any_of || &function == &fn::largest || &function == &fn::smallest) {
+    const Axes present = without(body.axes(), without(body.axes(), axes));
+    return present.empty() ? body : reduce_axes(function, body, present, extra);
+  }
   for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) body = reduce_axis(function, body, *axis, extra);
   return body;
 }

@@ -111,6 +111,7 @@ class StorageChooser {
     if (demand.must_store && node.function != &fn::logical_not) return true;
     if (is_free(id)) return false;
     if (crosses_stages || demand.sites > 1 || demand.evaluations > cells) return true;
+    if (demand.evaluations == cells && is_whole_array_function(graph_, node)) return true;
     return !node.name.empty() && demand.evaluations == cells && numbers_in(node) <= small_array;
   }
 

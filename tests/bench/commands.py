@@ -1,0 +1,102 @@
+"""Whole commands, as a user waits for them."""
+
+import re
+import shutil
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+from workshop import HERE, ROOT, Word, Workshop, print_table
+
+COUNTS = HERE / "models/counts.hunch"
+WALK_STATES = 48**3
+
+
+def structure(shop: Workshop) -> None:
+    def walks(name: str) -> list[Word]:
+        file = HERE / "models/walks.hunch"
+        short, long = (shop.simulate(f"{file}:{name}", 1, rows) for rows in (200, 2000))
+        seconds = shop.kernel(file=file, model=name, data=short, work="summaries")["seconds"]
+        peaks = [shop.best("run", f"{file}:{name}", "--data", data, "--summary", repeats=1) for data in (short, long)]
+        memory = f"{peaks[0].megabytes:.0f} MB on 200 rows, {peaks[1].megabytes:.0f} MB on 2,000"
+        return [f"three walks of 48 levels, observed {name}", f"{seconds * 1e9 / 200 / WALK_STATES:.2f} ns per joint state and row; {memory}"]
+
+    def refits() -> list[Word]:
+        blocks = shop.simulate(f"{ROOT}/models/roving.hunch:second_order", 200, 800)
+        usage = shop.hunch("run", ROOT / "models/hmm.hunch", "--data", blocks, "--missing", "catch")
+        return ["`run models/hmm.hunch`, 200 blocks of 800 rows", f"{usage.seconds:.1f} s, with compiling"]
+
+    print_table(["work", "cost"], [walks("apart"), walks("summed"), refits()])
+
+
+def first_subject(data: Path, folder: Path) -> Path:
+    header, *lines = data.read_text().splitlines(keepends=True)
+    first = lines[0].partition(",")[0] + ","
+    (folder / data.name).write_text("".join([header, *(line for line in lines if line.startswith(first))]))
+    return folder / data.name
+
+
+def latency(shop: Workshop) -> None:
+    """The slowest model of each shipped file, on the first subject of its data."""
+
+    def edited(*words: Word) -> float:
+        shutil.rmtree(shop.scratch / "cache", ignore_errors=True)
+        return shop.hunch(*words).seconds
+
+    def row(file: Path) -> list[Word]:
+        data = first_subject(ROOT / f"models/data/{file.stem}.csv", shop.scratch)
+        names = re.findall(r"^model (\w+)", file.read_text(), re.MULTILINE)
+        check = subprocess.run([shop.tree / "bin/hunch", "check", file], capture_output=True, text=True, check=True)
+        fits = [edited("fit", f"{file}:{name}", "--data", data) for name in names if "response" in check.stdout]
+        runs = [edited("run", f"{file}:{name}", "--data", data) for name in names]
+        again = [1000 * shop.best("run", f"{file}:{name}", "--data", data).seconds for name in names]
+        whole = edited("run", file, "--data", data)
+        return [file.name, max(runs), max(fits) if fits else "", max(again), f"{whole:.2f} for {len(names)}"]
+
+    header = ["file", "`run`, edited (s)", "`fit`, edited (s)", "`run`, unedited (ms)", "`run`, all edited (s)"]
+    print_table(header, map(row, sorted((ROOT / "models").glob("*.hunch"))))
+
+
+def files(shop: Workshop) -> None:
+    data, output = shop.simulate(COUNTS, 100, 20_000), shop.scratch / "output.csv"
+    reading = shop.best("run", COUNTS, "--data", data, "--summary", "--threads", 1)
+    writing = shop.best("run", COUNTS, "--data", data, "--threads", 1, "-o", output)
+    read_rate = data.stat().st_size / 1e6 / reading.seconds
+    write_rate = output.stat().st_size / 1e6 / (writing.seconds - reading.seconds)
+    long = shop.simulate(f"{ROOT}/models/roving.hunch:first_order", 1000, 10_000)
+    streamed = shop.hunch("run", f"{ROOT}/models/dirichlet_catch.hunch:dc_tp1_catch", "--data", long, "--grid", "tau=0:0.3:4")
+    print_table(
+        ["work", "cost"],
+        [
+            ["reading CSV, one thread", f"{read_rate:.0f} MB/s"],
+            ["writing CSV, one thread", f"{write_rate:.0f} MB/s"],
+            ["`run` on ten million rows, grid of 4", f"{streamed.megabytes:.0f} MB, {streamed.seconds:.1f} s"],
+        ],
+    )
+
+
+def scaling(shop: Workshop) -> None:
+    model = HERE / "models/hgf.hunch"
+
+    def rows(command: str, subjects: int, length: int) -> Iterator[list[Word]]:
+        sizes = [(subjects, length), (subjects, 10 * length), (10 * subjects, length)]
+        base, *larger = (shop.best(command, model, "--data", shop.simulate(model, *size), *(["--summary"] if command == "run" else [])) for size in sizes)
+        for what, usage in zip(("rows", "subjects"), larger, strict=True):
+            yield [f"`{command}`, {subjects} subjects of {length} rows", what, usage.seconds / base.seconds, usage.megabytes / base.megabytes]
+
+    print_table(["from", "ten times the", "time", "memory"], [*rows("run", 200, 2000), *rows("fit", 40, 300)])
+
+
+def threads(shop: Workshop) -> None:
+    if not (data := shop.peers_data()):
+        return
+    fit = ["fit", shop.peers / "w4.hunch", "--data", data / "hierarchy.csv", "--starts", 8, "--threads"]
+    outputs = [shop.scratch / "one.csv", shop.scratch / "two.csv"]
+    one, two = (shop.best(*fit, count, "-o", output, repeats=5).seconds for count, output in enumerate(outputs, 1))
+    both = min(shop.together([*fit, 1], [*fit, 1]).seconds for _ in range(5))
+    same = "identical" if outputs[0].read_bytes() == outputs[1].read_bytes() else "DIFFERENT"
+    print_table(["W4fit's speed-up by two threads", "by two processes", "output"], [[one / two, 2 * one / both, same]])
+
+
+def regress(shop: Workshop) -> None:
+    subprocess.run([HERE / "regress", shop.tree / "bin/hunch"], env=shop.environment(), check=True)
