@@ -110,8 +110,6 @@ Words Toolchain::command() const {
   Words words{compiler_,
               "-std=c++20",
               "-O2",
-              "-fpeel-loops",
-              "-Wno-ignored-optimization-argument",
               "-march=" + cpu_,
               "-ffp-contract=off",
               "-fno-math-errno",

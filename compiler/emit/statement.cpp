@@ -70,7 +70,8 @@ class StatementWriter {
   /// `cells` are those of the loops within it. Arrays stay in registers only if their loops are unrolled early.
   [[nodiscard]] std::string loop(AxisId axis, double cells, bool downward = false) const {
     constexpr int most_unrolled = 16;
-    constexpr double heaviest_unrolled = 64;
+    // An estimator's few statements are all that it does, and they run for every iteration.
+    const double heaviest_unrolled = program_.purposes == ir::only(kernel::Purpose::loglik) ? 160 : 64;
     const int size = graph_.axes[axis].size;
     const double weight = std::max(weight_of(id_), 1.0 + std::popcount(node_.tangents));
     const bool is_hot =

@@ -279,6 +279,7 @@ Term final_value(Term slot, Stage stage, Term after) {
 }
 
 void assign(Term slot, Term next, const Terms& guards) {
+  if (next.id == slot.id) return;
   // Slots change together, so one that takes another's value may have to go through a copy.
   if (const Op op = next.node().op; op == Op::carried || op == Op::index || op == Op::final)
     next = map(fn::copy, {next});

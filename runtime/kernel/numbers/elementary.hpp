@@ -120,21 +120,38 @@ template <class T>
   return select(x > 0.0 && x < infinity, log_factored(factor_positive(x)), log_at_edge(x));
 }
 
+template <class T>
+HUNCH_INLINE T exp_inline(const T& x) {
+  if (!all(abs(x) < 707.0)) return exp_anywhere(x);
+  const T rounded = mul_add(x, log2e, rounder);
+  return bit_add(exp_reduced(x, rounded - rounder), bit_to_exponent(rounded));
+}
+
+template <class T>
+HUNCH_INLINE T log_inline(const T& x) {
+  if (!all(x >= smallest_normal && x < infinity)) return log_anywhere(x);
+  return log_factored(factor_normal(x));
+}
+
 }  // namespace numeric
 
+// Only a small model has packs of several registers. There a call would cost more than the function, and in a large
+// one inlining would cost more in compiling than it saves.
+
 template <Floating T>
-HUNCH_INLINE T exp(const T& x) {
-  if (!all(abs(x) < 707.0)) return numeric::exp_anywhere(x);
-  const T rounded = mul_add(x, numeric::log2e, numeric::rounder);
-  return bit_add(numeric::exp_reduced(x, rounded - numeric::rounder), bit_to_exponent(rounded));
+inline T exp(const T& x) {
+  return numeric::exp_inline(x);
 }
+template <int W>
+requires(W > native_width) HUNCH_INLINE Pack<W> exp(const Pack<W>& x) { return numeric::exp_inline(x); }
 inline double exp(double x) { return exp<double>(x); }
 
 template <Floating T>
-HUNCH_INLINE T log(const T& x) {
-  if (!all(x >= smallest_normal && x < infinity)) return numeric::log_anywhere(x);
-  return numeric::log_factored(numeric::factor_normal(x));
+inline T log(const T& x) {
+  return numeric::log_inline(x);
 }
+template <int W>
+requires(W > native_width) HUNCH_INLINE Pack<W> log(const Pack<W>& x) { return numeric::log_inline(x); }
 inline double log(double x) { return log<double>(x); }
 
 template <Floating T>
