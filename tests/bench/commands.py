@@ -19,7 +19,10 @@ def structure(shop: Workshop) -> None:
         seconds = shop.kernel(file=file, model=name, data=short, work="summaries")["seconds"]
         peaks = [shop.best("run", f"{file}:{name}", "--data", data, "--summary", repeats=1) for data in (short, long)]
         memory = f"{peaks[0].megabytes:.0f} MB on 200 rows, {peaks[1].megabytes:.0f} MB on 2,000"
-        return [f"three walks of 48 levels, observed {name}", f"{seconds * 1e9 / 200 / WALK_STATES:.2f} ns per joint state and row; {memory}"]
+        return [
+            f"three walks of 48 levels, observed {name}",
+            f"{seconds * 1e9 / 200 / WALK_STATES:.2f} ns per joint state and row; {memory}",
+        ]
 
     def refits() -> list[Word]:
         blocks = shop.simulate(f"{ROOT}/models/roving.hunch:second_order", 200, 800)
@@ -64,7 +67,9 @@ def files(shop: Workshop) -> None:
     read_rate = data.stat().st_size / 1e6 / reading.seconds
     write_rate = output.stat().st_size / 1e6 / (writing.seconds - reading.seconds)
     long = shop.simulate(f"{ROOT}/models/roving.hunch:first_order", 1000, 10_000)
-    streamed = shop.hunch("run", f"{ROOT}/models/dirichlet_catch.hunch:dc_tp1_catch", "--data", long, "--grid", "tau=0:0.3:4")
+    streamed = shop.hunch(
+        "run", f"{ROOT}/models/dirichlet_catch.hunch:dc_tp1_catch", "--data", long, "--grid", "tau=0:0.3:4"
+    )
     print_table(
         ["work", "cost"],
         [
@@ -80,9 +85,19 @@ def scaling(shop: Workshop) -> None:
 
     def rows(command: str, subjects: int, length: int) -> Iterator[list[Word]]:
         sizes = [(subjects, length), (subjects, 10 * length), (10 * subjects, length)]
-        base, *larger = (shop.best(command, model, "--data", shop.simulate(model, *size), *(["--summary"] if command == "run" else [])) for size in sizes)
+        base, *larger = (
+            shop.best(
+                command, model, "--data", shop.simulate(model, *size), *(["--summary"] if command == "run" else [])
+            )
+            for size in sizes
+        )
         for what, usage in zip(("rows", "subjects"), larger, strict=True):
-            yield [f"`{command}`, {subjects} subjects of {length} rows", what, usage.seconds / base.seconds, usage.megabytes / base.megabytes]
+            yield [
+                f"`{command}`, {subjects} subjects of {length} rows",
+                what,
+                usage.seconds / base.seconds,
+                usage.megabytes / base.megabytes,
+            ]
 
     print_table(["from", "ten times the", "time", "memory"], [*rows("run", 200, 2000), *rows("fit", 40, 300)])
 

@@ -36,7 +36,9 @@ def workloads(peers: Path, data: Path) -> list[Workload]:
     first_sequence = (data / "roving.csv").read_text().splitlines(keepends=True)[:801]
     (data / "first.csv").write_text("".join(first_sequence))
     return [
-        Workload("W1", 2_560_000, "ns per row", on(1, "roving.csv", "summaries", subject="sequence", grid=16, step=0.02)),
+        Workload(
+            "W1", 2_560_000, "ns per row", on(1, "roving.csv", "summaries", subject="sequence", grid=16, step=0.02)
+        ),
         Workload("W2", 4_131_304, PER_ITERATION, on(2, "first.csv", "summaries")),
         Workload("W3", 3_200_000, PER_ITERATION, on(3, "roving.csv", "summaries", model="k4"), 4),
         Workload("W3", 3_200_000, PER_ITERATION, on(3, "roving.csv", "summaries", model="k16"), 16),

@@ -1,0 +1,1 @@
+hunch_tests(plan hunch_check hunch_emit hunch_plan)
