@@ -28,7 +28,7 @@ struct Place {
   [[nodiscard]] Place inside() const;
   /// The place of an operand of arithmetic.
   [[nodiscard]] Place vectors() const { return {leading, trailing}; }
-  auto operator<=>(const Place&) const = default;
+  auto operator<=>(const Place&) const = default;  // NOLINT(modernize-use-nullptr): it means the implicit 0
 };
 
 /// Leaves a literal that its place gives no domain. The other operand, or an index, may yet give it one.

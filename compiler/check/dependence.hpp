@@ -32,7 +32,7 @@ class Dependence {
   struct Node {
     Part part;
     int index = 0;
-    auto operator<=>(const Node&) const = default;
+    auto operator<=>(const Node&) const = default;  // NOLINT(modernize-use-nullptr): it means the implicit 0
   };
 
   /// Which rows of a node are meant, seen from the row on which a search begins.

@@ -136,7 +136,7 @@ constexpr auto binary(auto word, auto operand) {
 /// The rest of a list after its first item, which may end in a comma.
 constexpr auto more(auto item, const char* closer) { return *(sign(",") >> (&peek(Sign(closer)) | item)); }
 
-// NOLINTBEGIN(bugprone-chained-comparison,cert-err58-cpp): X3's operators build parsers
+// NOLINTBEGIN(bugprone-chained-comparison,bugprone-macro-parentheses,cert-err58-cpp): X3's operators build parsers
 #define HUNCH_RULE(rule_name) constexpr x3::rule<struct rule_name##_tag> rule_name = #rule_name
 HUNCH_RULE(name);
 HUNCH_RULE(string);
@@ -266,7 +266,7 @@ const auto item_def = need(build(&Builder::declaration, declaration) |
 
 BOOST_SPIRIT_DEFINE(name, string, number, signed_number, integer, simple_domain, domain, type, expression, inner,
                     conjunction, negation, sum, product, factor, atom, declaration, item)
-// NOLINTEND(bugprone-chained-comparison,cert-err58-cpp)
+// NOLINTEND(bugprone-chained-comparison,bugprone-macro-parentheses,cert-err58-cpp)
 
 /// Parses the import, declaration, head of a model or closing brace at `at`, and gives its end.
 std::size_t parse_item(Builder& builder, std::size_t at) {
