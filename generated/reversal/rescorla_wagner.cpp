@@ -1,0 +1,329 @@
+// The model rescorla_wagner of reversal.hunch, as hunch generates it. Edit the model, not this file.
+// A numbered comment quotes the declaration that the code under it is for. runtime/kernel/program.hpp explains
+// the types, and runtime/kernel/runner.hpp has the loops over rows.
+#include "runtime/kernel/entry.hpp"
+
+namespace hunch::kernel {
+namespace {
+
+// Filters, learns, scores and reads out.
+template <class Setup>
+struct Observer : Program<Setup> {
+  HUNCH_NUMBERS(Setup);
+  using Score = Tracked<0b11>;
+
+  // Carried from row to row.
+  Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), Array<Tracked<0b10>, 2>> prev_value;
+
+  // Kept between stages, or too large for the stack.
+  Tracked<0b1> beta;
+  Tracked<0b10> alpha;
+
+  // What each row's data comes to.
+  struct Digest {
+    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), DataLevel> choice;
+    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), DataFlag> choice_scored;
+    Only<wants(for_loglik | for_gradient | for_summaries), Data> choice_entry;
+    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), Array<Data, 2>> value_case;
+    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), Data> value_sum;
+    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), DataFlag> value_test;
+  };
+
+  struct Tape {};
+
+  // Once for each set of parameters.
+  void prepare(auto& io) {
+    // 8: param beta in [0, 20] = 1
+    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+      beta = variable<Tracked<0b1>>(io, 0);
+
+      // 11: param alpha in [0, 1] = 0.3
+      alpha = variable<Tracked<0b10>>(io, 1);
+    }
+  }
+
+  // On each row, from the data alone.
+  void digest_row(auto& io, Digest& digest) {
+    // 5: input choice : Arm
+    DataFlag choice_test{};
+    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+      const Data choice_cell = io.cell(1);
+      choice_test = is_nan(choice_cell);
+
+      // 13: response choice ~ softmax(beta * prev(value))
+      digest.choice_scored = !choice_test && !io.held_out();
+
+      // 5: input choice : Arm
+      if (!all(choice_test)) {
+        digest.choice = as_level(choice_cell);
+      }
+    }
+
+    // 13: response choice ~ softmax(beta * prev(value))
+    if constexpr (wants(for_loglik | for_gradient | for_summaries)) {
+      if (any(digest.choice_scored)) {
+        digest.choice_entry = 2.0 * number(digest.choice) - 1.0;
+      }
+    }
+
+    // 6: input outcome : {loss: -1, win: 1} ~ bernoulli(if choice == correct then 0.8 else 0.2)
+    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+      Data outcome_cell{};
+      if (!all(choice_test)) {
+        outcome_cell = io.cell(2);
+      }
+
+      // 12: memory value : real[Arm] start 0 step prev(value) + alpha * point(choice) * (outcome - prev(value))
+      digest.value_test = !choice_test && !is_nan(outcome_cell);
+      if (any(digest.value_test)) {
+        HUNCH_UNROLL for (int arm = 0; arm < 2; ++arm) {
+          digest.value_case(arm) = select(arm == digest.choice, 1.0, 0.0);
+        }
+
+        // 6: input outcome : {loss: -1, win: 1} ~ bernoulli(if choice == correct then 0.8 else 0.2)
+        const DataLevel outcome = as_level(outcome_cell);
+
+        // 12: memory value : real[Arm] start 0 step prev(value) + alpha * point(choice) * (outcome - prev(value))
+        digest.value_sum = -1.0 + 2.0 * number(outcome);
+      }
+    }
+  }
+
+  // On each row.
+  void row(auto& io, const Digest& digest, Tape& tape) {
+    // 12: memory value : real[Arm] start 0 step prev(value) + alpha * point(choice) * (outcome - prev(value))
+    Tracked<0b11> choice_difference{};
+    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+      if (io.starts_sequence()) {
+        HUNCH_UNROLL for (int arm = 0; arm < 2; ++arm) prev_value(arm) = 0.0;
+      }
+
+      // 13: response choice ~ softmax(beta * prev(value))
+      choice_difference = beta * prev_value(1) - beta * prev_value(0);
+      Flag choice_test_2{};
+      if (any(digest.choice_scored)) {
+        choice_test_2 = is_nan(choice_difference);
+      }
+      const Flag choice_fails = digest.choice_scored && choice_test_2;
+      if (any(choice_fails)) {
+        io.fail(0, choice_fails);
+      }
+    }
+    if constexpr (wants(for_loglik | for_gradient | for_summaries)) {
+      if (any(digest.choice_scored)) {
+        io.score.add_logistic(digest.choice_scored, digest.choice_entry * choice_difference);
+      }
+    }
+    if constexpr (wants(for_summaries)) {
+      io.tally(0, digest.choice_scored);
+    }
+    if constexpr (wants(for_predictions)) {
+      Array<Tracked<0b11>, 2> choice_product;
+      HUNCH_UNROLL for (int arm = 0; arm < 2; ++arm) {
+        choice_product(arm) = (2.0 * number(arm) - 1.0) * choice_difference;
+      }
+      Tracked<0b11> choice_score{};
+      if (any(digest.choice_scored)) {
+        choice_score = log_sigmoid(choice_product(digest.choice));
+      }
+      io.write(0, select(digest.choice_scored, choice_score, not_a_number));
+      Tracked<0b11> choice_sum = -0.0;
+      for (int arm = 0; arm < 2; ++arm) {
+        choice_sum = mul_add(sigmoid(choice_product(arm)), 1.0 + number(arm), choice_sum);
+      }
+      io.write(1, choice_sum);
+    }
+
+    // 12: memory value : real[Arm] start 0 step prev(value) + alpha * point(choice) * (outcome - prev(value))
+    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+      Array<Tracked<0b10>, 2> value_sum_2{};
+      Flag value_test_2{};
+      if (any(digest.value_test)) {
+        HUNCH_UNROLL for (int arm = 0; arm < 2; ++arm) {
+          value_sum_2(arm) = mul_add(alpha * digest.value_case(arm), digest.value_sum - prev_value(arm),
+              prev_value(arm));
+        }
+        value_test_2 = false;
+        HUNCH_UNROLL for (int arm = 0; arm < 2; ++arm) {
+          value_test_2 = value_test_2 || is_nan(value_sum_2(arm));
+        }
+      }
+      const Flag value_fails = digest.value_test && value_test_2;
+      if (any(value_fails)) {
+        io.fail(2, value_fails);
+      }
+      Array<Tracked<0b10>, 2> the_value;
+      HUNCH_UNROLL for (int arm = 0; arm < 2; ++arm) {
+        the_value(arm) = select(digest.value_test, value_sum_2(arm), prev_value(arm));
+      }
+      HUNCH_UNROLL for (int arm = 0; arm < 2; ++arm) prev_value(arm) = the_value(arm);
+    }
+  }
+};
+
+// Draws inputs and responses.
+template <class Setup>
+struct Simulator : Program<Setup> {
+  HUNCH_NUMBERS(Setup);
+
+  // Carried from row to row.
+  Array<Tracked<0b10>, 2> prev_value;
+
+  // Kept between stages, or too large for the stack.
+  Tracked<0b1> beta;
+  Tracked<0b10> alpha;
+
+  // What each row's data comes to.
+  struct Digest {
+    DataLevel correct;
+    Data model_case;
+    DataLevel choice;
+    DataFlag choice_test_2;
+    DataFlag drawn_choice_known;
+    DataFlag outcome_test;
+    DataLevel outcome;
+    DataFlag outcome_test_3;
+  };
+
+  struct Tape {};
+
+  // Once for each set of parameters.
+  void prepare(auto& io) {
+    // 8: param beta in [0, 20] = 1
+    beta = variable<Tracked<0b1>>(io, 0);
+
+    // 11: param alpha in [0, 1] = 0.3
+    alpha = variable<Tracked<0b10>>(io, 1);
+  }
+
+  // On each row, from the data alone.
+  void digest_row(auto& io, Digest& digest) {
+    // 4: input correct : Arm
+    const Data correct_cell = io.cell(0);
+    const DataFlag correct_test = is_nan(correct_cell);
+    digest.correct = as_level(correct_cell);
+    digest.model_case = select(correct_test, not_a_number, number(digest.correct));
+
+    // 5: input choice : Arm
+    const Data choice_cell = io.cell(1);
+    const DataFlag choice_test = is_nan(choice_cell);
+
+    // 13: response choice ~ softmax(beta * prev(value))
+    digest.choice_test_2 = !io.has_column(1) || !choice_test;
+    digest.drawn_choice_known = digest.choice_test_2 || !choice_test;
+
+    // 5: input choice : Arm
+    digest.choice = as_level(choice_cell);
+
+    // 6: input outcome : {loss: -1, win: 1} ~ bernoulli(if choice == correct then 0.8 else 0.2)
+    digest.outcome_test_3 = digest.drawn_choice_known && !correct_test;
+    const Data outcome_cell = io.cell(2);
+    digest.outcome_test = is_nan(outcome_cell);
+    digest.outcome = as_level(outcome_cell);
+  }
+
+  // On each row.
+  void row(auto& io, const Digest& digest, Tape& tape) {
+    // 4: input correct : Arm
+    io.write(0, digest.model_case);
+
+    // 12: memory value : real[Arm] start 0 step prev(value) + alpha * point(choice) * (outcome - prev(value))
+    if (io.starts_sequence()) {
+      HUNCH_UNROLL for (int arm = 0; arm < 2; ++arm) prev_value(arm) = 0.0;
+    }
+
+    // 13: response choice ~ softmax(beta * prev(value))
+    Tracked<0b11> choice_difference{};
+    Flag choice_test_3{};
+    if (any(digest.choice_test_2)) {
+      choice_difference = beta * prev_value(1) - beta * prev_value(0);
+      choice_test_3 = is_nan(choice_difference);
+    }
+    const Flag choice_fails = digest.choice_test_2 && choice_test_3;
+    if (any(choice_fails)) {
+      io.fail(0, choice_fails);
+    }
+    Level choice_level{};
+    if (any(digest.choice_test_2)) {
+      Array<Tracked<0b11>, 2> choice_sigmoid;
+      for (int arm = 0; arm < 2; ++arm) {
+        choice_sigmoid(arm) = sigmoid((2.0 * number(arm) - 1.0) * choice_difference);
+      }
+      const Real choice_entry = io.uniform(5, 0);
+      choice_level = pick<2>(choice_entry, [&]([[maybe_unused]] int arm) { return choice_sigmoid(arm); });
+    }
+    const Level drawn_choice = select(digest.choice_test_2, choice_level, digest.choice);
+
+    // 5: input choice : Arm
+    io.write(1, select(digest.drawn_choice_known, number(drawn_choice), not_a_number));
+
+    // 6: input outcome : {loss: -1, win: 1} ~ bernoulli(if choice == correct then 0.8 else 0.2)
+    if (io.comes_from(2, Origin::task)) {
+      Flag outcome_test_4{};
+      if (any(digest.drawn_choice_known)) {
+        outcome_test_4 = is_nan(drawn_choice);
+      }
+      const Flag outcome_fails = io.comes_from(2, Origin::task) && (digest.outcome_test_3 && outcome_test_4);
+      if (any(outcome_fails)) {
+        io.fail(3, outcome_fails);
+      }
+    }
+    const DataFlag drawn_outcome_known = io.comes_from(2, Origin::task) ? digest.outcome_test_3 :
+        DataFlag(!digest.outcome_test);
+    Level drawn_outcome{};
+    if (any(drawn_outcome_known)) {
+      Level outcome_level{};
+      if (io.comes_from(2, Origin::task)) {
+        const Flag outcome_test_2 = drawn_choice == digest.correct;
+        const Real outcome_case = select(outcome_test_2, 0.8, 0.2);
+        const Real outcome_case_2 = select(outcome_test_2, 0.19999999999999996, 0.8);
+        Array<Real, 2> outcome_case_3;
+        HUNCH_UNROLL for (int i = 0; i < 2; ++i) {
+          outcome_case_3(i) = select(i == 1, outcome_case, outcome_case_2);
+        }
+        const Real outcome_entry = io.uniform(6, 0);
+        outcome_level = pick<2>(outcome_entry, [&]([[maybe_unused]] int i) { return outcome_case_3(i); });
+      }
+      drawn_outcome = select(io.comes_from(2, Origin::task), outcome_level, digest.outcome);
+    }
+    io.write(2, select(drawn_outcome_known, number(drawn_outcome), not_a_number));
+
+    // 12: memory value : real[Arm] start 0 step prev(value) + alpha * point(choice) * (outcome - prev(value))
+    const DataFlag value_test = digest.drawn_choice_known && drawn_outcome_known;
+    Array<Tracked<0b10>, 2> value_sum_2{};
+    Flag value_test_2{};
+    if (any(value_test)) {
+      const Real value_sum = -1.0 + 2.0 * number(drawn_outcome);
+      HUNCH_UNROLL for (int arm = 0; arm < 2; ++arm) {
+        value_sum_2(arm) = mul_add(alpha * select(arm == drawn_choice, 1.0, 0.0), value_sum - prev_value(arm),
+            prev_value(arm));
+      }
+      value_test_2 = false;
+      HUNCH_UNROLL for (int arm = 0; arm < 2; ++arm) {
+        value_test_2 = value_test_2 || is_nan(value_sum_2(arm));
+      }
+    }
+    const Flag value_fails = value_test && value_test_2;
+    if (any(value_fails)) {
+      io.fail(2, value_fails);
+    }
+    Array<Tracked<0b10>, 2> the_value;
+    HUNCH_UNROLL for (int arm = 0; arm < 2; ++arm) {
+      the_value(arm) = select(value_test, value_sum_2(arm), prev_value(arm));
+    }
+    HUNCH_UNROLL for (int arm = 0; arm < 2; ++arm) prev_value(arm) = the_value(arm);
+  }
+};
+
+// What the kernel's drivers need to know.
+struct Model {
+  template <class Setup>
+  using Running = Either<Setup::purpose == Purpose::simulate, Simulator<Setup>, Observer<Setup>>;
+  static constexpr Sizes sizes{.columns = 3, .params = 2, .responses = 1, .readouts = 0, .states = 0};
+  static constexpr Footprint footprints[]{{6, 17}, {12, 27}, {6, 17}, {0, 0}, {8, 20}};
+};
+
+}  // namespace
+}  // namespace hunch::kernel
+
+HUNCH_DEFINE_ENTRY(hunch::kernel::Model)
