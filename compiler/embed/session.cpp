@@ -34,6 +34,7 @@ Model only_model(const cli::Call& call) {
 template <class Items, class Text>
 std::string json_list(const Items& items, Text text_of) {
   std::vector<std::string> texts;
+  texts.reserve(items.size());
   for (const auto& item : items) texts.push_back(json_string(std::invoke(text_of, item)));
   return fmt::format("[{}]", fmt::join(texts, ","));
 }

@@ -70,7 +70,7 @@ const std::string* nearest_header(std::span<const std::string> headers, std::str
   const std::string* nearest = nullptr;
   std::size_t least = goal.size() / 2 + 1;
   for (const std::string& header : headers) {
-    const std::string folded = fold_case(std::string_view(header).substr(0, compared));
+    const std::string folded = fold_case(std::string_view{header}.substr(0, compared));
     std::size_t edits = edits_between(goal, folded);
     if (goal.size() > 2 && folded.find(goal) != std::string::npos) edits = std::min(edits, goal.size() / 2);
     if (edits < least) {

@@ -50,7 +50,7 @@ Recoding parse_recoding(const std::string& typed) {
   const std::size_t colon = typed.find(':');
   if (colon == std::string::npos || colon == 0) throw refuse();
   Recoding recoding{.input = typed.substr(0, colon)};
-  for (const std::string& piece : split_commas(std::string_view(typed).substr(colon + 1))) {
+  for (const std::string& piece : split_commas(std::string_view{typed}.substr(colon + 1))) {
     const std::size_t equals = piece.rfind('=');
     if (equals == std::string::npos || equals + 1 == piece.size()) throw refuse();
     recoding.pairs.emplace_back(tidy_text(piece.substr(0, equals)), tidy_text(piece.substr(equals + 1)));

@@ -106,7 +106,7 @@ std::string quote_bare_words(std::string text) {
 void blank_comment_lines(std::string& text) {
   for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
     end = std::min(text.find('\n', start), text.size());
-    if (is_comment_line(std::string_view(text).substr(start))) std::fill(&text[start], &text[end], ' ');
+    if (is_comment_line(std::string_view{text}.substr(start))) std::fill(&text[start], &text[end], ' ');
   }
 }
 

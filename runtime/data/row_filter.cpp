@@ -20,7 +20,7 @@ RowFilter::RowFilter(const Dataset& data) {
     condition.column = data.require(typed.substr(0, equals - (condition.drops ? 1 : 0)), "--where names it");
     condition.as_text = std::ranges::count(data.subject_columns(), condition.column) > 0;
     if (!condition.as_text) data.check_unambiguous(condition.column);
-    condition.values = split_commas(std::string_view(typed).substr(equals + 1));
+    condition.values = split_commas(std::string_view{typed}.substr(equals + 1));
     condition.matched.resize(condition.values.size());
     conditions_.push_back(std::move(condition));
   }

@@ -24,6 +24,7 @@ class SharedLibrary {
 };
 
 /// A member `member` that holds the C function `name` of the SharedLibrary `library`, with its declared type.
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define HUNCH_LOADED(member, name) decltype(&::name) member = library.function<decltype(::name)>(#name)
 
 }  // namespace hunch

@@ -169,8 +169,11 @@ TableWriter::TableWriter(const std::string& path, std::vector<std::string> heade
   }
   state_ = std::make_unique<State>(path, layout_for(format_for(path), headers));
   if (state_->layout->format == Format::json) state_->opening = "[";
-  if (state_->layout->is_matlab()) state_->matlab.emplace(std::move(headers));
-  if (state_->layout->is_typed()) return;
+  if (state_->layout->is_matlab()) {
+    state_->matlab.emplace(std::move(headers));
+    return;
+  }
+  if (state_->layout->is_json()) return;
   RowBlock first = block();
   for (const std::string& header : headers) first.text(header);
   first.end_row();
