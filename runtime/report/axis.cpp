@@ -40,17 +40,25 @@ void Range::add(std::span<const double> values) {
 }
 
 Range Range::opened() const {
-  constexpr double vast = 1e300;
+  constexpr double vast = 1e307;
   if (empty()) return {0, 1};
   const Range range{std::clamp(low, -vast, vast), std::clamp(high, -vast, vast)};
   const double size = std::max(std::abs(range.low), std::abs(range.high));
-  if (size < 1 / vast) return {0, 1};
+  if (size < 1e-290) return {0, 1};
   return range.high - range.low > 1e-9 * size ? range : Range{range.low - size / 10, range.high + size / 10};
 }
 
 Axis Axis::unlabelled() const {
   Axis axis{low, high, ticks};
   for (Tick& tick : axis.ticks) tick.label.clear();
+  return axis;
+}
+
+Axis Axis::trimmed(double length) const {
+  Axis axis = *this;
+  for (Tick& tick : axis.ticks) {
+    if (ticks.size() > 2 && (1 - share(tick.value)) * length < text_width(tick.label, 11) / 2) tick.label.clear();
+  }
   return axis;
 }
 

@@ -34,6 +34,8 @@ struct Axis {
   [[nodiscard]] double share(double value) const { return (value / 2 - low / 2) / (high / 2 - low / 2); }
   /// With the ticks, but not their labels or the title, for a panel that shares them with another.
   [[nodiscard]] Axis unlabelled() const;
+  /// Without a label that would stick out past the high end, where the next panel begins. `length` is in pixels.
+  [[nodiscard]] Axis trimmed(double length) const;
 };
 
 /// With a margin at each end, and from two to about `ticks` ticks.

@@ -43,7 +43,6 @@ Svg draw_shares(const Ranking& ranking, const Order& order) {
   for (const auto& [title, field] : measures) {
     const Panel panel(svg, box, {0, 1, {{0, "0"}, {0.5, "0.5"}, {1, "1"}}},
                       box.x == name_margin ? models : models.unlabelled(), name_margin);
-    svg.line(panel.place({1 / count, models.low}), panel.place({1 / count, models.high}), {colour::rule, 1, "4 3"});
     for (std::size_t i = 0; i < order.indices.size(); ++i) {
       const double share = ranking.standings[order.indices[i]].*field;
       const Point end = panel.place({share, static_cast<double>(i + 1)});
@@ -89,10 +88,43 @@ struct Shortfalls {
   }
 };
 
-Svg draw_shortfalls(const Shortfalls& shortfalls, const Order& order) {
-  constexpr long most_columns = 1300, most_named = 54;
+Heat posterior_of(Heat heat) {
+  for (long subject = 0; subject < heat.columns; ++subject) {
+    const auto cell = [&](long model) -> double& { return heat.values[model * heat.columns + subject]; };
+    double total = 0;
+    for (long model = 0; model < heat.rows; ++model) total += cell(model) = std::exp(cell(model));
+    for (long model = 0; model < heat.rows; ++model) cell(model) /= total;
+  }
+  return heat;
+}
+
+/// Against the first model, which is the best on average.
+Svg draw_differences(const Shortfalls& shortfalls, const Order& order) {
   const Heat& heat = shortfalls.heat;
-  const Range range{-10, 0};
+  std::vector<std::vector<double>> differences(heat.rows - 1);
+  Range range{0, 0};
+  for (long cell = heat.columns; cell < std::ssize(heat.values); ++cell) {
+    const double difference = heat.values[cell] - heat.values[cell % heat.columns];
+    differences[cell / heat.columns - 1].push_back(difference);
+    range.add(difference);
+  }
+  Svg svg;
+  const Box box{name_margin, 10, std::min(730.0, 150.0 * static_cast<double>(differences.size())), 200};
+  const Panel panel(svg, box, level_name_axis(std::span(order.names).subspan(1), box.width),
+                    number_axis(range, 7, "difference in log evidence"), 80);
+  panel.grid();
+  panel.rule_at_y(0, {colour::ink, 1, "4 3"});
+  for (std::size_t i = 0; i < differences.size(); ++i) panel.swarm(static_cast<double>(i + 1), differences[i]);
+  panel.frame();
+  svg.height = box.bottom() + 26;
+  svg.width = box.right() + 20;
+  return svg;
+}
+
+Svg draw_posterior(const Shortfalls& shortfalls, const Order& order) {
+  constexpr long most_columns = 1300, most_named = 54;
+  const Heat heat = posterior_of(shortfalls.heat);
+  const Range range{0, 1};
   const auto columns = static_cast<double>(heat.columns);
   const Box box{name_margin, 10, std::min(670.0, 40 * columns), std::max(30.0 * static_cast<double>(heat.rows), 110.0)};
   const bool named = heat.columns <= most_named;
@@ -107,7 +139,7 @@ Svg draw_shortfalls(const Shortfalls& shortfalls, const Order& order) {
              {.align = Align::right, .upward = true, .room = 110});
     longest = std::clamp(text_width(shortfalls.subjects[s], 11), longest, 110.0);
   }
-  draw_heat_key(svg, {box.right() + 10, box.y}, box.height, {range, true, false, "log evidence − best"});
+  draw_heat_key(svg, {box.right() + 10, box.y}, box.height, {range, false, false, "probability"});
   svg.height = box.bottom() + longest + 12;
   svg.width = box.right() + 80;
   return svg;
@@ -146,13 +178,23 @@ void report_comparison(Page& page, const Comparison& comparison) {
     const Order order(ranking);
     page.figure("frequencies-" + stratum, draw_shares(ranking, order), "How common each " + rivals + " is",
                 fmt::format("Random-effects selection. Exceedance is the probability of being the commonest in the "
-                            "population. The protected form allows for all being equally common, as on the dashed "
-                            "line, which here has probability {}.",
+                            "population. The protected form allows for all being equally common, which here has "
+                            "probability {}.",
                             rounded(ranking.omnibus_risk, 2)));
-    page.figure("evidence-" + stratum, draw_shortfalls(Shortfalls(ranking, order), order), "Evidence by subject",
-                fmt::format("Each column is a subject, whose best {} is darkest. A shortfall of 3 is odds of 20 to 1. "
-                            "Subjects are ordered by their best, and then by its lead.",
-                            rivals));
+    const Shortfalls shortfalls(ranking, order);
+    page.figure(
+        "evidence-" + stratum, draw_posterior(shortfalls, order), "Evidence by subject",
+        fmt::format("Each column is a subject: the probability of each {} on its data alone, if all are equally "
+                    "likely beforehand. Subjects are ordered by their best, and then by its lead.",
+                    rivals));
+    if (order.names.size() > 1) {
+      page.figure(
+          "differences-" + stratum, draw_differences(shortfalls, order),
+          "Evidence against that of " + order.names.front(),
+          fmt::format(
+              "Each dot is a subject; below the dashed line, {} is the better. A difference of 3 is odds of 20 to 1.",
+              order.names.front()));
+    }
     page.table(evidence_table(ranking, order), "Each subject's log evidence");
   }
 }

@@ -79,7 +79,10 @@ void draw_heat(Svg& svg, const Box& box, const Heat& heat, const Range& range) {
     for (long first = 0, end = 0; first < heat.columns; first = end) {
       const int shade = shade_at(first);
       while (end < heat.columns && shade_at(end) == shade) ++end;
-      strokes.at(shade).add(row, first, end);
+      // It runs on under darker neighbours, which are painted later, so that no seam shows between them.
+      const bool under_left = first > 0 && shade_at(first - 1) > shade;
+      const bool under_right = end < heat.columns && shade_at(end) > shade;
+      strokes.at(shade).add(row, under_left ? first - 1 : first, under_right ? end + 1 : end);
     }
   }
   svg.rectangle(box, shade_colour(0));
@@ -101,10 +104,15 @@ void draw_heat_key(Svg& svg, Point top_left, double height, const HeatKey& key) 
   draw_heat(svg, bar, ramp, {0, shades - 1});
   svg.rectangle(bar, "none", {colour::rule});
   const Font font{.size = 10, .colour = colour::grey};
-  const int digits = rounded(key.range.low) == rounded(key.range.high) ? 6 : 3;
-  svg.text({bar.right() + 4, bar.y + 4}, (key.open_above ? "≥ " : "") + rounded(key.range.high, digits), font);
-  svg.text({bar.right() + 4, bar.bottom() - 4}, (key.open_below ? "≤ " : "") + rounded(key.range.low, digits), font);
-  svg.text({bar.right() + 50, bar.centre().y}, key.title, {.align = Align::centre, .upward = true});
+  int digits = 2;
+  while (digits < 10 && rounded(key.range.low, digits) == rounded(key.range.high, digits)) ++digits;
+  const std::string high = (key.open_above ? "≥ " : "") + rounded(key.range.high, digits);
+  const std::string low = (key.open_below ? "≤ " : "") + rounded(key.range.low, digits);
+  svg.text({bar.right() + 4, bar.y + 4}, high, font);
+  svg.text({bar.right() + 4, bar.bottom() - 4}, low, font);
+  const double edge = bar.right() + 4 + std::max(text_width(high, font.size), text_width(low, font.size));
+  svg.text({edge + 8, bar.centre().y}, key.title, {.align = Align::centre, .upward = true});
+  svg.width = std::max(svg.width, edge + (key.title.empty() ? 0 : 16));
 }
 
 Axis downward(Axis axis) {

@@ -122,6 +122,13 @@ void Panel::quartiles(double x, const std::vector<double>& values) const {
   svg_->line(place({x - 0.34, median}), place({x + 0.34, median}), {colour::ink, 2.4});
 }
 
+void Panel::swarm(double x, const std::vector<double>& values) const {
+  std::vector<Point> points(values.size());
+  for (std::size_t i = 0; i < values.size(); ++i) points[i] = {x + jitter(i), values[i]};
+  dots(points, colour::blue);
+  quartiles(x, values);
+}
+
 double jitter(std::size_t index) {
   return 0.56 * (std::fmod(0.5 + static_cast<double>(index) * 0.6180339887, 1) - 0.5);
 }

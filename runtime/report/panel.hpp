@@ -38,6 +38,8 @@ class Panel {
   void identity() const;
   /// The median of the values, and a box between their quartiles, around `x`.
   void quartiles(double x, const std::vector<double>& values) const;
+  /// A dot for each value around `x`, and their quartiles.
+  void swarm(double x, const std::vector<double>& values) const;
 
  private:
   [[nodiscard]] std::vector<Point> placed(std::span<const Point> points) const;

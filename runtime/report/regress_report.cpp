@@ -16,7 +16,7 @@ namespace {
 
 /// Over all the maps of one figure. A cell costs up to ten bytes.
 constexpr long most_map_cells = 150'000;
-constexpr std::size_t most_maps = 36;
+constexpr std::size_t most_maps = 36, most_map_rows = 200, most_channels = 128;
 
 /// One value for each signal.
 struct Profile {
@@ -89,16 +89,15 @@ class SignalFigures {
   }
 
   [[nodiscard]] Svg maps(std::span<const Profile> profiles, const HeatKey& key) const {
-    return layout_.channels.size() > 1 ? channel_maps(profiles.first(std::min(profiles.size(), most_maps)), key)
-                                       : one_map(profiles.first(std::min<std::size_t>(profiles.size(), 200)), key);
+    return layout_.channels.size() > 1
+               ? channel_maps(profiles.first(std::min(profiles.size(), most_maps)), key)
+               : one_map(profiles.first(std::min<std::size_t>(profiles.size(), most_map_rows)), key);
   }
 
   [[nodiscard]] std::string map_caption(std::size_t profiles) const {
-    const std::size_t most = layout_.channels.size() > 1 ? most_maps : 200;
-    return std::string(layout_.names.size() * profiles > most_map_cells || times_.size() > 250 ||
-                               layout_.channels.size() > 128 || (times_.empty() && layout_.names.size() > 650)
-                           ? " Where signals are too many to draw, a cell is the highest of several neighbours."
-                           : "") +
+    const std::size_t most = layout_.channels.size() > 1 ? most_maps : most_map_rows;
+    const char* const merging = " Where signals are too many to draw, a cell is the highest of several neighbours.";
+    return (layout_.names.size() > most_channels ? merging : "") +
            (profiles > most ? fmt::format(" These are the first {}.", most) : "");
   }
 
@@ -112,7 +111,7 @@ class SignalFigures {
 
   [[nodiscard]] Svg channel_maps(std::span<const Profile> profiles, const HeatKey& key) const {
     const long channels = std::ssize(layout_.channels);
-    const long rows = std::min(channels, 128L);
+    const long rows = std::min<long>(channels, most_channels);
     const std::size_t columns =
         profiles.size() <= 2 || profiles.size() == 4 ? std::min<std::size_t>(profiles.size(), 2) : 3;
     const double height = std::clamp(16.0 * static_cast<double>(channels), 64.0, columns == 3 ? 128.0 : 200.0);
@@ -126,11 +125,12 @@ class SignalFigures {
       const Box box{72 + pitch * static_cast<double>(i % columns), 26 + (height + 32) * static_cast<double>(row),
                     pitch - 14, height};
       const Heat heat{channels, std::ssize(times_), profiles[i].values};
-      const long most_times =
-          std::clamp(most_map_cells / (rows * std::ssize(profiles)), 20L, columns == 3 ? 250L : 750L);
+      const long most_times = std::clamp(most_map_cells / (rows * std::ssize(profiles)), 20L, std::lround(box.width));
       draw_heat(svg, box, heat.within(rows, most_times, Heat::Merge::highest), key.range);
-      const Panel panel(svg, box, i + columns >= profiles.size() ? across(box.width) : across(box.width).unlabelled(),
-                        i % columns == 0 ? down : down.unlabelled(), 68);
+      const Panel panel(
+          svg, box,
+          i + columns >= profiles.size() ? across(box.width).trimmed(box.width) : across(box.width).unlabelled(),
+          i % columns == 0 ? down : down.unlabelled(), 68);
       panel.frame();
       panel.heading(profiles[i].name);
       svg.height = box.bottom() + 40;
@@ -261,6 +261,7 @@ void add_group_figures(Page& page, const Regression& regression, const GroupRegr
               "The probability of being the commonest account of that signal in the population. Signals are judged one "
               "by one, with no correction for their number." +
                   figures.map_caption(profiles.size()));
+  if (regression.signal_count() == 1) return;
   page.figure("group-course", figures.curves(first_few(profiles), peak, {0, 1}, "pxp"),
               "Protected exceedance " + figures.course_name(peak),
               profiles.size() > series_pens ? fmt::format("The first {} of the table.", series_pens) : "");
@@ -292,9 +293,12 @@ void report_regression(Page& page, const Regression& regression, std::span<const
   const HeatKey key{{0, std::max(3.0, std::ceil(ranked.front().height()))}, true, false, "log Bayes factor"};
   page.figure("evidence-map", figures.maps(in_order.size() > most_maps ? ranked : in_order, key),
               "Evidence for each regressor", "White is evidence for the null." + figures.map_caption(ranked.size()));
-  page.figure("evidence-course", figures.curves(first_few(ranked), peak, {0, 0}, "log Bayes factor"),
-              "Evidence " + figures.course_name(peak),
-              ranked.size() > series_pens ? fmt::format("The {} regressors with the highest peaks.", series_pens) : "");
+  if (regression.signal_count() > 1) {
+    page.figure(
+        "evidence-course", figures.curves(first_few(ranked), peak, {0, 0}, "log Bayes factor"),
+        "Evidence " + figures.course_name(peak),
+        ranked.size() > series_pens ? fmt::format("The {} regressors with the highest peaks.", series_pens) : "");
+  }
   if (!axes.empty()) add_grid_figure(page, regression, axes, first_few(ranked), figures);
 }
 

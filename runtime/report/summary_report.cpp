@@ -77,11 +77,7 @@ void SummaryReport::draw_subjects(Page& page) const {
     const Panel panel(svg, tiles.next(), name_axis(models_, 24), number_axis(range, 6));
     panel.grid();
     for (std::size_t model = 0; model < models_.size(); ++model) {
-      std::vector<Point> points;
-      for (const double value : values[model])
-        points.push_back({static_cast<double>(model + 1) + jitter(points.size()), value});
-      panel.dots(points, colour::blue);
-      panel.quartiles(static_cast<double>(model + 1), values[model]);
+      panel.swarm(static_cast<double>(model + 1), values[model]);
     }
     panel.frame();
     panel.heading(name);

@@ -45,7 +45,7 @@ struct Strip {
       }
     }
     const bool within_unit = range.low >= 0 && range.high <= 1 + 1e-9;
-    if (like.shape == Track::Shape::level || (within_unit && range.high - range.low > 0.5)) range = {0, 1};
+    if (like.shape == Track::Shape::level || (within_unit && range.high - range.low > 0.8)) range = {0, 1};
     if (like.shape == Track::Shape::vector && within_unit) range.low = 0;
     range = range.opened();
   }
@@ -80,15 +80,15 @@ class TraceDrawing {
 
   [[nodiscard]] std::string caption() const {
     std::string text;
-    if (view_.pooled) text += "Lines are means over subjects, in a band of one standard deviation. ";
+    if (view_.pooled && has_lines_) text += "Lines are means over subjects, in a band of one standard deviation. ";
     if (const long bins = bins_for(view_.columns.size()); view_.rows > bins) {
       text += fmt::format("Rows are averaged, about {} at a time{}. ",
                           rounded(static_cast<double>(view_.rows) / static_cast<double>(bins), 2),
-                          view_.pooled ? "" : ", and a band spans the lowest to the highest");
+                          view_.pooled || !has_lines_ ? "" : ", and a band spans the lowest to the highest");
     }
     if (has_levels_)
-      text += view_.pooled ? "A level is darker the more often it was taken. "
-                           : "Dark cells mark the level that was taken. ";
+      text += is_averaged() ? "A level is darker the more often it was taken. "
+                            : "Dark cells mark the level that was taken. ";
     if (has_missing_) text += "Beige cells are missing. ";
     if (has_sequences_) text += "Orange lines start a sequence. ";
     if (has_episodes_) text += "Ticks along the top start an episode. ";
@@ -100,6 +100,8 @@ class TraceDrawing {
   Svg svg;
 
  private:
+  [[nodiscard]] bool is_averaged() const { return view_.pooled || view_.rows > bins_for(view_.columns.size()); }
+
   [[nodiscard]] double left_of(std::size_t column) const {
     return trace_left + (width_ + trace_gap) * static_cast<double>(column);
   }
@@ -113,7 +115,8 @@ class TraceDrawing {
     constexpr std::array roles{"input", "response", "hidden state", "readout"};
     const Track& track = *strip.track;
     const bool is_line = track.shape == Track::Shape::number;
-    const Axis rows = count_axis(view_.rows, columns_.size() == 1 ? 10 : 5, "row");
+    const Axis rows =
+        columns_.size() == 1 ? count_axis(view_.rows, 10, "row") : count_axis(view_.rows, 5, "row").trimmed(width_);
     const Axis values =
         is_line ? number_axis(strip.range, 3) : name_axis(track.labels, static_cast<int>(strip.height() / 13));
     const double top = svg.height + strip_heading;
@@ -137,8 +140,8 @@ class TraceDrawing {
       ends_a_column = ends_a_column || lowest;
       has_infinite_ = has_infinite_ || binned->has_infinite();
     }
-    const bool graded =
-        track.shape == Track::Shape::vector || view_.pooled || view_.rows > bins_for(view_.columns.size());
+    const bool graded = track.shape == Track::Shape::vector || is_averaged();
+    has_lines_ = has_lines_ || is_line;
     if (!is_line && graded) draw_heat_key(svg, {figure_width - trace_right + 8, top}, strip.height(), {strip.range});
     if (ends_a_column && &strip != &strips_.back()) svg.height += 30;
   }
@@ -150,7 +153,7 @@ class TraceDrawing {
     has_missing_ = has_missing_ || std::ranges::any_of(heat.values, [](double value) { return std::isnan(value); });
   }
 
-  void draw_line(const Panel& panel, const BinnedTrack& binned, std::span<const unsigned char> marks) const {
+  void draw_line(const Panel& panel, const BinnedTrack& binned, std::span<const unsigned char> marks) {
     const bool row_by_row = binned.bins() == view_.rows;
     std::vector<Point> means, lower, upper;
     for (long bin = 0; bin < binned.bins(); ++bin) {
@@ -165,6 +168,9 @@ class TraceDrawing {
       upper.push_back({binned.middle(bin), spread_of(moments, view_.pooled).high});
     }
     const char* const ink = binned.track().role == Track::Role::readout ? colour::blue : colour::ink;
+    if (std::ranges::all_of(means, [](Point point) { return std::isnan(point.y); })) {
+      return svg.text(panel.box().centre(), "no finite value", {.align = Align::centre, .colour = colour::grey});
+    }
     panel.grid();
     if (view_.pooled || !row_by_row) panel.band(lower, upper, ink);
     panel.line(means, {ink, static_cast<double>(binned.bins()) > width_ / 2 ? 1 : 1.5});
@@ -193,7 +199,8 @@ class TraceDrawing {
   std::span<const TraceColumn> columns_;
   std::vector<Strip> strips_;
   double width_ = 0;
-  bool has_levels_ = false, has_missing_ = false, has_sequences_ = false, has_episodes_ = false, has_infinite_ = false;
+  bool has_lines_ = false, has_levels_ = false;
+  bool has_missing_ = false, has_sequences_ = false, has_episodes_ = false, has_infinite_ = false;
 };
 
 }  // namespace

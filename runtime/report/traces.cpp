@@ -92,6 +92,9 @@ void Traces::add(std::size_t source, long subject, const Lines& lines) {
 
 void Traces::draw(Page& page) const {
   page.section("Row by row");
+  if (std::ranges::all_of(sources_, [](const Source& source) { return source.tracks.empty(); })) {
+    return page.paragraph("There is no input or readout to draw.");
+  }
   for (const std::string& note : notes_) page.paragraph(note);
   for (const TraceView& view : views_) add_trace_figures(page, view);
 }

@@ -1,0 +1,1 @@
+hunch_tests(regress hunch_program hunch_analysis)
