@@ -18,7 +18,7 @@ picture() {
   cp "$work/$name/$figure.svg" "$out/$name.svg"
 }
 
-"$data/make-split.sh" "$hunch" "$work"
+sh "$models/findings/split-inputs.sh" "$hunch" "$work"
 picture split:base subject-split-dip run --data "$work/split-dip.csv" --grid psi_split=0,0.25 \
   --plot behaviour,p_person,p_intent,p_situation
 picture moral:full full-graph check

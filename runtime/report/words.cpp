@@ -14,7 +14,7 @@ bool continues_letter(char byte) { return (static_cast<unsigned char>(byte) & 0x
 /// In ems, of the letter that starts with this byte.
 double letter_width(char byte) {
   if (continues_letter(byte)) return 0;
-  if (static_cast<unsigned char>(byte) >= 0xE2) return 1;
+  if (static_cast<unsigned char>(byte) >= 0x80) return static_cast<unsigned char>(byte) >= 0xE2 ? 1 : 0.8;
   if (std::string_view("iljtfr.,:;'|!()[] ").find(byte) != std::string_view::npos) return 0.34;
   if (std::string_view("mwMW@%").find(byte) != std::string_view::npos) return 0.9;
   return byte >= 'A' && byte <= 'Z' ? 0.72 : 0.58;

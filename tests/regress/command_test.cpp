@@ -163,9 +163,11 @@ TEST_CASE_METHOD(Console, "in recorded EEG, the evidence peaks where the oddball
     return;
   }
   std::filesystem::create_symlink(recording, path("visual.csv"));
+  // The recording is six separate runs.
+  write("runs.hunch", "import \"models/dirichlet.hunch\"\nmodel sp extends dc_sp { reset by run }\n");
   const Printed result = table(
-      "regress models/dirichlet.hunch:dc_sp --data visual.csv --recode stimulus:1=low,2=high --exclude reject "
-      "--signals TP9_m94:TP10_781 --grid tau=0:0.5:11");
+      "regress runs.hunch --data visual.csv --recode stimulus:1=low,2=high --exclude reject "
+      "--signals TP9_m94:TP10_781 --grid tau=0:1:21");
   const Numbers evidence = result.numbers("log_bayes_factor");
   const auto peak = std::ranges::max_element(evidence);
   CHECK(result.texts("signal").at(peak - evidence.begin()) == "TP9_313");

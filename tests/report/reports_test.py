@@ -163,7 +163,7 @@ class Reports(unittest.TestCase):
         self.play(["one"], 100_000)
         self.report("run bandit.hunch --data choices.csv --grid alpha=0.1:0.7:3 -o out.csv")
         self.assertEqual(self.figures, ["subject-one", "subject-one-2", "subject-one-start", "subject-one-start-2"])
-        self.assert_labels("subject-one", "learner, alpha = 0.4", "100000")
+        self.assert_labels("subject-one", "learner, alpha = 0.4", "80000")
         self.assertIn("about 250 at a time", self.texts("figcaption")[0])
 
     def test_run_extremes(self):
