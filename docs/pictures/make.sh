@@ -9,17 +9,17 @@ out=${2:-$(dirname "$0")}
 work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 
-# picture MODEL[:NAMES] FIGURE COMMAND OPTION...: keeps one figure of a report, as MODEL.svg.
+# picture MODEL[:NAMES] FIGURE COMMAND OPTION...: keeps one figure of a report, as MODEL.svg. FIGURE may be a pattern.
 picture() {
   name=${1%%:*} figure=$2 command=$3
   chosen=${1#"$name"}
   shift 3
   "$hunch" "$command" "$models/$name.hunch$chosen" "$@" --figures "$work/$name" >/dev/null
-  cp "$work/$name/$figure.svg" "$out/$name.svg"
+  cp "$work/$name"/$figure.svg "$out/$name.svg"
 }
 
 sh "$models/findings/split-inputs.sh" "$hunch" "$work"
-picture split:base subject-split-dip run --data "$work/split-dip.csv" --grid psi_split=0,0.25 \
+picture split:base "subject-*" run --data "$work/split-dip.csv" --grid psi_split=0,0.25 \
   --plot behaviour,p_person,p_intent,p_situation
 picture moral:full full-graph check
 picture tracking subject-sim01 run --data "$data/tracking.csv" --plot outcome,estimate,probability

@@ -203,6 +203,7 @@ void warn_of_degenerate(Regression& result, const Dataset& data) {
   }
   if (!unusable.empty()) {
     std::vector<std::string> names;
+    names.reserve(signals.size());
     for (const long signal : signals) names.push_back(result.signals.names[signal]);
     result.warnings.push_back(
         fmt::format("for {}, a signal has too few rows, or no variation beyond the covariates, and so no evidence: {}",

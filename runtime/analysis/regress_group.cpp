@@ -61,6 +61,7 @@ std::vector<Rival> choose_rivals(std::span<const Regressor> regressors, std::spa
 GroupRegression select_regressors(const Regression& regression, std::vector<Rival> rivals, int threads) {
   const std::size_t null = regression.regressors.size();
   std::vector<Family> families;
+  families.reserve(rivals.size());
   for (const Rival& rival : rivals) {
     families.push_back({rival.model, rival.members.empty() ? std::vector{null} : rival.members});
   }
