@@ -22,14 +22,14 @@ h2 { font-size: 1.2em; margin-top: 2em; padding-bottom: .2em; border-bottom: 1px
 dl { display: grid; grid-template-columns: max-content 1fr; gap: .2em 1em; margin: 0; }
 dt { color: #666; }
 dd { margin: 0; white-space: pre-line; }
-code, pre { font: 12.5px/1.5 Menlo, Consolas, "DejaVu Sans Mono", monospace; }
+code, pre, .warning { font: 12.5px/1.5 Menlo, Consolas, "DejaVu Sans Mono", monospace; }
 pre { background: #f6f6f6; padding: .8em; white-space: pre-wrap; }
 figure { margin: 1.6em 0; break-inside: avoid; }
 figure svg { display: block; max-width: 100%; height: auto; }
 figure h3 { font-size: 1em; margin: 0 0 .3em; }
 figcaption { font-size: .87em; color: #555; }
 summary { cursor: pointer; margin: .6em 0; }
-.warning { border-left: 4px solid #d55e00; padding-left: .7em; white-space: pre-line; }
+.warning { border-left: 4px solid #d55e00; padding-left: .7em; white-space: pre-wrap; }
 .table { overflow-x: auto; margin: 1em 0; }
 table { border-collapse: collapse; font-size: .87em; font-variant-numeric: tabular-nums; }
 th, td { padding: .2em .7em; text-align: right; white-space: nowrap; }
