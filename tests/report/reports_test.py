@@ -126,7 +126,7 @@ class Reports(unittest.TestCase):
         self.assertLessEqual(set(labels), set(self.texts(f"#{figure} text")))
 
     def assert_shown(self, text, value, within):
-        self.assertAlmostEqual(float(text.replace("−", "-")), float(value), delta=within)
+        self.assertAlmostEqual(float(text.replace("\N{MINUS SIGN}", "-")), float(value), delta=within)
 
     def test_the_browser_notices_errors_and_requests(self):
         page = self.folder / "bad.html"
@@ -153,7 +153,9 @@ class Reports(unittest.TestCase):
         self.assertLess(statistics.correlation(heights, [float(row["surprise"]) for row in rows[:96]]), -0.9999)
 
     def test_run_side_by_side(self):
-        self.report("run models/tracking.hunch --data models/data/tracking.csv --show sim05 --plot estimate,probability")
+        self.report(
+            "run models/tracking.hunch --data models/data/tracking.csv --show sim05 --plot estimate,probability"
+        )
         self.assertNotIn("outcome", self.texts("text"))
         self.assertEqual(self.figures, ["subject-sim05", "mean"])
         self.assert_labels("mean", "delta_rule", "leaky_counts", "change_point", "estimate", "probability")
@@ -212,7 +214,9 @@ class Reports(unittest.TestCase):
         self.assertEqual(len(self.table(2)), 693)
 
         ranking = self.report("compare --fits fits.csv")
-        self.assert_labels("frequencies", *(f"{float(row[name]):.3f}" for row in ranking for name in ("frequency", "pxp")))
+        self.assert_labels(
+            "frequencies", *(f"{float(row[name]):.3f}" for row in ranking for name in ("frequency", "pxp"))
+        )
         self.assertEqual(self.table(0)[0]["model"], "learner")
         self.report("compare --fits fits.csv --by group")
         self.assertEqual(self.texts("h2"), ["group = control: 347 subjects", "group = <patient>: 346 subjects"])
@@ -238,7 +242,7 @@ class Reports(unittest.TestCase):
         command = "regress models/dirichlet.hunch:dc_sp,dc_tp1 --data eeg.csv --signals Fz_m100:Pz_400 --grid tau=0:1:5"
         best = max((row for row in self.report(command + " --group")), key=lambda row: float(row["log_bayes_factor"]))
         self.assertEqual(self.figures, ["group-map", "group-course", "evidence-map", "evidence-course", "grid"])
-        self.assert_labels("group-map", "null", "dc_sp.ps", "Cz", "−100", "time")
+        self.assert_labels("group-map", "null", "dc_sp.ps", "Cz", "\N{MINUS SIGN}100", "time")
         self.assertEqual(self.table(1)[0]["peak"], "Pz_300")
         self.assert_shown(self.table(1)[0]["log Bayes factor"], best["log_bayes_factor"], 0.005)
         self.report(command.replace("Fz_m100", "Fz_300"))
