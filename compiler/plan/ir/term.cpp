@@ -128,7 +128,10 @@ Term map(const Function& function, const Terms& args, Stage stage) {
   if (const auto folded = fold(function, args)) return *folded;
   if (const auto folded = fold_branches(function, args)) return *folded;
   const Sort sort = function.sort.value_or(args[0].node().sort);
-  const bool tame = sort != Sort::real || (function.total && all_tame(args));
+  // A product of numbers that nobody has seen may overflow, and what is made of infinities may be NaN.
+  const bool may_overflow = (&function == &fn::multiply || &function == &fn::square) &&
+                            std::ranges::none_of(args, [](Term arg) { return arg.node().stage == Stage::constant; });
+  const bool tame = sort != Sort::real || (function.total && !may_overflow && all_tame(args));
   return make(*args[0].graph,
               applied({.op = Op::map, .sort = sort, .function = &function, .stage = stage, .tame = tame}, args));
 }
