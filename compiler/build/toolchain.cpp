@@ -155,6 +155,9 @@ void Toolchain::compile(const std::string& code, const Words& arguments, const f
   Words words = command();
   words.insert(words.end(), {"-I", installation().headers, source, "-o", output});
   words.insert(words.end(), arguments.begin(), arguments.end());
+  // The optimiser's time grows faster than a function's length. Without it the results have the same bits.
+  constexpr long most_optimised_statements = 8000;
+  if (std::ranges::count(code, ';') > most_optimised_statements) words.emplace_back("-O0");
   const Finished finished = run_compiler(words, output.parent_path());
   if (finished.status == 0 && fs::exists(output)) return;
   blame_the_machine(finished);
