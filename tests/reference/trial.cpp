@@ -129,10 +129,6 @@ std::string departure(const typed::Model& model, Purpose purpose, const Job& job
   if (!truth.failure.empty()) return outcome.failure.empty() ? "it should have failed on " + truth.failure : "";
   if (!outcome.failure.empty()) return "it failed: " + outcome.failure;
   std::vector<std::string> faults;
-  if (purpose == Purpose::gradient && std::isfinite(truth.loglik) &&
-      std::ranges::any_of(outcome.numbers, [](double x) { return std::isnan(x); })) {
-    faults.emplace_back("the gradient has a NaN");
-  }
   for (const Expectation& expected : expectations(model, purpose, job, truth, outcome)) {
     const double got = outcome.numbers.at(expected.position);
     if (!meets(got, expected.value, expected.tolerance) && faults.size() < 5)

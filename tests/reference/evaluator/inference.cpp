@@ -191,6 +191,9 @@ void Observer::observe(int row) {
   state_factors(row);
   predictive_surprise(row, -1);
   if (has_real_states()) levels(row);
+  for (int table = 0; table < std::ssize(model_.tables); ++table) {
+    if (model_.tables[table].kind == typed::Table::Kind::dirichlet) table_at(table, row, true);
+  }
 }
 
 Real Observer::log_summed_likelihood(int state, int row) {

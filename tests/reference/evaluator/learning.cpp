@@ -148,7 +148,11 @@ Vector Observer::learn(int table, int row) {
   const Vector retain = rule.retain ? cells_of(table, *rule.retain, row) : ones;
   const Vector toward = rule.toward ? cells_of(table, *rule.toward, row) : prior;
   for (std::size_t i = 0; i < counts.size(); ++i) {
-    if (prior[i] > 0) counts[i] = toward[i] + retain[i] * (counts[i] - toward[i]) + rate[i] * n[i];
+    if (prior[i] > 0) counts[i] = (1 - retain[i]) * toward[i] + retain[i] * counts[i] + rate[i] * n[i];
+  }
+  const int size = table_shape(table).back();
+  for (std::size_t first = 0; first < counts.size(); first += size) {
+    require_distribution(normalised(slice(counts, first, size)));
   }
   return counts;
 }

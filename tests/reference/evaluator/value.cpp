@@ -185,7 +185,12 @@ Real entropy_of(const Vector& p, bool gaussian) {
 
 Real dirichlet_kl(const Vector& from, const Vector& to) {
   const auto divergence = [](Real a, Real b) {
-    return std::lgamma(b) - std::lgamma(a) - (b - a) * boost::math::digamma(a);
+    const Real h = b - a;
+    if (std::min(a, b) < 1000) return std::lgamma(b) - std::lgamma(a) - h * boost::math::digamma(a);
+    // The same by Stirling's series, whose leading terms cancel on paper.
+    const auto rest = [](Real x) { return 1 / (12 * x) - 1 / (360 * x * x * x); };
+    const Real slope_of_rest = 1 / (120 * a * a * a * a) - 1 / (12 * a * a);
+    return (b - 0.5L) * std::log1p(h / a) - h + h / (2 * a) + rest(b) - rest(a) - h * slope_of_rest;
   };
   Real total = 0, from_sum = 0, to_sum = 0;
   for (std::size_t i = 0; i < from.size(); ++i) {
