@@ -37,14 +37,11 @@ TEST_CASE("NaN is never a readout, a condition or a memory") {
       else if slip == 3 then argmax(three) else if slip == 4 then max(three) else if slip == 5 then min(1, nan)
       else if slip == 6 then softmax(three)[0] else if slip == 7 then known(nan)
       else if slip == 9 then prev(sqrt(-y)) else if slip == 10 then prev(nan > 0)
-      else if slip == 11 then inf * zero else if slip == 12 then (-y) ^ 0.5 else q
-    let big = 1e200 * (slip == 13) * y
-    readout overflow = big * big - big * big)",
+      else if slip == 11 then inf * zero else if slip == 12 then (-y) ^ 0.5 else q)",
               Purpose::readouts,
               {"look at 'zero / zero'", "'nan' is not a number", "'three' is not a number", "not a number",
                "not a number", "softmax", "'nan' is not a number", "not a number", "not a number",
-               "'nan > 0' could not be computed on an earlier row", "not a number", "not a number",
-               "'big * big - big * big' is not a number"});
+               "'nan > 0' could not be computed on an earlier row", "not a number", "not a number"});
 }
 
 TEST_CASE("a response's distribution must be one, and must not be missing") {

@@ -98,6 +98,11 @@ TEST_CASE("the derivative survives where a level that is ruled out is favoured a
   CHECK_THAT(outcome.numbers[1], WithinRel(1020 / 0.4, 1e-12));
 }
 
+TEST_CASE("inputs whose products overflow give a number, and not a missing value") {
+  const Case trial("input x : real\ninput y : real\nreadout r = x * x - y * y", {{1e200}, {-1e200}});
+  CHECK(trial.run(Purpose::readouts).numbers == std::vector<double>{0});
+}
+
 TEST_CASE("surprise does not cancel at counts of ten million") {
   const Case trial(R"(
     input y : bool

@@ -76,6 +76,8 @@ Value choose(Term flag, Value yes, Value no) {
   if (yes.log.exists() && no.log.exists()) value.log = select(flag, yes.log, no.log);
   yes.faults = only_if(std::move(yes.faults), flag);
   no.faults = only_if(std::move(no.faults), !flag);
+  for (Gap& gap : yes.gaps) gap.known = !flag || gap.known;
+  for (Gap& gap : no.gaps) gap.known = flag || gap.known;
   value.inherit(yes);
   value.inherit(no);
   return value;
