@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "compiler/build/build.hpp"
-#include "tests/reference/random_model.hpp"
+#include "tests/reference/generator/random_model.hpp"
 #include "tests/reference/trial.hpp"
 #include "tests/support/catch.hpp"
 
