@@ -21,8 +21,10 @@ namespace fn = ir::fn;
 namespace {
 
 /// A word for what a node is, where the modeller has not named it.
-std::string role_of(const Node& node) {
-  if (node.sort == Sort::flag) return "test";
+std::string role_of(const ir::Graph& graph, const Node& node) {
+  if (node.function == &fn::is_nan && graph[node.args[0]].op == Op::read) return "missing";
+  if (node.function == &fn::both) return "applies";
+  if (node.sort == Sort::flag && (node.op != Op::map || node.function->notation != ir::Notation::call)) return "test";
   if (node.sort == Sort::level) return "level";
   if (node.op == Op::literal || node.op == Op::list) return "entries";
   if (node.op == Op::others) return "others";
@@ -37,7 +39,9 @@ std::string role_of(const Node& node) {
   return std::string(spelling.substr(spelling.rfind(':') + 1));
 }
 
-Code bracketed(Code code, int precedence) { return code.precedence >= precedence ? code : Code{"(" + code.text + ")"}; }
+Code bracketed(const Code& code, int precedence) {
+  return code.precedence >= precedence ? code : Code{"(" + code.text + ")"};
+}
 
 Code spell_constant(const Node& node) {
   if (node.sort == Sort::flag) return {node.number != 0 ? "true" : "false"};
@@ -60,7 +64,7 @@ Spelling::Spelling(const ir::Program& program) : program_(program), graph_(progr
     for (NodeId id = 0; id < program.size(); ++id) {
       const Node& node = graph_[id];
       if (program.placements[id].storage == Storage::none || node.name.empty() == named) continue;
-      names_[id] = names.fresh(named ? node.name : graph_.origins[node.origin].name + "_" + role_of(node));
+      names_[id] = names.fresh(named ? node.name : graph_.origins[node.origin].name + "_" + role_of(graph_, node));
     }
   };
   name_all(true);
@@ -238,6 +242,12 @@ Code Spelling::choose(NodeId id, const Point& point) const {
 
 std::string spell_purposes(ir::Purposes purposes) {
   std::vector<std::string> names;
+  for (const auto& [name, group] :
+       {std::pair{"for_responses", kernel::for_responses}, {"for_scores", kernel::for_scores}}) {
+    if ((purposes & group) != group) continue;
+    names.emplace_back(name);
+    purposes &= ~group;
+  }
   for (std::size_t i = 0; i < purpose_names.size(); ++i) {
     if ((purposes >> i & 1U) != 0) names.push_back(std::string("for_") + purpose_names.at(i));
   }

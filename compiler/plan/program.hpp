@@ -15,7 +15,7 @@ struct Test {
   NodeId flag = -1;
   bool holds = true;
 
-  auto operator<=>(const Test&) const = default;
+  auto operator<=>(const Test&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// Work under a guard may be skipped unless one of its tests passes.
@@ -28,7 +28,7 @@ struct Guard {
   [[nodiscard]] std::vector<Test> tests() const {
     return or_else.flag < 0 ? std::vector{test} : std::vector{test, or_else};
   }
-  auto operator<=>(const Guard&) const = default;
+  auto operator<=>(const Guard&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 enum class Storage : std::uint8_t {

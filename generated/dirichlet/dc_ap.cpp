@@ -21,7 +21,7 @@ struct Observer : Program<Setup> {
   // Kept between stages, or too large for the stack.
   Real theta_retain;
   Real theta_restored;
-  Flag theta_test_3;
+  Flag theta_test_2;
   GammaTerms<Const> bs_gamma_terms;
   GammaTerms<Const> bs_gamma_terms_2;
 
@@ -58,18 +58,18 @@ struct Observer : Program<Setup> {
       io.fail(3, theta_fails);
     }
     theta_restored = 1.0 - theta_retain;
-    theta_test_3 = theta_retain < 0.0 || theta_restored < 0.0;
+    theta_test_2 = theta_retain < 0.0 || theta_restored < 0.0;
   }
 
   // On each row, from the data alone.
   void digest_row(auto& io, Digest& digest) {
     // 4: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    const DataFlag stimulus_test = is_nan(stimulus_cell);
+    const DataFlag stimulus_missing = is_nan(stimulus_cell);
 
     // 20: let alternated = stimulus != prev(stimulus)
     if (io.starts_sequence()) prev_stimulus_known = false;
-    digest.alternated_seen = !stimulus_test && prev_stimulus_known;
+    digest.alternated_seen = !stimulus_missing && prev_stimulus_known;
 
     // 4: input stimulus : Intensity
     const DataLevel stimulus = as_level(stimulus_cell);
@@ -82,14 +82,14 @@ struct Observer : Program<Setup> {
       // 21: table theta -> bool ~ dirichlet(1) retain exp(-tau)
       HUNCH_UNROLL for (int i = 0; i < 2; ++i) theta_test(i) = digest.alternated == i;
     }
-    Array<DataFlag, 2> theta_test_2;
-    HUNCH_UNROLL for (int i = 0; i < 2; ++i) theta_test_2(i) = digest.alternated_seen && theta_test(i);
-    HUNCH_UNROLL for (int i = 0; i < 2; ++i) digest.theta_uses(i) = select(theta_test_2(i), 1.0, 0.0);
+    Array<DataFlag, 2> theta_applies;
+    HUNCH_UNROLL for (int i = 0; i < 2; ++i) theta_applies(i) = digest.alternated_seen && theta_test(i);
+    HUNCH_UNROLL for (int i = 0; i < 2; ++i) digest.theta_uses(i) = select(theta_applies(i), 1.0, 0.0);
 
     // 10: readout cs = corrected_surprise(theta)
     if constexpr (wants(for_readouts)) {
       if (any(digest.alternated_seen)) {
-        HUNCH_UNROLL for (int i = 0; i < 2; ++i) digest.cs_case(i) = select(theta_test_2(i), 2.0, 1.0);
+        HUNCH_UNROLL for (int i = 0; i < 2; ++i) digest.cs_case(i) = select(theta_applies(i), 2.0, 1.0);
         digest.cs_case_2 = select(digest.alternated_seen, 3.0, 2.0);
         digest.cs_case_3 = select(digest.alternated_seen, 0.6931471805599453, 0.0);
       }
@@ -97,7 +97,7 @@ struct Observer : Program<Setup> {
 
     // 20: let alternated = stimulus != prev(stimulus)
     prev_stimulus = stimulus;
-    prev_stimulus_known = !stimulus_test;
+    prev_stimulus_known = !stimulus_missing;
   }
 
   // On each row.
@@ -110,14 +110,14 @@ struct Observer : Program<Setup> {
     // 22: observe alternated ~ theta
     Real theta_total{};
     Real alternated_entry{};
-    Flag alternated_test{};
+    Flag alternated_vanishes{};
     if (any(digest.alternated_seen)) {
       theta_total = -0.0;
       HUNCH_UNROLL for (int i = 0; i < 2; ++i) theta_total = theta_total + theta(i);
       alternated_entry = theta(digest.alternated) / theta_total;
-      alternated_test = filter::vanishes(alternated_entry);
+      alternated_vanishes = filter::vanishes(alternated_entry);
     }
-    const Flag alternated_fails = digest.alternated_seen && alternated_test;
+    const Flag alternated_fails = digest.alternated_seen && alternated_vanishes;
     if (any(alternated_fails)) {
       io.fail(1, alternated_fails);
     }
@@ -125,12 +125,12 @@ struct Observer : Program<Setup> {
     // 8: readout ps = predictive_surprise()
     Real ps{};
     if constexpr (wants(for_readouts)) {
-      Flag ps_test{};
+      Flag ps_is_nan{};
       if (any(digest.alternated_seen)) {
         ps = 0.0 - select(digest.alternated_seen, log(alternated_entry), 0.0);
-        ps_test = is_nan(ps);
+        ps_is_nan = is_nan(ps);
       }
-      const Flag ps_fails = digest.alternated_seen && ps_test;
+      const Flag ps_fails = digest.alternated_seen && ps_is_nan;
       if (any(ps_fails)) {
         io.fail(2, ps_fails);
       }
@@ -141,22 +141,22 @@ struct Observer : Program<Setup> {
     HUNCH_UNROLL for (int i = 0; i < 2; ++i) {
       theta_after(i) = mul_add(theta_retain, theta(i), theta_restored) + digest.theta_uses(i);
     }
-    Array<Flag, 2> theta_test_4{};
+    Array<Flag, 2> theta_test_3{};
     Flag theta_fails_2{};
-    if (any(theta_test_3)) {
-      HUNCH_UNROLL for (int i = 0; i < 2; ++i) theta_test_4(i) = theta_after(i) < 0.0;
-      Flag theta_test_5 = false;
-      HUNCH_UNROLL for (int i = 0; i < 2; ++i) theta_test_5 = theta_test_5 || theta_test_4(i);
-      theta_fails_2 = theta_test_3 && theta_test_5;
+    if (any(theta_test_2)) {
+      HUNCH_UNROLL for (int i = 0; i < 2; ++i) theta_test_3(i) = theta_after(i) < 0.0;
+      Flag theta_test_4 = false;
+      HUNCH_UNROLL for (int i = 0; i < 2; ++i) theta_test_4 = theta_test_4 || theta_test_3(i);
+      theta_fails_2 = theta_test_2 && theta_test_4;
     }
     Real theta_largest{};
     if (any(theta_fails_2)) {
       theta_largest = -infinity;
       HUNCH_UNROLL for (int i = 0; i < 2; ++i) {
-        theta_largest = max(theta_largest, select(theta_test_4(i), theta_after(i), -infinity));
+        theta_largest = max(theta_largest, select(theta_test_3(i), theta_after(i), -infinity));
       }
     }
-    if (any(theta_test_3)) {
+    if (any(theta_test_2)) {
       if (any(theta_fails_2)) {
         io.fail(5, theta_fails_2, theta_largest);
       }
@@ -180,7 +180,7 @@ struct Observer : Program<Setup> {
       theta_total_terms_after = gamma_terms(theta_after_total);
       Flag counts_are_large{};
       Real bs{};
-      Flag bs_test{};
+      Flag bs_is_nan{};
       if (any(digest.alternated_seen)) {
         counts_are_large = 1024.0 < theta_total;
         Real bs_difference{};
@@ -200,16 +200,16 @@ struct Observer : Program<Setup> {
               theta_total) * theta_total_terms.digamma);
         }
         bs = max(select(counts_are_large, bs_difference, bs_difference_2), 0.0);
-        bs_test = is_nan(bs);
+        bs_is_nan = is_nan(bs);
       }
-      const Flag bs_fails = digest.alternated_seen && bs_test;
+      const Flag bs_fails = digest.alternated_seen && bs_is_nan;
       if (any(bs_fails)) {
         io.fail(7, bs_fails);
       }
 
       // 10: readout cs = corrected_surprise(theta)
       Real cs{};
-      Flag cs_test{};
+      Flag cs_is_nan{};
       if (any(digest.alternated_seen)) {
         Real cs_difference{};
         if (any(counts_are_large)) {
@@ -230,9 +230,9 @@ struct Observer : Program<Setup> {
               theta_total_terms.digamma);
         }
         cs = max(select(counts_are_large, cs_difference, cs_difference_2), 0.0);
-        cs_test = is_nan(cs);
+        cs_is_nan = is_nan(cs);
       }
-      const Flag cs_fails = digest.alternated_seen && cs_test;
+      const Flag cs_fails = digest.alternated_seen && cs_is_nan;
       if (any(cs_fails)) {
         io.fail(8, cs_fails);
       }

@@ -21,7 +21,7 @@ struct Observer : Program<Setup> {
   // Kept between stages, or too large for the stack.
   Real theta_retain;
   Real theta_restored;
-  Flag theta_test_3;
+  Flag theta_test_2;
   GammaTerms<Const> bs_gamma_terms;
   GammaTerms<Const> bs_gamma_terms_2;
 
@@ -58,14 +58,14 @@ struct Observer : Program<Setup> {
       io.fail(3, theta_fails);
     }
     theta_restored = 1.0 - theta_retain;
-    theta_test_3 = theta_retain < 0.0 || theta_restored < 0.0;
+    theta_test_2 = theta_retain < 0.0 || theta_restored < 0.0;
   }
 
   // On each row, from the data alone.
   void digest_row(auto& io, Digest& digest) {
     // 4: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    const DataFlag stimulus_test = is_nan(stimulus_cell);
+    const DataFlag stimulus_missing = is_nan(stimulus_cell);
     const DataLevel stimulus = as_level(stimulus_cell);
 
     // 13: let alternated : Change = if stimulus == catch then caught else if stimulus == prev(pulse) then repeated e...
@@ -76,10 +76,10 @@ struct Observer : Program<Setup> {
 
     // 13: let alternated : Change = if stimulus == catch then caught else if stimulus == prev(pulse) then repeated e...
     DataFlag alternated_test_2{};
-    if (!all(stimulus_test)) {
-      alternated_test_2 = alternated_test || (!stimulus_test && prev_pulse_known);
+    if (!all(stimulus_missing)) {
+      alternated_test_2 = alternated_test || (!stimulus_missing && prev_pulse_known);
     }
-    digest.alternated_seen = !stimulus_test && alternated_test_2;
+    digest.alternated_seen = !stimulus_missing && alternated_test_2;
 
     // 12: memory pulse : Intensity start missing step if stimulus == catch then missing else stimulus
     if (io.starts_sequence()) prev_pulse = 0;
@@ -94,19 +94,19 @@ struct Observer : Program<Setup> {
         theta_test(change) = digest.alternated == change;
       }
     }
-    Array<DataFlag, 3> theta_test_2;
+    Array<DataFlag, 3> theta_applies;
     HUNCH_UNROLL for (int change = 0; change < 3; ++change) {
-      theta_test_2(change) = digest.alternated_seen && theta_test(change);
+      theta_applies(change) = digest.alternated_seen && theta_test(change);
     }
     HUNCH_UNROLL for (int change = 0; change < 3; ++change) {
-      digest.theta_uses(change) = select(theta_test_2(change), 1.0, 0.0);
+      digest.theta_uses(change) = select(theta_applies(change), 1.0, 0.0);
     }
 
     // 10: readout cs = corrected_surprise(theta)
     if constexpr (wants(for_readouts)) {
       if (any(digest.alternated_seen)) {
         HUNCH_UNROLL for (int change = 0; change < 3; ++change) {
-          digest.cs_case(change) = select(theta_test_2(change), 2.0, 1.0);
+          digest.cs_case(change) = select(theta_applies(change), 2.0, 1.0);
         }
         digest.cs_case_2 = select(digest.alternated_seen, 4.0, 3.0);
         digest.cs_case_3 = select(digest.alternated_seen, 1.791759469228055, 0.6931471805599453);
@@ -114,14 +114,14 @@ struct Observer : Program<Setup> {
     }
 
     // 12: memory pulse : Intensity start missing step if stimulus == catch then missing else stimulus
-    const DataFlag pulse_test = !alternated_test && !stimulus_test;
+    const DataFlag pulse_applies = !alternated_test && !stimulus_missing;
     DataLevel pulse_level{};
-    if (!all(stimulus_test)) {
+    if (!all(stimulus_missing)) {
       pulse_level = select(alternated_test, 0, stimulus);
     }
-    const DataLevel pulse = select(pulse_test, pulse_level, prev_pulse);
+    const DataLevel pulse = select(pulse_applies, pulse_level, prev_pulse);
     prev_pulse = pulse;
-    prev_pulse_known = pulse_test || prev_pulse_known;
+    prev_pulse_known = pulse_applies || prev_pulse_known;
   }
 
   // On each row.
@@ -134,14 +134,14 @@ struct Observer : Program<Setup> {
     // 22: observe alternated ~ theta
     Real theta_total{};
     Real alternated_entry{};
-    Flag alternated_test_3{};
+    Flag alternated_vanishes{};
     if (any(digest.alternated_seen)) {
       theta_total = -0.0;
       HUNCH_UNROLL for (int change = 0; change < 3; ++change) theta_total = theta_total + theta(change);
       alternated_entry = theta(digest.alternated) / theta_total;
-      alternated_test_3 = filter::vanishes(alternated_entry);
+      alternated_vanishes = filter::vanishes(alternated_entry);
     }
-    const Flag alternated_fails = digest.alternated_seen && alternated_test_3;
+    const Flag alternated_fails = digest.alternated_seen && alternated_vanishes;
     if (any(alternated_fails)) {
       io.fail(1, alternated_fails);
     }
@@ -149,12 +149,12 @@ struct Observer : Program<Setup> {
     // 8: readout ps = predictive_surprise()
     Real ps{};
     if constexpr (wants(for_readouts)) {
-      Flag ps_test{};
+      Flag ps_is_nan{};
       if (any(digest.alternated_seen)) {
         ps = 0.0 - select(digest.alternated_seen, log(alternated_entry), 0.0);
-        ps_test = is_nan(ps);
+        ps_is_nan = is_nan(ps);
       }
-      const Flag ps_fails = digest.alternated_seen && ps_test;
+      const Flag ps_fails = digest.alternated_seen && ps_is_nan;
       if (any(ps_fails)) {
         io.fail(2, ps_fails);
       }
@@ -165,26 +165,26 @@ struct Observer : Program<Setup> {
     HUNCH_UNROLL for (int change = 0; change < 3; ++change) {
       theta_after(change) = mul_add(theta_retain, theta(change), theta_restored) + digest.theta_uses(change);
     }
-    Array<Flag, 3> theta_test_4{};
+    Array<Flag, 3> theta_test_3{};
     Flag theta_fails_2{};
-    if (any(theta_test_3)) {
+    if (any(theta_test_2)) {
       HUNCH_UNROLL for (int change = 0; change < 3; ++change) {
-        theta_test_4(change) = theta_after(change) < 0.0;
+        theta_test_3(change) = theta_after(change) < 0.0;
       }
-      Flag theta_test_5 = false;
+      Flag theta_test_4 = false;
       HUNCH_UNROLL for (int change = 0; change < 3; ++change) {
-        theta_test_5 = theta_test_5 || theta_test_4(change);
+        theta_test_4 = theta_test_4 || theta_test_3(change);
       }
-      theta_fails_2 = theta_test_3 && theta_test_5;
+      theta_fails_2 = theta_test_2 && theta_test_4;
     }
     Real theta_largest{};
     if (any(theta_fails_2)) {
       theta_largest = -infinity;
       HUNCH_UNROLL for (int change = 0; change < 3; ++change) {
-        theta_largest = max(theta_largest, select(theta_test_4(change), theta_after(change), -infinity));
+        theta_largest = max(theta_largest, select(theta_test_3(change), theta_after(change), -infinity));
       }
     }
-    if (any(theta_test_3)) {
+    if (any(theta_test_2)) {
       if (any(theta_fails_2)) {
         io.fail(5, theta_fails_2, theta_largest);
       }
@@ -212,7 +212,7 @@ struct Observer : Program<Setup> {
       theta_total_terms_after = gamma_terms(theta_after_total);
       Flag counts_are_large{};
       Real bs{};
-      Flag bs_test{};
+      Flag bs_is_nan{};
       if (any(digest.alternated_seen)) {
         counts_are_large = 1024.0 < theta_total;
         Real bs_difference{};
@@ -234,16 +234,16 @@ struct Observer : Program<Setup> {
               theta_total) * theta_total_terms.digamma);
         }
         bs = max(select(counts_are_large, bs_difference, bs_difference_2), 0.0);
-        bs_test = is_nan(bs);
+        bs_is_nan = is_nan(bs);
       }
-      const Flag bs_fails = digest.alternated_seen && bs_test;
+      const Flag bs_fails = digest.alternated_seen && bs_is_nan;
       if (any(bs_fails)) {
         io.fail(7, bs_fails);
       }
 
       // 10: readout cs = corrected_surprise(theta)
       Real cs{};
-      Flag cs_test{};
+      Flag cs_is_nan{};
       if (any(digest.alternated_seen)) {
         Real cs_difference{};
         if (any(counts_are_large)) {
@@ -264,9 +264,9 @@ struct Observer : Program<Setup> {
               theta_total_terms.digamma);
         }
         cs = max(select(counts_are_large, cs_difference, cs_difference_2), 0.0);
-        cs_test = is_nan(cs);
+        cs_is_nan = is_nan(cs);
       }
-      const Flag cs_fails = digest.alternated_seen && cs_test;
+      const Flag cs_fails = digest.alternated_seen && cs_is_nan;
       if (any(cs_fails)) {
         io.fail(8, cs_fails);
       }

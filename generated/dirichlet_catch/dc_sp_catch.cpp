@@ -19,13 +19,13 @@ struct Observer : Program<Setup> {
   // Kept between stages, or too large for the stack.
   Real theta_retain;
   Real theta_restored;
-  Flag theta_test_3;
+  Flag theta_test_2;
   GammaTerms<Const> bs_gamma_terms;
   GammaTerms<Const> bs_gamma_terms_2;
 
   // What each row's data comes to.
   struct Digest {
-    DataFlag stimulus_test;
+    DataFlag stimulus_missing;
     DataLevel stimulus;
     Array<Data, 3> theta_uses;
     Only<wants(for_readouts), Array<Data, 3>> cs_case;
@@ -56,16 +56,16 @@ struct Observer : Program<Setup> {
       io.fail(3, theta_fails);
     }
     theta_restored = 1.0 - theta_retain;
-    theta_test_3 = theta_retain < 0.0 || theta_restored < 0.0;
+    theta_test_2 = theta_retain < 0.0 || theta_restored < 0.0;
   }
 
   // On each row, from the data alone.
   void digest_row(auto& io, Digest& digest) {
     // 4: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    digest.stimulus_test = is_nan(stimulus_cell);
+    digest.stimulus_missing = is_nan(stimulus_cell);
     Array<DataFlag, 3> theta_test{};
-    if (!all(digest.stimulus_test)) {
+    if (!all(digest.stimulus_missing)) {
       digest.stimulus = as_level(stimulus_cell);
 
       // 14: table theta -> Intensity ~ dirichlet(1) retain exp(-tau)
@@ -73,22 +73,22 @@ struct Observer : Program<Setup> {
         theta_test(intensity) = digest.stimulus == intensity;
       }
     }
-    Array<DataFlag, 3> theta_test_2;
+    Array<DataFlag, 3> theta_applies;
     HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
-      theta_test_2(intensity) = !digest.stimulus_test && theta_test(intensity);
+      theta_applies(intensity) = !digest.stimulus_missing && theta_test(intensity);
     }
     HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
-      digest.theta_uses(intensity) = select(theta_test_2(intensity), 1.0, 0.0);
+      digest.theta_uses(intensity) = select(theta_applies(intensity), 1.0, 0.0);
     }
 
     // 10: readout cs = corrected_surprise(theta)
     if constexpr (wants(for_readouts)) {
-      if (!all(digest.stimulus_test)) {
+      if (!all(digest.stimulus_missing)) {
         HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
-          digest.cs_case(intensity) = select(theta_test_2(intensity), 2.0, 1.0);
+          digest.cs_case(intensity) = select(theta_applies(intensity), 2.0, 1.0);
         }
-        digest.cs_case_2 = select(digest.stimulus_test, 3.0, 4.0);
-        digest.cs_case_3 = select(digest.stimulus_test, 0.6931471805599453, 1.791759469228055);
+        digest.cs_case_2 = select(digest.stimulus_missing, 3.0, 4.0);
+        digest.cs_case_3 = select(digest.stimulus_missing, 0.6931471805599453, 1.791759469228055);
       }
     }
   }
@@ -103,16 +103,16 @@ struct Observer : Program<Setup> {
     // 15: observe stimulus ~ theta
     Real theta_total{};
     Real stimulus_entry{};
-    Flag stimulus_test_2{};
-    if (!all(digest.stimulus_test)) {
+    Flag stimulus_vanishes{};
+    if (!all(digest.stimulus_missing)) {
       theta_total = -0.0;
       HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
         theta_total = theta_total + theta(intensity);
       }
       stimulus_entry = theta(digest.stimulus) / theta_total;
-      stimulus_test_2 = filter::vanishes(stimulus_entry);
+      stimulus_vanishes = filter::vanishes(stimulus_entry);
     }
-    const Flag stimulus_fails = !digest.stimulus_test && stimulus_test_2;
+    const Flag stimulus_fails = !digest.stimulus_missing && stimulus_vanishes;
     if (any(stimulus_fails)) {
       io.fail(1, stimulus_fails);
     }
@@ -120,12 +120,12 @@ struct Observer : Program<Setup> {
     // 8: readout ps = predictive_surprise()
     Real ps{};
     if constexpr (wants(for_readouts)) {
-      Flag ps_test{};
-      if (!all(digest.stimulus_test)) {
-        ps = 0.0 - select(digest.stimulus_test, 0.0, log(stimulus_entry));
-        ps_test = is_nan(ps);
+      Flag ps_is_nan{};
+      if (!all(digest.stimulus_missing)) {
+        ps = 0.0 - select(digest.stimulus_missing, 0.0, log(stimulus_entry));
+        ps_is_nan = is_nan(ps);
       }
-      const Flag ps_fails = !digest.stimulus_test && ps_test;
+      const Flag ps_fails = !digest.stimulus_missing && ps_is_nan;
       if (any(ps_fails)) {
         io.fail(2, ps_fails);
       }
@@ -136,26 +136,26 @@ struct Observer : Program<Setup> {
     HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
       theta_after(intensity) = mul_add(theta_retain, theta(intensity), theta_restored) + digest.theta_uses(intensity);
     }
-    Array<Flag, 3> theta_test_4{};
+    Array<Flag, 3> theta_test_3{};
     Flag theta_fails_2{};
-    if (any(theta_test_3)) {
+    if (any(theta_test_2)) {
       HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
-        theta_test_4(intensity) = theta_after(intensity) < 0.0;
+        theta_test_3(intensity) = theta_after(intensity) < 0.0;
       }
-      Flag theta_test_5 = false;
+      Flag theta_test_4 = false;
       HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
-        theta_test_5 = theta_test_5 || theta_test_4(intensity);
+        theta_test_4 = theta_test_4 || theta_test_3(intensity);
       }
-      theta_fails_2 = theta_test_3 && theta_test_5;
+      theta_fails_2 = theta_test_2 && theta_test_4;
     }
     Real theta_largest{};
     if (any(theta_fails_2)) {
       theta_largest = -infinity;
       HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
-        theta_largest = max(theta_largest, select(theta_test_4(intensity), theta_after(intensity), -infinity));
+        theta_largest = max(theta_largest, select(theta_test_3(intensity), theta_after(intensity), -infinity));
       }
     }
-    if (any(theta_test_3)) {
+    if (any(theta_test_2)) {
       if (any(theta_fails_2)) {
         io.fail(5, theta_fails_2, theta_largest);
       }
@@ -185,8 +185,8 @@ struct Observer : Program<Setup> {
       theta_total_terms_after = gamma_terms(theta_after_total);
       Flag counts_are_large{};
       Real bs{};
-      Flag bs_test{};
-      if (!all(digest.stimulus_test)) {
+      Flag bs_is_nan{};
+      if (!all(digest.stimulus_missing)) {
         counts_are_large = 1024.0 < theta_total;
         Real bs_difference{};
         if (any(counts_are_large)) {
@@ -207,17 +207,17 @@ struct Observer : Program<Setup> {
               theta_total) * theta_total_terms.digamma);
         }
         bs = max(select(counts_are_large, bs_difference, bs_difference_2), 0.0);
-        bs_test = is_nan(bs);
+        bs_is_nan = is_nan(bs);
       }
-      const Flag bs_fails = !digest.stimulus_test && bs_test;
+      const Flag bs_fails = !digest.stimulus_missing && bs_is_nan;
       if (any(bs_fails)) {
         io.fail(7, bs_fails);
       }
 
       // 10: readout cs = corrected_surprise(theta)
       Real cs{};
-      Flag cs_test{};
-      if (!all(digest.stimulus_test)) {
+      Flag cs_is_nan{};
+      if (!all(digest.stimulus_missing)) {
         Real cs_difference{};
         if (any(counts_are_large)) {
           Real cs_sum = -0.0;
@@ -237,21 +237,21 @@ struct Observer : Program<Setup> {
               theta_total_terms.digamma);
         }
         cs = max(select(counts_are_large, cs_difference, cs_difference_2), 0.0);
-        cs_test = is_nan(cs);
+        cs_is_nan = is_nan(cs);
       }
-      const Flag cs_fails = !digest.stimulus_test && cs_test;
+      const Flag cs_fails = !digest.stimulus_missing && cs_is_nan;
       if (any(cs_fails)) {
         io.fail(8, cs_fails);
       }
 
       // 8: readout ps = predictive_surprise()
-      io.write(0, select(digest.stimulus_test, not_a_number, ps));
+      io.write(0, select(digest.stimulus_missing, not_a_number, ps));
 
       // 9: readout bs = bayesian_surprise(theta)
-      io.write(1, select(digest.stimulus_test, not_a_number, bs));
+      io.write(1, select(digest.stimulus_missing, not_a_number, bs));
 
       // 10: readout cs = corrected_surprise(theta)
-      io.write(2, select(digest.stimulus_test, not_a_number, cs));
+      io.write(2, select(digest.stimulus_missing, not_a_number, cs));
     }
 
     // 14: table theta -> Intensity ~ dirichlet(1) retain exp(-tau)
@@ -284,7 +284,7 @@ struct Simulator : Program<Setup> {
 
   // What each row's data comes to.
   struct Digest {
-    DataFlag stimulus_test;
+    DataFlag stimulus_missing;
     DataLevel stimulus;
   };
 
@@ -309,14 +309,14 @@ struct Simulator : Program<Setup> {
   void digest_row(auto& io, Digest& digest) {
     // 4: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    digest.stimulus_test = is_nan(stimulus_cell);
+    digest.stimulus_missing = is_nan(stimulus_cell);
     digest.stimulus = as_level(stimulus_cell);
   }
 
   // On each row.
   void row(auto& io, const Digest& digest, Tape& tape) {
     // 4: input stimulus : Intensity
-    const DataFlag drawn_stimulus_known = io.comes_from(0, Origin::model) || !digest.stimulus_test;
+    const DataFlag drawn_stimulus_known = io.comes_from(0, Origin::model) || !digest.stimulus_missing;
 
     // 14: table theta -> Intensity ~ dirichlet(1) retain exp(-tau)
     if (io.starts_sequence()) {
@@ -342,19 +342,19 @@ struct Simulator : Program<Setup> {
     io.write(0, select(drawn_stimulus_known, number(drawn_stimulus), not_a_number));
 
     // 15: observe stimulus ~ theta
-    Flag stimulus_test_2{};
+    Flag stimulus_is_nan{};
     if (any(drawn_stimulus_known)) {
-      stimulus_test_2 = is_nan(drawn_stimulus);
+      stimulus_is_nan = is_nan(drawn_stimulus);
     }
-    const Flag stimulus_fails = drawn_stimulus_known && stimulus_test_2;
+    const Flag stimulus_fails = drawn_stimulus_known && stimulus_is_nan;
     if (any(stimulus_fails)) {
       io.fail(9, stimulus_fails);
     }
-    Flag stimulus_test_3{};
+    Flag stimulus_vanishes{};
     if (any(drawn_stimulus_known)) {
-      stimulus_test_3 = filter::vanishes(stimulus_ratio(drawn_stimulus));
+      stimulus_vanishes = filter::vanishes(stimulus_ratio(drawn_stimulus));
     }
-    const Flag stimulus_fails_2 = drawn_stimulus_known && stimulus_test_3;
+    const Flag stimulus_fails_2 = drawn_stimulus_known && stimulus_vanishes;
     if (any(stimulus_fails_2)) {
       io.fail(1, stimulus_fails_2);
     }

@@ -21,8 +21,8 @@ struct Observer : Program<Setup> {
   // Kept between stages, or too large for the stack.
   Real theta_retain;
   Real theta_restored;
-  Flag theta_test_5;
-  Array<Flag, 3, 3> theta_test_6;
+  Flag theta_test_3;
+  Array<Flag, 3, 3> theta_test_4;
   GammaTerms<Const> bs_gamma_terms;
   GammaTerms<Const> bs_gamma_terms_2;
 
@@ -60,18 +60,18 @@ struct Observer : Program<Setup> {
       io.fail(3, theta_fails);
     }
     theta_restored = 1.0 - theta_retain;
-    theta_test_5 = theta_retain < 0.0 || theta_restored < 0.0;
+    theta_test_3 = theta_retain < 0.0 || theta_restored < 0.0;
   }
 
   // On each row, from the data alone.
   void digest_row(auto& io, Digest& digest) {
     // 4: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    const DataFlag stimulus_test = is_nan(stimulus_cell);
+    const DataFlag stimulus_missing = is_nan(stimulus_cell);
 
     // 28: observe stimulus ~ theta(prev(stimulus))
     if (io.starts_sequence()) prev_stimulus_known = false;
-    digest.stimulus_seen = !stimulus_test && prev_stimulus_known;
+    digest.stimulus_seen = !stimulus_missing && prev_stimulus_known;
     digest.prev_stimulus = prev_stimulus;
 
     // 4: input stimulus : Intensity
@@ -84,23 +84,23 @@ struct Observer : Program<Setup> {
         theta_test(intensity) = prev_stimulus == intensity;
       }
     }
-    Array<DataFlag, 3> theta_test_2;
+    Array<DataFlag, 3> theta_applies;
     HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
-      theta_test_2(intensity) = digest.stimulus_seen && theta_test(intensity);
+      theta_applies(intensity) = digest.stimulus_seen && theta_test(intensity);
     }
-    Array<DataFlag, 3> theta_test_3;
+    Array<DataFlag, 3> theta_test_2;
     HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
-      theta_test_3(intensity_2) = digest.stimulus == intensity_2;
+      theta_test_2(intensity_2) = digest.stimulus == intensity_2;
     }
-    Array<DataFlag, 3, 3> theta_test_4;
+    Array<DataFlag, 3, 3> theta_applies_2;
     HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
       HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
-        theta_test_4(intensity, intensity_2) = theta_test_2(intensity) && theta_test_3(intensity_2);
+        theta_applies_2(intensity, intensity_2) = theta_applies(intensity) && theta_test_2(intensity_2);
       }
     }
     HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
       HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
-        digest.theta_uses(intensity, intensity_2) = select(theta_test_4(intensity, intensity_2), 1.0, 0.0);
+        digest.theta_uses(intensity, intensity_2) = select(theta_applies_2(intensity, intensity_2), 1.0, 0.0);
       }
     }
 
@@ -109,21 +109,21 @@ struct Observer : Program<Setup> {
       if (any(digest.stimulus_seen)) {
         HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
           HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
-            digest.cs_case(intensity, intensity_2) = select(theta_test_4(intensity, intensity_2), 2.0, 1.0);
+            digest.cs_case(intensity, intensity_2) = select(theta_applies_2(intensity, intensity_2), 2.0, 1.0);
           }
         }
         HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
-          digest.cs_case_2(intensity) = select(theta_test_2(intensity), 4.0, 3.0);
+          digest.cs_case_2(intensity) = select(theta_applies(intensity), 4.0, 3.0);
         }
         HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
-          digest.cs_case_3(intensity) = select(theta_test_2(intensity), 1.791759469228055, 0.6931471805599453);
+          digest.cs_case_3(intensity) = select(theta_applies(intensity), 1.791759469228055, 0.6931471805599453);
         }
       }
     }
 
     // 28: observe stimulus ~ theta(prev(stimulus))
     prev_stimulus = digest.stimulus;
-    prev_stimulus_known = !stimulus_test;
+    prev_stimulus_known = !stimulus_missing;
   }
 
   // On each row.
@@ -140,7 +140,7 @@ struct Observer : Program<Setup> {
     // 28: observe stimulus ~ theta(prev(stimulus))
     Array<Real, 3> theta_total{};
     Real stimulus_entry{};
-    Flag stimulus_test_2{};
+    Flag stimulus_vanishes{};
     if (any(digest.stimulus_seen)) {
       HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
         Real running = -0.0;
@@ -150,9 +150,9 @@ struct Observer : Program<Setup> {
         theta_total(intensity) = running;
       }
       stimulus_entry = theta(digest.prev_stimulus, digest.stimulus) / theta_total(digest.prev_stimulus);
-      stimulus_test_2 = filter::vanishes(stimulus_entry);
+      stimulus_vanishes = filter::vanishes(stimulus_entry);
     }
-    const Flag stimulus_fails = digest.stimulus_seen && stimulus_test_2;
+    const Flag stimulus_fails = digest.stimulus_seen && stimulus_vanishes;
     if (any(stimulus_fails)) {
       io.fail(1, stimulus_fails);
     }
@@ -160,12 +160,12 @@ struct Observer : Program<Setup> {
     // 8: readout ps = predictive_surprise()
     Real ps{};
     if constexpr (wants(for_readouts)) {
-      Flag ps_test{};
+      Flag ps_is_nan{};
       if (any(digest.stimulus_seen)) {
         ps = 0.0 - select(digest.stimulus_seen, log(stimulus_entry), 0.0);
-        ps_test = is_nan(ps);
+        ps_is_nan = is_nan(ps);
       }
-      const Flag ps_fails = digest.stimulus_seen && ps_test;
+      const Flag ps_fails = digest.stimulus_seen && ps_is_nan;
       if (any(ps_fails)) {
         io.fail(2, ps_fails);
       }
@@ -180,31 +180,31 @@ struct Observer : Program<Setup> {
       }
     }
     Flag theta_fails_2{};
-    if (any(theta_test_5)) {
+    if (any(theta_test_3)) {
       HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
-          theta_test_6(intensity, intensity_2) = theta_after(intensity, intensity_2) < 0.0;
+          theta_test_4(intensity, intensity_2) = theta_after(intensity, intensity_2) < 0.0;
         }
       }
-      Flag theta_test_7 = false;
+      Flag theta_test_5 = false;
       HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
-          theta_test_7 = theta_test_7 || theta_test_6(intensity, intensity_2);
+          theta_test_5 = theta_test_5 || theta_test_4(intensity, intensity_2);
         }
       }
-      theta_fails_2 = theta_test_5 && theta_test_7;
+      theta_fails_2 = theta_test_3 && theta_test_5;
     }
     Real theta_largest{};
     if (any(theta_fails_2)) {
       theta_largest = -infinity;
       HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
-          theta_largest = max(theta_largest, select(theta_test_6(intensity, intensity_2), theta_after(intensity,
+          theta_largest = max(theta_largest, select(theta_test_4(intensity, intensity_2), theta_after(intensity,
               intensity_2), -infinity));
         }
       }
     }
-    if (any(theta_test_5)) {
+    if (any(theta_test_3)) {
       if (any(theta_fails_2)) {
         io.fail(5, theta_fails_2, theta_largest);
       }
@@ -217,18 +217,18 @@ struct Observer : Program<Setup> {
       }
       theta_after_total(intensity) = running;
     }
-    Array<Flag, 3> theta_test_8;
+    Array<Flag, 3> theta_vanishes;
     HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
-      theta_test_8(intensity) = filter::vanishes(theta_after_total(intensity));
+      theta_vanishes(intensity) = filter::vanishes(theta_after_total(intensity));
     }
     Flag theta_fails_3 = false;
     HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
-      theta_fails_3 = theta_fails_3 || theta_test_8(intensity);
+      theta_fails_3 = theta_fails_3 || theta_vanishes(intensity);
     }
     if (any(theta_fails_3)) {
       Real theta_largest_2 = -infinity;
       HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
-        theta_largest_2 = max(theta_largest_2, select(theta_test_8(intensity), theta_after_total(intensity),
+        theta_largest_2 = max(theta_largest_2, select(theta_vanishes(intensity), theta_after_total(intensity),
             -infinity));
       }
       io.fail(6, theta_fails_3, theta_largest_2);
@@ -260,7 +260,7 @@ struct Observer : Program<Setup> {
       }
       Flag counts_are_large{};
       Real bs{};
-      Flag bs_test{};
+      Flag bs_is_nan{};
       if (any(digest.stimulus_seen)) {
         counts_are_large = false;
         HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
@@ -302,16 +302,16 @@ struct Observer : Program<Setup> {
           }
         }
         bs = max(select(counts_are_large, bs_sum_2, bs_sum_4), 0.0);
-        bs_test = is_nan(bs);
+        bs_is_nan = is_nan(bs);
       }
-      const Flag bs_fails = digest.stimulus_seen && bs_test;
+      const Flag bs_fails = digest.stimulus_seen && bs_is_nan;
       if (any(bs_fails)) {
         io.fail(7, bs_fails);
       }
 
       // 10: readout cs = corrected_surprise(theta)
       Real cs{};
-      Flag cs_test{};
+      Flag cs_is_nan{};
       if (any(digest.stimulus_seen)) {
         Real cs_sum_2{};
         if (any(counts_are_large)) {
@@ -349,9 +349,9 @@ struct Observer : Program<Setup> {
           }
         }
         cs = max(select(counts_are_large, cs_sum_2, cs_sum_4), 0.0);
-        cs_test = is_nan(cs);
+        cs_is_nan = is_nan(cs);
       }
-      const Flag cs_fails = digest.stimulus_seen && cs_test;
+      const Flag cs_fails = digest.stimulus_seen && cs_is_nan;
       if (any(cs_fails)) {
         io.fail(8, cs_fails);
       }
@@ -402,12 +402,12 @@ struct Simulator : Program<Setup> {
   // Kept between stages, or too large for the stack.
   Real theta_retain;
   Real theta_restored;
-  Flag theta_test_3;
-  Array<Flag, 3, 3> theta_test_4;
+  Flag theta_test_2;
+  Array<Flag, 3, 3> theta_test_3;
 
   // What each row's data comes to.
   struct Digest {
-    DataFlag stimulus_test;
+    DataFlag stimulus_missing;
     DataLevel stimulus;
   };
 
@@ -425,14 +425,14 @@ struct Simulator : Program<Setup> {
       io.fail(3, theta_fails);
     }
     theta_restored = 1.0 - theta_retain;
-    theta_test_3 = theta_retain < 0.0 || theta_restored < 0.0;
+    theta_test_2 = theta_retain < 0.0 || theta_restored < 0.0;
   }
 
   // On each row, from the data alone.
   void digest_row(auto& io, Digest& digest) {
     // 4: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    digest.stimulus_test = is_nan(stimulus_cell);
+    digest.stimulus_missing = is_nan(stimulus_cell);
     digest.stimulus = as_level(stimulus_cell);
   }
 
@@ -440,9 +440,9 @@ struct Simulator : Program<Setup> {
   void row(auto& io, const Digest& digest, Tape& tape) {
     // 4: input stimulus : Intensity
     if (io.starts_sequence()) prev_stimulus_known = false;
-    const DataFlag stimulus_test_2 = !prev_stimulus_known && io.time() <= 1.0;
-    const DataFlag drawn_stimulus_known = io.comes_from(0, Origin::model) ? DataFlag(stimulus_test_2 ||
-        prev_stimulus_known) : DataFlag(!digest.stimulus_test);
+    const DataFlag stimulus_applies = !prev_stimulus_known && io.time() <= 1.0;
+    const DataFlag drawn_stimulus_known = io.comes_from(0, Origin::model) ? DataFlag(stimulus_applies ||
+        prev_stimulus_known) : DataFlag(!digest.stimulus_missing);
     const Real stimulus_entry = io.uniform(1, 0);
     const Level stimulus_level_2 = pick<3>(stimulus_entry, [&]([[maybe_unused]] int intensity) { return 1.0; });
 
@@ -472,7 +472,7 @@ struct Simulator : Program<Setup> {
     }
     const Level stimulus_level = pick<3>(stimulus_entry, [&]([[maybe_unused]] int intensity) { return
         stimulus_ratio(prev_stimulus, intensity); });
-    const Level drawn_stimulus = io.comes_from(0, Origin::model) ? Level(select(stimulus_test_2, stimulus_level_2,
+    const Level drawn_stimulus = io.comes_from(0, Origin::model) ? Level(select(stimulus_applies, stimulus_level_2,
         stimulus_level)) : Level(digest.stimulus);
     io.write(0, select(drawn_stimulus_known, number(drawn_stimulus), not_a_number));
 
@@ -489,18 +489,18 @@ struct Simulator : Program<Setup> {
     }
 
     // 27: table theta(Intensity) -> Intensity ~ dirichlet(1) retain exp(-tau)
-    Array<Flag, 3> theta_test;
+    Array<Flag, 3> theta_applies;
     HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
-      theta_test(intensity) = stimulus_seen && prev_stimulus_2 == intensity;
+      theta_applies(intensity) = stimulus_seen && prev_stimulus_2 == intensity;
     }
-    Array<Flag, 3> theta_test_2;
+    Array<Flag, 3> theta_test;
     HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
-      theta_test_2(intensity_2) = drawn_stimulus == intensity_2;
+      theta_test(intensity_2) = drawn_stimulus == intensity_2;
     }
     Array<Real, 3, 3> theta_uses;
     HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
       HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
-        theta_uses(intensity, intensity_2) = select(theta_test(intensity) && theta_test_2(intensity_2), 1.0, 0.0);
+        theta_uses(intensity, intensity_2) = select(theta_applies(intensity) && theta_test(intensity_2), 1.0, 0.0);
       }
     }
     Array<Real, 3, 3> theta_after;
@@ -511,31 +511,31 @@ struct Simulator : Program<Setup> {
       }
     }
     Flag theta_fails_2{};
-    if (any(theta_test_3)) {
+    if (any(theta_test_2)) {
       HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
-          theta_test_4(intensity, intensity_2) = theta_after(intensity, intensity_2) < 0.0;
+          theta_test_3(intensity, intensity_2) = theta_after(intensity, intensity_2) < 0.0;
         }
       }
-      Flag theta_test_5 = false;
+      Flag theta_test_4 = false;
       HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
-          theta_test_5 = theta_test_5 || theta_test_4(intensity, intensity_2);
+          theta_test_4 = theta_test_4 || theta_test_3(intensity, intensity_2);
         }
       }
-      theta_fails_2 = theta_test_3 && theta_test_5;
+      theta_fails_2 = theta_test_2 && theta_test_4;
     }
     Real theta_largest{};
     if (any(theta_fails_2)) {
       theta_largest = -infinity;
       HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
-          theta_largest = max(theta_largest, select(theta_test_4(intensity, intensity_2), theta_after(intensity,
+          theta_largest = max(theta_largest, select(theta_test_3(intensity, intensity_2), theta_after(intensity,
               intensity_2), -infinity));
         }
       }
     }
-    if (any(theta_test_3)) {
+    if (any(theta_test_2)) {
       if (any(theta_fails_2)) {
         io.fail(5, theta_fails_2, theta_largest);
       }
@@ -548,18 +548,18 @@ struct Simulator : Program<Setup> {
       }
       theta_after_total(intensity) = running;
     }
-    Array<Flag, 3> theta_test_6;
+    Array<Flag, 3> theta_vanishes;
     HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
-      theta_test_6(intensity) = filter::vanishes(theta_after_total(intensity));
+      theta_vanishes(intensity) = filter::vanishes(theta_after_total(intensity));
     }
     Flag theta_fails_3 = false;
     HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
-      theta_fails_3 = theta_fails_3 || theta_test_6(intensity);
+      theta_fails_3 = theta_fails_3 || theta_vanishes(intensity);
     }
     if (any(theta_fails_3)) {
       Real theta_largest_2 = -infinity;
       HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
-        theta_largest_2 = max(theta_largest_2, select(theta_test_6(intensity), theta_after_total(intensity),
+        theta_largest_2 = max(theta_largest_2, select(theta_vanishes(intensity), theta_after_total(intensity),
             -infinity));
       }
       io.fail(6, theta_fails_3, theta_largest_2);

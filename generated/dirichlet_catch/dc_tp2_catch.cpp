@@ -24,8 +24,8 @@ struct Observer : Program<Setup> {
   Array<Real, 3, 3> theta_total;
   Real theta_retain;
   Real theta_restored;
-  Flag theta_test_7;
-  Array<Flag, 3, 3, 3> theta_test_8;
+  Flag theta_test_4;
+  Array<Flag, 3, 3, 3> theta_test_5;
   GammaTerms<Const> bs_gamma_terms;
   GammaTerms<Const> bs_gamma_terms_2;
   Only<wants(for_readouts), Array<Real, 3, 3>> bs_sum;
@@ -68,25 +68,25 @@ struct Observer : Program<Setup> {
       io.fail(3, theta_fails);
     }
     theta_restored = 1.0 - theta_retain;
-    theta_test_7 = theta_retain < 0.0 || theta_restored < 0.0;
+    theta_test_4 = theta_retain < 0.0 || theta_restored < 0.0;
   }
 
   // On each row, from the data alone.
   void digest_row(auto& io, Digest& digest) {
     // 4: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    const DataFlag stimulus_test = is_nan(stimulus_cell);
+    const DataFlag stimulus_missing = is_nan(stimulus_cell);
 
     // 34: observe stimulus ~ theta(prev(stimulus, 2), prev(stimulus))
     if (io.starts_sequence()) {
       HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = false;
     }
     if (io.starts_sequence()) prev_stimulus_known = false;
-    DataFlag stimulus_test_2{};
-    if (!all(stimulus_test)) {
-      stimulus_test_2 = past_stimulus_known(1) && prev_stimulus_known;
+    DataFlag stimulus_applies{};
+    if (!all(stimulus_missing)) {
+      stimulus_applies = past_stimulus_known(1) && prev_stimulus_known;
     }
-    digest.stimulus_seen = !stimulus_test && stimulus_test_2;
+    digest.stimulus_seen = !stimulus_missing && stimulus_applies;
     digest.past_stimulus = past_stimulus;
     digest.prev_stimulus = prev_stimulus;
 
@@ -100,37 +100,37 @@ struct Observer : Program<Setup> {
         theta_test(intensity) = past_stimulus(1) == intensity;
       }
     }
-    Array<DataFlag, 3> theta_test_2;
+    Array<DataFlag, 3> theta_applies;
     HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
-      theta_test_2(intensity) = digest.stimulus_seen && theta_test(intensity);
+      theta_applies(intensity) = digest.stimulus_seen && theta_test(intensity);
     }
-    Array<DataFlag, 3> theta_test_3;
+    Array<DataFlag, 3> theta_test_2;
     HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
-      theta_test_3(intensity_2) = prev_stimulus == intensity_2;
+      theta_test_2(intensity_2) = prev_stimulus == intensity_2;
     }
-    Array<DataFlag, 3, 3> theta_test_4;
+    Array<DataFlag, 3, 3> theta_applies_2;
     HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
       HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
-        theta_test_4(intensity, intensity_2) = theta_test_2(intensity) && theta_test_3(intensity_2);
+        theta_applies_2(intensity, intensity_2) = theta_applies(intensity) && theta_test_2(intensity_2);
       }
     }
-    Array<DataFlag, 3> theta_test_5;
+    Array<DataFlag, 3> theta_test_3;
     HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 3; ++intensity_3) {
-      theta_test_5(intensity_3) = digest.stimulus == intensity_3;
+      theta_test_3(intensity_3) = digest.stimulus == intensity_3;
     }
-    Array<DataFlag, 3, 3, 3> theta_test_6;
+    Array<DataFlag, 3, 3, 3> theta_applies_3;
     for (int intensity = 0; intensity < 3; ++intensity) {
       HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
         HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 3; ++intensity_3) {
-          theta_test_6(intensity, intensity_2, intensity_3) = theta_test_4(intensity,
-              intensity_2) && theta_test_5(intensity_3);
+          theta_applies_3(intensity, intensity_2, intensity_3) = theta_applies_2(intensity,
+              intensity_2) && theta_test_3(intensity_3);
         }
       }
     }
     for (int intensity = 0; intensity < 3; ++intensity) {
       HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
         HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 3; ++intensity_3) {
-          digest.theta_uses(intensity, intensity_2, intensity_3) = select(theta_test_6(intensity, intensity_2,
+          digest.theta_uses(intensity, intensity_2, intensity_3) = select(theta_applies_3(intensity, intensity_2,
               intensity_3), 1.0, 0.0);
         }
       }
@@ -142,20 +142,20 @@ struct Observer : Program<Setup> {
         for (int intensity = 0; intensity < 3; ++intensity) {
           HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
             HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 3; ++intensity_3) {
-              digest.cs_case(intensity, intensity_2, intensity_3) = select(theta_test_6(intensity, intensity_2,
+              digest.cs_case(intensity, intensity_2, intensity_3) = select(theta_applies_3(intensity, intensity_2,
                   intensity_3), 2.0, 1.0);
             }
           }
         }
         HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
           HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
-            digest.cs_case_2(intensity, intensity_2) = select(theta_test_4(intensity, intensity_2), 4.0, 3.0);
+            digest.cs_case_2(intensity, intensity_2) = select(theta_applies_2(intensity, intensity_2), 4.0, 3.0);
           }
         }
         HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
           HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
-            digest.cs_case_3(intensity, intensity_2) = select(theta_test_4(intensity, intensity_2), 1.791759469228055,
-                0.6931471805599453);
+            digest.cs_case_3(intensity, intensity_2) = select(theta_applies_2(intensity, intensity_2),
+                1.791759469228055, 0.6931471805599453);
           }
         }
       }
@@ -166,14 +166,14 @@ struct Observer : Program<Setup> {
     HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) {
       stimulus_level(lag) = select(lag == 0, digest.stimulus, past_stimulus(below(lag)));
     }
-    Array<DataFlag, 2> stimulus_test_4;
+    Array<DataFlag, 2> stimulus_test;
     HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) {
-      stimulus_test_4(lag) = select(lag == 0, !stimulus_test, past_stimulus_known(below(lag)));
+      stimulus_test(lag) = select(lag == 0, !stimulus_missing, past_stimulus_known(below(lag)));
     }
     HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus(lag) = stimulus_level(lag);
-    HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = stimulus_test_4(lag);
+    HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = stimulus_test(lag);
     prev_stimulus = digest.stimulus;
-    prev_stimulus_known = !stimulus_test;
+    prev_stimulus_known = !stimulus_missing;
   }
 
   // On each row.
@@ -191,7 +191,7 @@ struct Observer : Program<Setup> {
 
     // 34: observe stimulus ~ theta(prev(stimulus, 2), prev(stimulus))
     Real stimulus_entry{};
-    Flag stimulus_test_3{};
+    Flag stimulus_vanishes{};
     if (any(digest.stimulus_seen)) {
       for (int intensity = 0; intensity < 3; ++intensity) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
@@ -204,9 +204,9 @@ struct Observer : Program<Setup> {
       }
       stimulus_entry = theta(digest.past_stimulus(1), digest.prev_stimulus,
           digest.stimulus) / theta_total(digest.past_stimulus(1), digest.prev_stimulus);
-      stimulus_test_3 = filter::vanishes(stimulus_entry);
+      stimulus_vanishes = filter::vanishes(stimulus_entry);
     }
-    const Flag stimulus_fails = digest.stimulus_seen && stimulus_test_3;
+    const Flag stimulus_fails = digest.stimulus_seen && stimulus_vanishes;
     if (any(stimulus_fails)) {
       io.fail(1, stimulus_fails);
     }
@@ -214,12 +214,12 @@ struct Observer : Program<Setup> {
     // 8: readout ps = predictive_surprise()
     Real ps{};
     if constexpr (wants(for_readouts)) {
-      Flag ps_test{};
+      Flag ps_is_nan{};
       if (any(digest.stimulus_seen)) {
         ps = 0.0 - select(digest.stimulus_seen, log(stimulus_entry), 0.0);
-        ps_test = is_nan(ps);
+        ps_is_nan = is_nan(ps);
       }
-      const Flag ps_fails = digest.stimulus_seen && ps_test;
+      const Flag ps_fails = digest.stimulus_seen && ps_is_nan;
       if (any(ps_fails)) {
         io.fail(2, ps_fails);
       }
@@ -236,23 +236,23 @@ struct Observer : Program<Setup> {
       }
     }
     Flag theta_fails_2{};
-    if (any(theta_test_7)) {
+    if (any(theta_test_4)) {
       for (int intensity = 0; intensity < 3; ++intensity) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
           HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 3; ++intensity_3) {
-            theta_test_8(intensity, intensity_2, intensity_3) = theta_after(intensity, intensity_2, intensity_3) < 0.0;
+            theta_test_5(intensity, intensity_2, intensity_3) = theta_after(intensity, intensity_2, intensity_3) < 0.0;
           }
         }
       }
-      Flag theta_test_9 = false;
+      Flag theta_test_6 = false;
       for (int intensity = 0; intensity < 3; ++intensity) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
           HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 3; ++intensity_3) {
-            theta_test_9 = theta_test_9 || theta_test_8(intensity, intensity_2, intensity_3);
+            theta_test_6 = theta_test_6 || theta_test_5(intensity, intensity_2, intensity_3);
           }
         }
       }
-      theta_fails_2 = theta_test_7 && theta_test_9;
+      theta_fails_2 = theta_test_4 && theta_test_6;
     }
     Real theta_largest{};
     if (any(theta_fails_2)) {
@@ -260,13 +260,13 @@ struct Observer : Program<Setup> {
       for (int intensity = 0; intensity < 3; ++intensity) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
           HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 3; ++intensity_3) {
-            theta_largest = max(theta_largest, select(theta_test_8(intensity, intensity_2, intensity_3),
+            theta_largest = max(theta_largest, select(theta_test_5(intensity, intensity_2, intensity_3),
                 theta_after(intensity, intensity_2, intensity_3), -infinity));
           }
         }
       }
     }
-    if (any(theta_test_7)) {
+    if (any(theta_test_4)) {
       if (any(theta_fails_2)) {
         io.fail(5, theta_fails_2, theta_largest);
       }
@@ -281,23 +281,23 @@ struct Observer : Program<Setup> {
         theta_after_total(intensity, intensity_2) = running;
       }
     }
-    Array<Flag, 3, 3> theta_test_10;
+    Array<Flag, 3, 3> theta_vanishes;
     HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
       HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
-        theta_test_10(intensity, intensity_2) = filter::vanishes(theta_after_total(intensity, intensity_2));
+        theta_vanishes(intensity, intensity_2) = filter::vanishes(theta_after_total(intensity, intensity_2));
       }
     }
     Flag theta_fails_3 = false;
     HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
       HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
-        theta_fails_3 = theta_fails_3 || theta_test_10(intensity, intensity_2);
+        theta_fails_3 = theta_fails_3 || theta_vanishes(intensity, intensity_2);
       }
     }
     if (any(theta_fails_3)) {
       Real theta_largest_2 = -infinity;
       HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
-          theta_largest_2 = max(theta_largest_2, select(theta_test_10(intensity, intensity_2),
+          theta_largest_2 = max(theta_largest_2, select(theta_vanishes(intensity, intensity_2),
               theta_after_total(intensity, intensity_2), -infinity));
         }
       }
@@ -339,7 +339,7 @@ struct Observer : Program<Setup> {
       }
       Flag counts_are_large{};
       Real bs{};
-      Flag bs_test{};
+      Flag bs_is_nan{};
       if (any(digest.stimulus_seen)) {
         counts_are_large = false;
         HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
@@ -404,16 +404,16 @@ struct Observer : Program<Setup> {
           }
         }
         bs = max(select(counts_are_large, bs_sum_3, bs_sum_6), 0.0);
-        bs_test = is_nan(bs);
+        bs_is_nan = is_nan(bs);
       }
-      const Flag bs_fails = digest.stimulus_seen && bs_test;
+      const Flag bs_fails = digest.stimulus_seen && bs_is_nan;
       if (any(bs_fails)) {
         io.fail(7, bs_fails);
       }
 
       // 10: readout cs = corrected_surprise(theta)
       Real cs{};
-      Flag cs_test{};
+      Flag cs_is_nan{};
       if (any(digest.stimulus_seen)) {
         Real cs_sum_3{};
         if (any(counts_are_large)) {
@@ -471,9 +471,9 @@ struct Observer : Program<Setup> {
           }
         }
         cs = max(select(counts_are_large, cs_sum_3, cs_sum_6), 0.0);
-        cs_test = is_nan(cs);
+        cs_is_nan = is_nan(cs);
       }
-      const Flag cs_fails = digest.stimulus_seen && cs_test;
+      const Flag cs_fails = digest.stimulus_seen && cs_is_nan;
       if (any(cs_fails)) {
         io.fail(8, cs_fails);
       }
@@ -534,12 +534,12 @@ struct Simulator : Program<Setup> {
   // Kept between stages, or too large for the stack.
   Real theta_retain;
   Real theta_restored;
-  Flag theta_test_5;
-  Array<Flag, 3, 3, 3> theta_test_6;
+  Flag theta_test_3;
+  Array<Flag, 3, 3, 3> theta_test_4;
 
   // What each row's data comes to.
   struct Digest {
-    DataFlag stimulus_test;
+    DataFlag stimulus_missing;
     DataLevel stimulus;
   };
 
@@ -557,14 +557,14 @@ struct Simulator : Program<Setup> {
       io.fail(3, theta_fails);
     }
     theta_restored = 1.0 - theta_retain;
-    theta_test_5 = theta_retain < 0.0 || theta_restored < 0.0;
+    theta_test_3 = theta_retain < 0.0 || theta_restored < 0.0;
   }
 
   // On each row, from the data alone.
   void digest_row(auto& io, Digest& digest) {
     // 4: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    digest.stimulus_test = is_nan(stimulus_cell);
+    digest.stimulus_missing = is_nan(stimulus_cell);
     digest.stimulus = as_level(stimulus_cell);
   }
 
@@ -575,10 +575,10 @@ struct Simulator : Program<Setup> {
       HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = false;
     }
     if (io.starts_sequence()) prev_stimulus_known = false;
-    const DataFlag stimulus_test_2 = past_stimulus_known(1) && prev_stimulus_known;
-    const DataFlag stimulus_test_3 = !stimulus_test_2 && io.time() <= 2.0;
-    const DataFlag drawn_stimulus_known = io.comes_from(0, Origin::model) ? DataFlag(stimulus_test_3 || stimulus_test_2)
-        : DataFlag(!digest.stimulus_test);
+    const DataFlag stimulus_applies = past_stimulus_known(1) && prev_stimulus_known;
+    const DataFlag stimulus_applies_2 = !stimulus_applies && io.time() <= 2.0;
+    const DataFlag drawn_stimulus_known = io.comes_from(0, Origin::model) ? DataFlag(stimulus_applies_2 ||
+        stimulus_applies) : DataFlag(!digest.stimulus_missing);
     const Real stimulus_entry = io.uniform(1, 0);
     const Level stimulus_level_2 = pick<3>(stimulus_entry, [&]([[maybe_unused]] int intensity) { return 1.0; });
 
@@ -615,7 +615,7 @@ struct Simulator : Program<Setup> {
     }
     const Level stimulus_level = pick<3>(stimulus_entry, [&]([[maybe_unused]] int intensity) { return
         stimulus_ratio(past_stimulus(1), prev_stimulus, intensity); });
-    const Level drawn_stimulus = io.comes_from(0, Origin::model) ? Level(select(stimulus_test_3, stimulus_level_2,
+    const Level drawn_stimulus = io.comes_from(0, Origin::model) ? Level(select(stimulus_applies_2, stimulus_level_2,
         stimulus_level)) : Level(digest.stimulus);
     io.write(0, select(drawn_stimulus_known, number(drawn_stimulus), not_a_number));
 
@@ -636,30 +636,30 @@ struct Simulator : Program<Setup> {
     }
 
     // 33: table theta(Intensity, Intensity) -> Intensity ~ dirichlet(1) retain exp(-tau)
-    Array<Flag, 3> theta_test;
+    Array<Flag, 3> theta_applies;
     HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
-      theta_test(intensity) = stimulus_seen && past_stimulus_2(1) == intensity;
+      theta_applies(intensity) = stimulus_seen && past_stimulus_2(1) == intensity;
     }
-    Array<Flag, 3> theta_test_2;
+    Array<Flag, 3> theta_test;
     HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
-      theta_test_2(intensity_2) = prev_stimulus_2 == intensity_2;
+      theta_test(intensity_2) = prev_stimulus_2 == intensity_2;
     }
-    Array<Flag, 3, 3> theta_test_3;
+    Array<Flag, 3, 3> theta_applies_2;
     HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
       HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
-        theta_test_3(intensity, intensity_2) = theta_test(intensity) && theta_test_2(intensity_2);
+        theta_applies_2(intensity, intensity_2) = theta_applies(intensity) && theta_test(intensity_2);
       }
     }
-    Array<Flag, 3> theta_test_4;
+    Array<Flag, 3> theta_test_2;
     HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 3; ++intensity_3) {
-      theta_test_4(intensity_3) = drawn_stimulus == intensity_3;
+      theta_test_2(intensity_3) = drawn_stimulus == intensity_3;
     }
     Array<Real, 3, 3, 3> theta_uses;
     for (int intensity = 0; intensity < 3; ++intensity) {
       HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
         HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 3; ++intensity_3) {
-          theta_uses(intensity, intensity_2, intensity_3) = select(theta_test_3(intensity,
-              intensity_2) && theta_test_4(intensity_3), 1.0, 0.0);
+          theta_uses(intensity, intensity_2, intensity_3) = select(theta_applies_2(intensity,
+              intensity_2) && theta_test_2(intensity_3), 1.0, 0.0);
         }
       }
     }
@@ -673,23 +673,23 @@ struct Simulator : Program<Setup> {
       }
     }
     Flag theta_fails_2{};
-    if (any(theta_test_5)) {
+    if (any(theta_test_3)) {
       for (int intensity = 0; intensity < 3; ++intensity) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
           HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 3; ++intensity_3) {
-            theta_test_6(intensity, intensity_2, intensity_3) = theta_after(intensity, intensity_2, intensity_3) < 0.0;
+            theta_test_4(intensity, intensity_2, intensity_3) = theta_after(intensity, intensity_2, intensity_3) < 0.0;
           }
         }
       }
-      Flag theta_test_7 = false;
+      Flag theta_test_5 = false;
       for (int intensity = 0; intensity < 3; ++intensity) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
           HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 3; ++intensity_3) {
-            theta_test_7 = theta_test_7 || theta_test_6(intensity, intensity_2, intensity_3);
+            theta_test_5 = theta_test_5 || theta_test_4(intensity, intensity_2, intensity_3);
           }
         }
       }
-      theta_fails_2 = theta_test_5 && theta_test_7;
+      theta_fails_2 = theta_test_3 && theta_test_5;
     }
     Real theta_largest{};
     if (any(theta_fails_2)) {
@@ -697,13 +697,13 @@ struct Simulator : Program<Setup> {
       for (int intensity = 0; intensity < 3; ++intensity) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
           HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 3; ++intensity_3) {
-            theta_largest = max(theta_largest, select(theta_test_6(intensity, intensity_2, intensity_3),
+            theta_largest = max(theta_largest, select(theta_test_4(intensity, intensity_2, intensity_3),
                 theta_after(intensity, intensity_2, intensity_3), -infinity));
           }
         }
       }
     }
-    if (any(theta_test_5)) {
+    if (any(theta_test_3)) {
       if (any(theta_fails_2)) {
         io.fail(5, theta_fails_2, theta_largest);
       }
@@ -718,23 +718,23 @@ struct Simulator : Program<Setup> {
         theta_after_total(intensity, intensity_2) = running;
       }
     }
-    Array<Flag, 3, 3> theta_test_8;
+    Array<Flag, 3, 3> theta_vanishes;
     HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
       HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
-        theta_test_8(intensity, intensity_2) = filter::vanishes(theta_after_total(intensity, intensity_2));
+        theta_vanishes(intensity, intensity_2) = filter::vanishes(theta_after_total(intensity, intensity_2));
       }
     }
     Flag theta_fails_3 = false;
     HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
       HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
-        theta_fails_3 = theta_fails_3 || theta_test_8(intensity, intensity_2);
+        theta_fails_3 = theta_fails_3 || theta_vanishes(intensity, intensity_2);
       }
     }
     if (any(theta_fails_3)) {
       Real theta_largest_2 = -infinity;
       HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 3; ++intensity_2) {
-          theta_largest_2 = max(theta_largest_2, select(theta_test_8(intensity, intensity_2),
+          theta_largest_2 = max(theta_largest_2, select(theta_vanishes(intensity, intensity_2),
               theta_after_total(intensity, intensity_2), -infinity));
         }
       }
@@ -746,9 +746,9 @@ struct Simulator : Program<Setup> {
     HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) {
       stimulus_level_3(lag) = select(lag == 0, drawn_stimulus, past_stimulus(below(lag)));
     }
-    Array<DataFlag, 2> stimulus_test_4;
+    Array<DataFlag, 2> stimulus_test;
     HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) {
-      stimulus_test_4(lag) = select(lag == 0, drawn_stimulus_known, past_stimulus_known(below(lag)));
+      stimulus_test(lag) = select(lag == 0, drawn_stimulus_known, past_stimulus_known(below(lag)));
     }
 
     // 34: observe stimulus ~ theta(prev(stimulus, 2), prev(stimulus))
@@ -756,9 +756,9 @@ struct Simulator : Program<Setup> {
     HUNCH_UNROLL for (int lag_2 = 0; lag_2 < 2; ++lag_2) {
       stimulus_level_4(lag_2) = select(lag_2 == 0, drawn_stimulus, past_stimulus_2(below(lag_2)));
     }
-    Array<DataFlag, 2> stimulus_test_5;
+    Array<DataFlag, 2> stimulus_test_2;
     HUNCH_UNROLL for (int lag_2 = 0; lag_2 < 2; ++lag_2) {
-      stimulus_test_5(lag_2) = select(lag_2 == 0, drawn_stimulus_known, past_stimulus_known_2(below(lag_2)));
+      stimulus_test_2(lag_2) = select(lag_2 == 0, drawn_stimulus_known, past_stimulus_known_2(below(lag_2)));
     }
 
     // 33: table theta(Intensity, Intensity) -> Intensity ~ dirichlet(1) retain exp(-tau)
@@ -772,7 +772,7 @@ struct Simulator : Program<Setup> {
 
     // 4: input stimulus : Intensity
     HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus(lag) = stimulus_level_3(lag);
-    HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = stimulus_test_4(lag);
+    HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = stimulus_test(lag);
     prev_stimulus = drawn_stimulus;
     prev_stimulus_known = drawn_stimulus_known;
 
@@ -781,7 +781,7 @@ struct Simulator : Program<Setup> {
       past_stimulus_2(lag_2) = stimulus_level_4(lag_2);
     }
     HUNCH_UNROLL for (int lag_2 = 0; lag_2 < 2; ++lag_2) {
-      past_stimulus_known_2(lag_2) = stimulus_test_5(lag_2);
+      past_stimulus_known_2(lag_2) = stimulus_test_2(lag_2);
     }
     prev_stimulus_2 = drawn_stimulus;
     prev_stimulus_known_2 = drawn_stimulus_known;

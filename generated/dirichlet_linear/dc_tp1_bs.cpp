@@ -15,7 +15,7 @@ struct Observer : Program<Setup> {
   // Carried from row to row.
   DataLevel prev_stimulus;
   DataFlag prev_stimulus_known;
-  Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), Array<DataFlag, 2>> past_stimulus_known;
+  Only<wants(for_responses), Array<DataFlag, 2>> past_stimulus_known;
   Array<Tracked<0b1>, 2, 2> theta;
   Array<GammaTerms<Tracked<0b1>>, 2, 2> theta_terms;
   Array<GammaTerms<Tracked<0b1>>, 2> theta_total_terms;
@@ -25,11 +25,11 @@ struct Observer : Program<Setup> {
   Tracked<0b100> weight;
   Tracked<0b1> theta_retain;
   Tracked<0b1> theta_restored;
-  Flag theta_test_5;
+  Flag theta_test_3;
   GammaTerms<Const> bs_gamma_terms;
   GammaTerms<Const> bs_gamma_terms_2;
   Tracked<0b1000> noise;
-  Flag amplitude_test_3;
+  Flag amplitude_applies_2;
   Tracked<0b1000> amplitude_difference;
   Tracked<0b1000> amplitude_ratio;
 
@@ -37,10 +37,10 @@ struct Observer : Program<Setup> {
   struct Digest {
     DataLevel stimulus;
     DataLevel prev_stimulus;
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), Data> amplitude;
+    Only<wants(for_responses), Data> amplitude;
     DataFlag stimulus_seen;
     Array<Data, 2, 2> theta_uses;
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), DataFlag> amplitude_scored;
+    Only<wants(for_responses), DataFlag> amplitude_scored;
     Only<wants(for_readouts), Array<Data, 2, 2>> cs_case;
     Only<wants(for_readouts), Array<Data, 2>> cs_case_2;
     Only<wants(for_readouts), Array<Data, 2>> cs_case_3;
@@ -67,10 +67,10 @@ struct Observer : Program<Setup> {
       io.fail(2, theta_fails);
     }
     theta_restored = 1.0 - theta_retain;
-    theta_test_5 = theta_retain < 0.0 || theta_restored < 0.0;
+    theta_test_3 = theta_retain < 0.0 || theta_restored < 0.0;
 
     // 7: param baseline = 0
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       baseline = variable<Tracked<0b10>>(io, 1);
 
       // 8: param weight = 1
@@ -81,7 +81,7 @@ struct Observer : Program<Setup> {
 
       // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
       // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
-      amplitude_test_3 = is_finite(noise) && 0.0 < noise;
+      amplitude_applies_2 = is_finite(noise) && 0.0 < noise;
       amplitude_difference = -0.9189385332046727 - log(noise);
       amplitude_ratio = 1.0 / noise;
     }
@@ -91,14 +91,14 @@ struct Observer : Program<Setup> {
   void digest_row(auto& io, Digest& digest) {
     // 4: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    const DataFlag stimulus_test = is_nan(stimulus_cell);
+    const DataFlag stimulus_missing = is_nan(stimulus_cell);
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
     // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
     if (io.starts_sequence()) prev_stimulus_known = false;
 
     // 28: observe stimulus ~ theta(prev(stimulus))
-    digest.stimulus_seen = !stimulus_test && prev_stimulus_known;
+    digest.stimulus_seen = !stimulus_missing && prev_stimulus_known;
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
     digest.prev_stimulus = prev_stimulus;
@@ -113,36 +113,36 @@ struct Observer : Program<Setup> {
         theta_test(intensity) = prev_stimulus == intensity;
       }
     }
-    Array<DataFlag, 2> theta_test_2;
+    Array<DataFlag, 2> theta_applies;
     HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      theta_test_2(intensity) = digest.stimulus_seen && theta_test(intensity);
+      theta_applies(intensity) = digest.stimulus_seen && theta_test(intensity);
     }
-    Array<DataFlag, 2> theta_test_3;
+    Array<DataFlag, 2> theta_test_2;
     HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-      theta_test_3(intensity_2) = digest.stimulus == intensity_2;
+      theta_test_2(intensity_2) = digest.stimulus == intensity_2;
     }
-    Array<DataFlag, 2, 2> theta_test_4;
+    Array<DataFlag, 2, 2> theta_applies_2;
     HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
       HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-        theta_test_4(intensity, intensity_2) = theta_test_2(intensity) && theta_test_3(intensity_2);
+        theta_applies_2(intensity, intensity_2) = theta_applies(intensity) && theta_test_2(intensity_2);
       }
     }
     HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
       HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-        digest.theta_uses(intensity, intensity_2) = select(theta_test_4(intensity, intensity_2), 1.0, 0.0);
+        digest.theta_uses(intensity, intensity_2) = select(theta_applies_2(intensity, intensity_2), 1.0, 0.0);
       }
     }
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       DataLevel amplitude_level{};
-      if (!all(stimulus_test)) {
+      if (!all(stimulus_missing)) {
         amplitude_level = select(prev_stimulus_known, 1, 0);
       }
       if (io.starts_sequence()) {
         HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = false;
       }
-      const DataFlag amplitude_test = select(select(stimulus_test, 0, amplitude_level) == 1,
+      const DataFlag amplitude_test = select(select(stimulus_missing, 0, amplitude_level) == 1,
           select(past_stimulus_known(1), 1, 0), 0) == 1;
 
       // 6: input amplitude : real
@@ -151,8 +151,8 @@ struct Observer : Program<Setup> {
       }
 
       // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
-      const DataFlag amplitude_test_5 = amplitude_test && !is_nan(digest.amplitude);
-      digest.amplitude_scored = amplitude_test_5 && !io.held_out();
+      const DataFlag amplitude_applies_4 = amplitude_test && !is_nan(digest.amplitude);
+      digest.amplitude_scored = amplitude_applies_4 && !io.held_out();
       const DataFlag amplitude_fails_3 = digest.amplitude_scored && !digest.stimulus_seen;
       if (any(amplitude_fails_3)) {
         io.fail(8, amplitude_fails_3);
@@ -164,29 +164,29 @@ struct Observer : Program<Setup> {
       if (any(digest.stimulus_seen)) {
         HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
           HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-            digest.cs_case(intensity, intensity_2) = select(theta_test_4(intensity, intensity_2), 2.0, 1.0);
+            digest.cs_case(intensity, intensity_2) = select(theta_applies_2(intensity, intensity_2), 2.0, 1.0);
           }
         }
         HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-          digest.cs_case_2(intensity) = select(theta_test_2(intensity), 3.0, 2.0);
+          digest.cs_case_2(intensity) = select(theta_applies(intensity), 3.0, 2.0);
         }
         HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-          digest.cs_case_3(intensity) = select(theta_test_2(intensity), 0.6931471805599453, 0.0);
+          digest.cs_case_3(intensity) = select(theta_applies(intensity), 0.6931471805599453, 0.0);
         }
       }
     }
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
-    Array<DataFlag, 2> amplitude_test_6{};
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    Array<DataFlag, 2> amplitude_test_2{};
+    if constexpr (wants(for_responses)) {
       HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) {
-        amplitude_test_6(lag) = select(lag == 0, !stimulus_test, past_stimulus_known(below(lag)));
+        amplitude_test_2(lag) = select(lag == 0, !stimulus_missing, past_stimulus_known(below(lag)));
       }
     }
     prev_stimulus = digest.stimulus;
-    prev_stimulus_known = !stimulus_test;
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
-      HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = amplitude_test_6(lag);
+    prev_stimulus_known = !stimulus_missing;
+    if constexpr (wants(for_responses)) {
+      HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = amplitude_test_2(lag);
     }
   }
 
@@ -213,12 +213,12 @@ struct Observer : Program<Setup> {
       }
     }
     Tracked<0b1> stimulus_entry{};
-    Flag stimulus_test_2{};
+    Flag stimulus_vanishes{};
     if (any(digest.stimulus_seen)) {
       stimulus_entry = theta(digest.prev_stimulus, digest.stimulus) / theta_total(digest.prev_stimulus);
-      stimulus_test_2 = filter::vanishes(stimulus_entry);
+      stimulus_vanishes = filter::vanishes(stimulus_entry);
     }
-    const Flag stimulus_fails = digest.stimulus_seen && stimulus_test_2;
+    const Flag stimulus_fails = digest.stimulus_seen && stimulus_vanishes;
     if (any(stimulus_fails)) {
       io.fail(1, stimulus_fails);
     }
@@ -231,33 +231,33 @@ struct Observer : Program<Setup> {
             theta_restored) + digest.theta_uses(intensity, intensity_2);
       }
     }
-    Array<Flag, 2, 2> theta_test_6{};
+    Array<Flag, 2, 2> theta_test_4{};
     Flag theta_fails_2{};
-    if (any(theta_test_5)) {
+    if (any(theta_test_3)) {
       HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-          theta_test_6(intensity, intensity_2) = theta_after(intensity, intensity_2) < 0.0;
+          theta_test_4(intensity, intensity_2) = theta_after(intensity, intensity_2) < 0.0;
         }
       }
-      Flag theta_test_7 = false;
+      Flag theta_test_5 = false;
       HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-          theta_test_7 = theta_test_7 || theta_test_6(intensity, intensity_2);
+          theta_test_5 = theta_test_5 || theta_test_4(intensity, intensity_2);
         }
       }
-      theta_fails_2 = theta_test_5 && theta_test_7;
+      theta_fails_2 = theta_test_3 && theta_test_5;
     }
     Real theta_largest{};
     if (any(theta_fails_2)) {
       theta_largest = -infinity;
       HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-          theta_largest = max(theta_largest, select(theta_test_6(intensity, intensity_2), value(theta_after(intensity,
+          theta_largest = max(theta_largest, select(theta_test_4(intensity, intensity_2), value(theta_after(intensity,
               intensity_2)), -infinity));
         }
       }
     }
-    if (any(theta_test_5)) {
+    if (any(theta_test_3)) {
       if (any(theta_fails_2)) {
         io.fail(4, theta_fails_2, theta_largest);
       }
@@ -270,18 +270,18 @@ struct Observer : Program<Setup> {
       }
       theta_after_total(intensity) = running;
     }
-    Array<Flag, 2> theta_test_8;
+    Array<Flag, 2> theta_vanishes;
     HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      theta_test_8(intensity) = filter::vanishes(theta_after_total(intensity));
+      theta_vanishes(intensity) = filter::vanishes(theta_after_total(intensity));
     }
     Flag theta_fails_3 = false;
     HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      theta_fails_3 = theta_fails_3 || theta_test_8(intensity);
+      theta_fails_3 = theta_fails_3 || theta_vanishes(intensity);
     }
     if (any(theta_fails_3)) {
       Real theta_largest_2 = -infinity;
       HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-        theta_largest_2 = max(theta_largest_2, select(theta_test_8(intensity), value(theta_after_total(intensity)),
+        theta_largest_2 = max(theta_largest_2, select(theta_vanishes(intensity), value(theta_after_total(intensity)),
             -infinity));
       }
       io.fail(5, theta_fails_3, theta_largest_2);
@@ -367,23 +367,23 @@ struct Observer : Program<Setup> {
     // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
     Tracked<0b111> amplitude_sum{};
     Tracked<0b1111> amplitude_score{};
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       if (any(digest.stimulus_seen) || any(digest.amplitude_scored)) {
         amplitude_sum = baseline + weight * bs;
       }
-      Flag amplitude_test_2{};
+      Flag amplitude_applies{};
       if (any(digest.amplitude_scored)) {
-        amplitude_test_2 = digest.stimulus_seen && !is_finite(amplitude_sum);
+        amplitude_applies = digest.stimulus_seen && !is_finite(amplitude_sum);
       }
-      const Flag amplitude_fails = digest.amplitude_scored && amplitude_test_2;
+      const Flag amplitude_fails = digest.amplitude_scored && amplitude_applies;
       if (any(amplitude_fails)) {
         io.fail(6, amplitude_fails, amplitude_sum);
       }
-      Flag amplitude_test_4{};
+      Flag amplitude_applies_3{};
       if (any(digest.amplitude_scored)) {
-        amplitude_test_4 = digest.stimulus_seen && !amplitude_test_3;
+        amplitude_applies_3 = digest.stimulus_seen && !amplitude_applies_2;
       }
-      const Flag amplitude_fails_2 = digest.amplitude_scored && amplitude_test_4;
+      const Flag amplitude_fails_2 = digest.amplitude_scored && amplitude_applies_3;
       if (any(amplitude_fails_2)) {
         io.fail(7, amplitude_fails_2, noise);
       }
@@ -391,7 +391,7 @@ struct Observer : Program<Setup> {
         amplitude_score = amplitude_difference - 0.5 * square((digest.amplitude - amplitude_sum) * amplitude_ratio);
       }
     }
-    if constexpr (wants(for_loglik | for_gradient | for_summaries)) {
+    if constexpr (wants(for_scores)) {
       if (any(digest.amplitude_scored)) {
         io.score.add(digest.amplitude_scored, amplitude_score);
       }
@@ -407,29 +407,29 @@ struct Observer : Program<Setup> {
     // 8: readout ps = predictive_surprise()
     if constexpr (wants(for_readouts)) {
       Tracked<0b1> ps{};
-      Flag ps_test{};
+      Flag ps_is_nan{};
       if (any(digest.stimulus_seen)) {
         ps = 0.0 - select(digest.stimulus_seen, log(stimulus_entry), 0.0);
-        ps_test = is_nan(ps);
+        ps_is_nan = is_nan(ps);
       }
-      const Flag ps_fails = digest.stimulus_seen && ps_test;
+      const Flag ps_fails = digest.stimulus_seen && ps_is_nan;
       if (any(ps_fails)) {
         io.fail(9, ps_fails);
       }
 
       // 9: readout bs = bayesian_surprise(theta)
-      Flag bs_test{};
+      Flag bs_is_nan{};
       if (any(digest.stimulus_seen)) {
-        bs_test = is_nan(bs);
+        bs_is_nan = is_nan(bs);
       }
-      const Flag bs_fails = digest.stimulus_seen && bs_test;
+      const Flag bs_fails = digest.stimulus_seen && bs_is_nan;
       if (any(bs_fails)) {
         io.fail(10, bs_fails);
       }
 
       // 10: readout cs = corrected_surprise(theta)
       Tracked<0b1> cs{};
-      Flag cs_test{};
+      Flag cs_is_nan{};
       if (any(digest.stimulus_seen)) {
         Tracked<0b1> cs_sum_2{};
         if (any(counts_are_large)) {
@@ -467,9 +467,9 @@ struct Observer : Program<Setup> {
           }
         }
         cs = max(select(counts_are_large, cs_sum_2, cs_sum_4), 0.0);
-        cs_test = is_nan(cs);
+        cs_is_nan = is_nan(cs);
       }
-      const Flag cs_fails = digest.stimulus_seen && cs_test;
+      const Flag cs_fails = digest.stimulus_seen && cs_is_nan;
       if (any(cs_fails)) {
         io.fail(11, cs_fails);
       }
@@ -523,19 +523,19 @@ struct Simulator : Program<Setup> {
   Tracked<0b100> weight;
   Tracked<0b1> theta_retain;
   Tracked<0b1> theta_restored;
-  Flag theta_test_3;
+  Flag theta_test_2;
   GammaTerms<Const> bs_gamma_terms;
   GammaTerms<Const> bs_gamma_terms_2;
   Tracked<0b1000> noise;
-  Flag amplitude_test_5;
+  Flag amplitude_applies_3;
 
   // What each row's data comes to.
   struct Digest {
-    DataFlag stimulus_test;
+    DataFlag stimulus_missing;
     DataLevel stimulus;
     Data amplitude;
+    DataFlag amplitude_missing;
     DataFlag amplitude_test;
-    DataFlag amplitude_test_2;
   };
 
   struct Tape {};
@@ -559,7 +559,7 @@ struct Simulator : Program<Setup> {
       io.fail(2, theta_fails);
     }
     theta_restored = 1.0 - theta_retain;
-    theta_test_3 = theta_retain < 0.0 || theta_restored < 0.0;
+    theta_test_2 = theta_retain < 0.0 || theta_restored < 0.0;
 
     // 7: param baseline = 0
     baseline = variable<Tracked<0b10>>(io, 1);
@@ -572,32 +572,32 @@ struct Simulator : Program<Setup> {
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
     // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
-    amplitude_test_5 = is_finite(noise) && 0.0 < noise;
+    amplitude_applies_3 = is_finite(noise) && 0.0 < noise;
   }
 
   // On each row, from the data alone.
   void digest_row(auto& io, Digest& digest) {
     // 4: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    digest.stimulus_test = is_nan(stimulus_cell);
+    digest.stimulus_missing = is_nan(stimulus_cell);
     digest.stimulus = as_level(stimulus_cell);
 
     // 6: input amplitude : real
     digest.amplitude = io.cell(1);
-    digest.amplitude_test = is_nan(digest.amplitude);
+    digest.amplitude_missing = is_nan(digest.amplitude);
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
     // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
-    digest.amplitude_test_2 = !io.has_column(1) || !digest.amplitude_test;
+    digest.amplitude_test = !io.has_column(1) || !digest.amplitude_missing;
   }
 
   // On each row.
   void row(auto& io, const Digest& digest, Tape& tape) {
     // 4: input stimulus : Intensity
     if (io.starts_sequence()) prev_stimulus_known = false;
-    const DataFlag stimulus_test_2 = !prev_stimulus_known && io.time() <= 1.0;
-    const DataFlag drawn_stimulus_known = io.comes_from(0, Origin::model) ? DataFlag(stimulus_test_2 ||
-        prev_stimulus_known) : DataFlag(!digest.stimulus_test);
+    const DataFlag stimulus_applies = !prev_stimulus_known && io.time() <= 1.0;
+    const DataFlag drawn_stimulus_known = io.comes_from(0, Origin::model) ? DataFlag(stimulus_applies ||
+        prev_stimulus_known) : DataFlag(!digest.stimulus_missing);
     const Real stimulus_entry = io.uniform(1, 0);
     const Level stimulus_level_2 = pick<2>(stimulus_entry, [&]([[maybe_unused]] int intensity) { return 1.0; });
 
@@ -627,7 +627,7 @@ struct Simulator : Program<Setup> {
     }
     const Level stimulus_level = pick<2>(stimulus_entry, [&]([[maybe_unused]] int intensity) { return
         stimulus_ratio(prev_stimulus, intensity); });
-    const Level drawn_stimulus = io.comes_from(0, Origin::model) ? Level(select(stimulus_test_2, stimulus_level_2,
+    const Level drawn_stimulus = io.comes_from(0, Origin::model) ? Level(select(stimulus_applies, stimulus_level_2,
         stimulus_level)) : Level(digest.stimulus);
     io.write(0, select(drawn_stimulus_known, number(drawn_stimulus), not_a_number));
 
@@ -652,18 +652,18 @@ struct Simulator : Program<Setup> {
     }
 
     // 27: table theta(Intensity) -> Intensity ~ dirichlet(1) retain exp(-tau)
-    Array<Flag, 2> theta_test;
+    Array<Flag, 2> theta_applies;
     HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      theta_test(intensity) = stimulus_seen && prev_stimulus_2 == intensity;
+      theta_applies(intensity) = stimulus_seen && prev_stimulus_2 == intensity;
     }
-    Array<Flag, 2> theta_test_2;
+    Array<Flag, 2> theta_test;
     HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-      theta_test_2(intensity_2) = drawn_stimulus == intensity_2;
+      theta_test(intensity_2) = drawn_stimulus == intensity_2;
     }
     Array<Real, 2, 2> theta_uses;
     HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
       HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-        theta_uses(intensity, intensity_2) = select(theta_test(intensity) && theta_test_2(intensity_2), 1.0, 0.0);
+        theta_uses(intensity, intensity_2) = select(theta_applies(intensity) && theta_test(intensity_2), 1.0, 0.0);
       }
     }
     Array<Tracked<0b1>, 2, 2> theta_after;
@@ -673,33 +673,33 @@ struct Simulator : Program<Setup> {
             theta_restored) + theta_uses(intensity, intensity_2);
       }
     }
-    Array<Flag, 2, 2> theta_test_4{};
+    Array<Flag, 2, 2> theta_test_3{};
     Flag theta_fails_2{};
-    if (any(theta_test_3)) {
+    if (any(theta_test_2)) {
       HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-          theta_test_4(intensity, intensity_2) = theta_after(intensity, intensity_2) < 0.0;
+          theta_test_3(intensity, intensity_2) = theta_after(intensity, intensity_2) < 0.0;
         }
       }
-      Flag theta_test_5 = false;
+      Flag theta_test_4 = false;
       HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-          theta_test_5 = theta_test_5 || theta_test_4(intensity, intensity_2);
+          theta_test_4 = theta_test_4 || theta_test_3(intensity, intensity_2);
         }
       }
-      theta_fails_2 = theta_test_3 && theta_test_5;
+      theta_fails_2 = theta_test_2 && theta_test_4;
     }
     Real theta_largest{};
     if (any(theta_fails_2)) {
       theta_largest = -infinity;
       HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-          theta_largest = max(theta_largest, select(theta_test_4(intensity, intensity_2), value(theta_after(intensity,
+          theta_largest = max(theta_largest, select(theta_test_3(intensity, intensity_2), value(theta_after(intensity,
               intensity_2)), -infinity));
         }
       }
     }
-    if (any(theta_test_3)) {
+    if (any(theta_test_2)) {
       if (any(theta_fails_2)) {
         io.fail(4, theta_fails_2, theta_largest);
       }
@@ -712,18 +712,18 @@ struct Simulator : Program<Setup> {
       }
       theta_after_total(intensity) = running;
     }
-    Array<Flag, 2> theta_test_6;
+    Array<Flag, 2> theta_vanishes;
     HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      theta_test_6(intensity) = filter::vanishes(theta_after_total(intensity));
+      theta_vanishes(intensity) = filter::vanishes(theta_after_total(intensity));
     }
     Flag theta_fails_3 = false;
     HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      theta_fails_3 = theta_fails_3 || theta_test_6(intensity);
+      theta_fails_3 = theta_fails_3 || theta_vanishes(intensity);
     }
     if (any(theta_fails_3)) {
       Real theta_largest_2 = -infinity;
       HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-        theta_largest_2 = max(theta_largest_2, select(theta_test_6(intensity), value(theta_after_total(intensity)),
+        theta_largest_2 = max(theta_largest_2, select(theta_vanishes(intensity), value(theta_after_total(intensity)),
             -infinity));
       }
       io.fail(5, theta_fails_3, theta_largest_2);
@@ -757,13 +757,13 @@ struct Simulator : Program<Setup> {
     if (io.starts_sequence()) {
       HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = false;
     }
-    const DataFlag amplitude_test_3 = select(select(drawn_stimulus_known, select(prev_stimulus_known_2, 1, 0), 0) == 1,
-        select(past_stimulus_known(1), 1, 0), 0) == 1 && digest.amplitude_test_2;
+    const DataFlag amplitude_applies = select(select(drawn_stimulus_known, select(prev_stimulus_known_2, 1, 0), 0) == 1,
+        select(past_stimulus_known(1), 1, 0), 0) == 1 && digest.amplitude_test;
 
     // 9: readout bs = bayesian_surprise(theta)
     Tracked<0b111> amplitude_sum{};
-    Flag amplitude_test_4{};
-    if (any(amplitude_test_3)) {
+    Flag amplitude_applies_2{};
+    if (any(amplitude_applies)) {
       Flag counts_are_large = false;
       HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
         counts_are_large = counts_are_large || 1024.0 < theta_total(intensity);
@@ -807,39 +807,39 @@ struct Simulator : Program<Setup> {
 
       // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
       amplitude_sum = baseline + weight * bs;
-      amplitude_test_4 = stimulus_seen && !is_finite(amplitude_sum);
+      amplitude_applies_2 = stimulus_seen && !is_finite(amplitude_sum);
     }
-    const Flag amplitude_fails_2 = amplitude_test_3 && amplitude_test_4;
+    const Flag amplitude_fails_2 = amplitude_applies && amplitude_applies_2;
     if (any(amplitude_fails_2)) {
       io.fail(6, amplitude_fails_2, amplitude_sum);
     }
-    Flag amplitude_test_6{};
-    if (any(amplitude_test_3)) {
-      amplitude_test_6 = stimulus_seen && !amplitude_test_5;
+    Flag amplitude_applies_4{};
+    if (any(amplitude_applies)) {
+      amplitude_applies_4 = stimulus_seen && !amplitude_applies_3;
     }
-    const Flag amplitude_fails_3 = amplitude_test_3 && amplitude_test_6;
+    const Flag amplitude_fails_3 = amplitude_applies && amplitude_applies_4;
     if (any(amplitude_fails_3)) {
       io.fail(7, amplitude_fails_3, noise);
     }
-    const DataFlag amplitude_fails_4 = amplitude_test_3 && !stimulus_seen;
+    const DataFlag amplitude_fails_4 = amplitude_applies && !stimulus_seen;
     if (any(amplitude_fails_4)) {
       io.fail(8, amplitude_fails_4);
     }
-    const DataFlag drawn_amplitude_known = amplitude_test_3 || !digest.amplitude_test;
+    const DataFlag drawn_amplitude_known = amplitude_applies || !digest.amplitude_missing;
     Tracked<0b1111> amplitude_sum_2{};
-    if (any(amplitude_test_3)) {
+    if (any(amplitude_applies)) {
       const Real amplitude_entry = io.normal(5, 0);
       amplitude_sum_2 = amplitude_sum + noise * amplitude_entry;
     }
-    const Tracked<0b1111> drawn_amplitude = select(amplitude_test_3, amplitude_sum_2, digest.amplitude);
+    const Tracked<0b1111> drawn_amplitude = select(amplitude_applies, amplitude_sum_2, digest.amplitude);
 
     // 6: input amplitude : real
     io.write(1, select(drawn_amplitude_known, drawn_amplitude, not_a_number));
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
-    Array<DataFlag, 2> amplitude_test_7;
+    Array<DataFlag, 2> amplitude_test_2;
     HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) {
-      amplitude_test_7(lag) = select(lag == 0, drawn_stimulus_known, past_stimulus_known(below(lag)));
+      amplitude_test_2(lag) = select(lag == 0, drawn_stimulus_known, past_stimulus_known(below(lag)));
     }
 
     // 27: table theta(Intensity) -> Intensity ~ dirichlet(1) retain exp(-tau)
@@ -866,7 +866,7 @@ struct Simulator : Program<Setup> {
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
     prev_stimulus_2 = drawn_stimulus;
     prev_stimulus_known_2 = drawn_stimulus_known;
-    HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = amplitude_test_7(lag);
+    HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = amplitude_test_2(lag);
   }
 };
 

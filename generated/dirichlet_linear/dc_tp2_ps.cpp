@@ -25,12 +25,12 @@ struct Observer : Program<Setup> {
   Tracked<0b10> baseline;
   Tracked<0b100> weight;
   Tracked<0b1000> noise;
-  Flag amplitude_test_3;
+  Flag amplitude_applies_2;
   Tracked<0b1000> amplitude_difference;
   Tracked<0b1000> amplitude_ratio;
   Tracked<0b1> theta_retain;
   Tracked<0b1> theta_restored;
-  Flag theta_test_7;
+  Flag theta_test_4;
   GammaTerms<Const> bs_gamma_terms;
   GammaTerms<Const> bs_gamma_terms_2;
 
@@ -39,9 +39,9 @@ struct Observer : Program<Setup> {
     DataLevel stimulus;
     DataLevel prev_stimulus;
     Array<DataLevel, 2> past_stimulus;
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), Data> amplitude;
+    Only<wants(for_responses), Data> amplitude;
     DataFlag stimulus_seen;
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), DataFlag> amplitude_scored;
+    Only<wants(for_responses), DataFlag> amplitude_scored;
     Array<Data, 2, 2, 2> theta_uses;
     Only<wants(for_readouts), Array<Data, 2, 2, 2>> cs_case;
     Only<wants(for_readouts), Array<Data, 2, 2>> cs_case_2;
@@ -62,7 +62,7 @@ struct Observer : Program<Setup> {
   // Once for each set of parameters.
   void prepare(auto& io) {
     // 7: param baseline = 0
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       baseline = variable<Tracked<0b10>>(io, 1);
 
       // 8: param weight = 1
@@ -73,7 +73,7 @@ struct Observer : Program<Setup> {
 
       // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
       // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
-      amplitude_test_3 = is_finite(noise) && 0.0 < noise;
+      amplitude_applies_2 = is_finite(noise) && 0.0 < noise;
       amplitude_difference = -0.9189385332046727 - log(noise);
       amplitude_ratio = 1.0 / noise;
     }
@@ -88,14 +88,14 @@ struct Observer : Program<Setup> {
       io.fail(6, theta_fails);
     }
     theta_restored = 1.0 - theta_retain;
-    theta_test_7 = theta_retain < 0.0 || theta_restored < 0.0;
+    theta_test_4 = theta_retain < 0.0 || theta_restored < 0.0;
   }
 
   // On each row, from the data alone.
   void digest_row(auto& io, Digest& digest) {
     // 4: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    const DataFlag stimulus_test = is_nan(stimulus_cell);
+    const DataFlag stimulus_missing = is_nan(stimulus_cell);
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
     // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
@@ -105,11 +105,11 @@ struct Observer : Program<Setup> {
     if (io.starts_sequence()) prev_stimulus_known = false;
 
     // 34: observe stimulus ~ theta(prev(stimulus, 2), prev(stimulus))
-    DataFlag stimulus_test_2{};
-    if (!all(stimulus_test)) {
-      stimulus_test_2 = past_stimulus_known(1) && prev_stimulus_known;
+    DataFlag stimulus_applies{};
+    if (!all(stimulus_missing)) {
+      stimulus_applies = past_stimulus_known(1) && prev_stimulus_known;
     }
-    digest.stimulus_seen = !stimulus_test && stimulus_test_2;
+    digest.stimulus_seen = !stimulus_missing && stimulus_applies;
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
     digest.past_stimulus = past_stimulus;
@@ -119,12 +119,12 @@ struct Observer : Program<Setup> {
     digest.stimulus = as_level(stimulus_cell);
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       DataLevel amplitude_level{};
-      if (!all(stimulus_test)) {
+      if (!all(stimulus_missing)) {
         amplitude_level = select(prev_stimulus_known, 1, 0);
       }
-      const DataFlag amplitude_test = select(select(stimulus_test, 0, amplitude_level) == 1,
+      const DataFlag amplitude_test = select(select(stimulus_missing, 0, amplitude_level) == 1,
           select(past_stimulus_known(1), 1, 0), 0) == 1;
 
       // 6: input amplitude : real
@@ -133,8 +133,8 @@ struct Observer : Program<Setup> {
       }
 
       // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
-      const DataFlag amplitude_test_5 = amplitude_test && !is_nan(digest.amplitude);
-      digest.amplitude_scored = amplitude_test_5 && !io.held_out();
+      const DataFlag amplitude_applies_4 = amplitude_test && !is_nan(digest.amplitude);
+      digest.amplitude_scored = amplitude_applies_4 && !io.held_out();
       const DataFlag amplitude_fails_3 = digest.amplitude_scored && !digest.stimulus_seen;
       if (any(amplitude_fails_3)) {
         io.fail(4, amplitude_fails_3);
@@ -148,37 +148,37 @@ struct Observer : Program<Setup> {
         theta_test(intensity) = past_stimulus(1) == intensity;
       }
     }
-    Array<DataFlag, 2> theta_test_2;
+    Array<DataFlag, 2> theta_applies;
     HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      theta_test_2(intensity) = digest.stimulus_seen && theta_test(intensity);
+      theta_applies(intensity) = digest.stimulus_seen && theta_test(intensity);
     }
-    Array<DataFlag, 2> theta_test_3;
+    Array<DataFlag, 2> theta_test_2;
     HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-      theta_test_3(intensity_2) = prev_stimulus == intensity_2;
+      theta_test_2(intensity_2) = prev_stimulus == intensity_2;
     }
-    Array<DataFlag, 2, 2> theta_test_4;
+    Array<DataFlag, 2, 2> theta_applies_2;
     HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
       HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-        theta_test_4(intensity, intensity_2) = theta_test_2(intensity) && theta_test_3(intensity_2);
+        theta_applies_2(intensity, intensity_2) = theta_applies(intensity) && theta_test_2(intensity_2);
       }
     }
-    Array<DataFlag, 2> theta_test_5;
+    Array<DataFlag, 2> theta_test_3;
     HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-      theta_test_5(intensity_3) = digest.stimulus == intensity_3;
+      theta_test_3(intensity_3) = digest.stimulus == intensity_3;
     }
-    Array<DataFlag, 2, 2, 2> theta_test_6;
+    Array<DataFlag, 2, 2, 2> theta_applies_3;
     HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
       HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
         HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-          theta_test_6(intensity, intensity_2, intensity_3) = theta_test_4(intensity,
-              intensity_2) && theta_test_5(intensity_3);
+          theta_applies_3(intensity, intensity_2, intensity_3) = theta_applies_2(intensity,
+              intensity_2) && theta_test_3(intensity_3);
         }
       }
     }
     HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
       HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
         HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-          digest.theta_uses(intensity, intensity_2, intensity_3) = select(theta_test_6(intensity, intensity_2,
+          digest.theta_uses(intensity, intensity_2, intensity_3) = select(theta_applies_3(intensity, intensity_2,
               intensity_3), 1.0, 0.0);
         }
       }
@@ -190,20 +190,20 @@ struct Observer : Program<Setup> {
         HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
           HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
             HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-              digest.cs_case(intensity, intensity_2, intensity_3) = select(theta_test_6(intensity, intensity_2,
+              digest.cs_case(intensity, intensity_2, intensity_3) = select(theta_applies_3(intensity, intensity_2,
                   intensity_3), 2.0, 1.0);
             }
           }
         }
         HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
           HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-            digest.cs_case_2(intensity, intensity_2) = select(theta_test_4(intensity, intensity_2), 3.0, 2.0);
+            digest.cs_case_2(intensity, intensity_2) = select(theta_applies_2(intensity, intensity_2), 3.0, 2.0);
           }
         }
         HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
           HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-            digest.cs_case_3(intensity, intensity_2) = select(theta_test_4(intensity, intensity_2), 0.6931471805599453,
-                0.0);
+            digest.cs_case_3(intensity, intensity_2) = select(theta_applies_2(intensity, intensity_2),
+                0.6931471805599453, 0.0);
           }
         }
       }
@@ -214,14 +214,14 @@ struct Observer : Program<Setup> {
     HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) {
       amplitude_level_2(lag) = select(lag == 0, digest.stimulus, past_stimulus(below(lag)));
     }
-    Array<DataFlag, 2> amplitude_test_6;
+    Array<DataFlag, 2> amplitude_test_2;
     HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) {
-      amplitude_test_6(lag) = select(lag == 0, !stimulus_test, past_stimulus_known(below(lag)));
+      amplitude_test_2(lag) = select(lag == 0, !stimulus_missing, past_stimulus_known(below(lag)));
     }
     prev_stimulus = digest.stimulus;
-    prev_stimulus_known = !stimulus_test;
+    prev_stimulus_known = !stimulus_missing;
     HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus(lag) = amplitude_level_2(lag);
-    HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = amplitude_test_6(lag);
+    HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = amplitude_test_2(lag);
   }
 
   // On each row.
@@ -240,7 +240,7 @@ struct Observer : Program<Setup> {
     // 34: observe stimulus ~ theta(prev(stimulus, 2), prev(stimulus))
     Array<Tracked<0b1>, 2, 2> theta_total{};
     Tracked<0b1> stimulus_entry{};
-    Flag stimulus_test_3{};
+    Flag stimulus_vanishes{};
     if (any(digest.stimulus_seen)) {
       if (any(digest.stimulus_seen) || any(digest.amplitude_scored)) {
         HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
@@ -255,9 +255,9 @@ struct Observer : Program<Setup> {
         stimulus_entry = theta(digest.past_stimulus(1), digest.prev_stimulus,
             digest.stimulus) / theta_total(digest.past_stimulus(1), digest.prev_stimulus);
       }
-      stimulus_test_3 = filter::vanishes(stimulus_entry);
+      stimulus_vanishes = filter::vanishes(stimulus_entry);
     }
-    const Flag stimulus_fails = digest.stimulus_seen && stimulus_test_3;
+    const Flag stimulus_fails = digest.stimulus_seen && stimulus_vanishes;
     if (any(stimulus_fails)) {
       io.fail(1, stimulus_fails);
     }
@@ -280,23 +280,23 @@ struct Observer : Program<Setup> {
     // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
     Tracked<0b111> amplitude_sum{};
     Tracked<0b1111> amplitude_score{};
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       if (any(digest.stimulus_seen) || any(digest.amplitude_scored)) {
         amplitude_sum = baseline + weight * ps;
       }
-      Flag amplitude_test_2{};
+      Flag amplitude_applies{};
       if (any(digest.amplitude_scored)) {
-        amplitude_test_2 = digest.stimulus_seen && !is_finite(amplitude_sum);
+        amplitude_applies = digest.stimulus_seen && !is_finite(amplitude_sum);
       }
-      const Flag amplitude_fails = digest.amplitude_scored && amplitude_test_2;
+      const Flag amplitude_fails = digest.amplitude_scored && amplitude_applies;
       if (any(amplitude_fails)) {
         io.fail(2, amplitude_fails, amplitude_sum);
       }
-      Flag amplitude_test_4{};
+      Flag amplitude_applies_3{};
       if (any(digest.amplitude_scored)) {
-        amplitude_test_4 = digest.stimulus_seen && !amplitude_test_3;
+        amplitude_applies_3 = digest.stimulus_seen && !amplitude_applies_2;
       }
-      const Flag amplitude_fails_2 = digest.amplitude_scored && amplitude_test_4;
+      const Flag amplitude_fails_2 = digest.amplitude_scored && amplitude_applies_3;
       if (any(amplitude_fails_2)) {
         io.fail(3, amplitude_fails_2, noise);
       }
@@ -304,7 +304,7 @@ struct Observer : Program<Setup> {
         amplitude_score = amplitude_difference - 0.5 * square((digest.amplitude - amplitude_sum) * amplitude_ratio);
       }
     }
-    if constexpr (wants(for_loglik | for_gradient | for_summaries)) {
+    if constexpr (wants(for_scores)) {
       if (any(digest.amplitude_scored)) {
         io.score.add(digest.amplitude_scored, amplitude_score);
       }
@@ -319,11 +319,11 @@ struct Observer : Program<Setup> {
 
     // 8: readout ps = predictive_surprise()
     if constexpr (wants(for_readouts)) {
-      Flag ps_test{};
+      Flag ps_is_nan{};
       if (any(digest.stimulus_seen)) {
-        ps_test = is_nan(ps);
+        ps_is_nan = is_nan(ps);
       }
-      const Flag ps_fails = digest.stimulus_seen && ps_test;
+      const Flag ps_fails = digest.stimulus_seen && ps_is_nan;
       if (any(ps_fails)) {
         io.fail(5, ps_fails);
       }
@@ -339,25 +339,25 @@ struct Observer : Program<Setup> {
         }
       }
     }
-    Array<Flag, 2, 2, 2> theta_test_8{};
+    Array<Flag, 2, 2, 2> theta_test_5{};
     Flag theta_fails_2{};
-    if (any(theta_test_7)) {
+    if (any(theta_test_4)) {
       HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
           HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-            theta_test_8(intensity, intensity_2, intensity_3) = theta_after(intensity, intensity_2, intensity_3) < 0.0;
+            theta_test_5(intensity, intensity_2, intensity_3) = theta_after(intensity, intensity_2, intensity_3) < 0.0;
           }
         }
       }
-      Flag theta_test_9 = false;
+      Flag theta_test_6 = false;
       HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
           HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-            theta_test_9 = theta_test_9 || theta_test_8(intensity, intensity_2, intensity_3);
+            theta_test_6 = theta_test_6 || theta_test_5(intensity, intensity_2, intensity_3);
           }
         }
       }
-      theta_fails_2 = theta_test_7 && theta_test_9;
+      theta_fails_2 = theta_test_4 && theta_test_6;
     }
     Real theta_largest{};
     if (any(theta_fails_2)) {
@@ -365,13 +365,13 @@ struct Observer : Program<Setup> {
       HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
           HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-            theta_largest = max(theta_largest, select(theta_test_8(intensity, intensity_2, intensity_3),
+            theta_largest = max(theta_largest, select(theta_test_5(intensity, intensity_2, intensity_3),
                 value(theta_after(intensity, intensity_2, intensity_3)), -infinity));
           }
         }
       }
     }
-    if (any(theta_test_7)) {
+    if (any(theta_test_4)) {
       if (any(theta_fails_2)) {
         io.fail(8, theta_fails_2, theta_largest);
       }
@@ -386,23 +386,23 @@ struct Observer : Program<Setup> {
         theta_after_total(intensity, intensity_2) = running;
       }
     }
-    Array<Flag, 2, 2> theta_test_10;
+    Array<Flag, 2, 2> theta_vanishes;
     HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
       HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-        theta_test_10(intensity, intensity_2) = filter::vanishes(theta_after_total(intensity, intensity_2));
+        theta_vanishes(intensity, intensity_2) = filter::vanishes(theta_after_total(intensity, intensity_2));
       }
     }
     Flag theta_fails_3 = false;
     HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
       HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-        theta_fails_3 = theta_fails_3 || theta_test_10(intensity, intensity_2);
+        theta_fails_3 = theta_fails_3 || theta_vanishes(intensity, intensity_2);
       }
     }
     if (any(theta_fails_3)) {
       Real theta_largest_2 = -infinity;
       HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-          theta_largest_2 = max(theta_largest_2, select(theta_test_10(intensity, intensity_2),
+          theta_largest_2 = max(theta_largest_2, select(theta_vanishes(intensity, intensity_2),
               value(theta_after_total(intensity, intensity_2)), -infinity));
         }
       }
@@ -444,7 +444,7 @@ struct Observer : Program<Setup> {
       }
       Flag counts_are_large{};
       Tracked<0b1> bs{};
-      Flag bs_test{};
+      Flag bs_is_nan{};
       if (any(digest.stimulus_seen)) {
         counts_are_large = false;
         HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
@@ -511,16 +511,16 @@ struct Observer : Program<Setup> {
           }
         }
         bs = max(select(counts_are_large, bs_sum_3, bs_sum_6), 0.0);
-        bs_test = is_nan(bs);
+        bs_is_nan = is_nan(bs);
       }
-      const Flag bs_fails = digest.stimulus_seen && bs_test;
+      const Flag bs_fails = digest.stimulus_seen && bs_is_nan;
       if (any(bs_fails)) {
         io.fail(10, bs_fails);
       }
 
       // 10: readout cs = corrected_surprise(theta)
       Tracked<0b1> cs{};
-      Flag cs_test{};
+      Flag cs_is_nan{};
       if (any(digest.stimulus_seen)) {
         Tracked<0b1> cs_sum_3{};
         if (any(counts_are_large)) {
@@ -580,9 +580,9 @@ struct Observer : Program<Setup> {
           }
         }
         cs = max(select(counts_are_large, cs_sum_3, cs_sum_6), 0.0);
-        cs_test = is_nan(cs);
+        cs_is_nan = is_nan(cs);
       }
-      const Flag cs_fails = digest.stimulus_seen && cs_test;
+      const Flag cs_fails = digest.stimulus_seen && cs_is_nan;
       if (any(cs_fails)) {
         io.fail(11, cs_fails);
       }
@@ -644,18 +644,18 @@ struct Simulator : Program<Setup> {
   Tracked<0b10> baseline;
   Tracked<0b100> weight;
   Tracked<0b1000> noise;
-  Flag amplitude_test_6;
+  Flag amplitude_applies_3;
   Tracked<0b1> theta_retain;
   Tracked<0b1> theta_restored;
-  Flag theta_test_6;
+  Flag theta_test_4;
 
   // What each row's data comes to.
   struct Digest {
-    DataFlag stimulus_test;
+    DataFlag stimulus_missing;
     DataLevel stimulus;
     Data amplitude;
+    DataFlag amplitude_missing;
     DataFlag amplitude_test;
-    DataFlag amplitude_test_3;
   };
 
   struct Tape {};
@@ -673,7 +673,7 @@ struct Simulator : Program<Setup> {
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
     // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
-    amplitude_test_6 = is_finite(noise) && 0.0 < noise;
+    amplitude_applies_3 = is_finite(noise) && 0.0 < noise;
 
     // 6: param tau in [0, 1] = 0.14
     const Tracked<0b1> tau = variable<Tracked<0b1>>(io, 0);
@@ -685,23 +685,23 @@ struct Simulator : Program<Setup> {
       io.fail(6, theta_fails);
     }
     theta_restored = 1.0 - theta_retain;
-    theta_test_6 = theta_retain < 0.0 || theta_restored < 0.0;
+    theta_test_4 = theta_retain < 0.0 || theta_restored < 0.0;
   }
 
   // On each row, from the data alone.
   void digest_row(auto& io, Digest& digest) {
     // 4: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    digest.stimulus_test = is_nan(stimulus_cell);
+    digest.stimulus_missing = is_nan(stimulus_cell);
     digest.stimulus = as_level(stimulus_cell);
 
     // 6: input amplitude : real
     digest.amplitude = io.cell(1);
-    digest.amplitude_test = is_nan(digest.amplitude);
+    digest.amplitude_missing = is_nan(digest.amplitude);
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
     // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
-    digest.amplitude_test_3 = !io.has_column(1) || !digest.amplitude_test;
+    digest.amplitude_test = !io.has_column(1) || !digest.amplitude_missing;
   }
 
   // On each row.
@@ -711,10 +711,10 @@ struct Simulator : Program<Setup> {
       HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = false;
     }
     if (io.starts_sequence()) prev_stimulus_known = false;
-    const DataFlag stimulus_test_2 = past_stimulus_known(1) && prev_stimulus_known;
-    const DataFlag stimulus_test_3 = !stimulus_test_2 && io.time() <= 2.0;
-    const DataFlag drawn_stimulus_known = io.comes_from(0, Origin::model) ? DataFlag(stimulus_test_3 || stimulus_test_2)
-        : DataFlag(!digest.stimulus_test);
+    const DataFlag stimulus_applies = past_stimulus_known(1) && prev_stimulus_known;
+    const DataFlag stimulus_applies_2 = !stimulus_applies && io.time() <= 2.0;
+    const DataFlag drawn_stimulus_known = io.comes_from(0, Origin::model) ? DataFlag(stimulus_applies_2 ||
+        stimulus_applies) : DataFlag(!digest.stimulus_missing);
     const Real stimulus_entry = io.uniform(1, 0);
     const Level stimulus_level_2 = pick<2>(stimulus_entry, [&]([[maybe_unused]] int intensity) { return 1.0; });
 
@@ -751,17 +751,17 @@ struct Simulator : Program<Setup> {
     }
     const Level stimulus_level = pick<2>(stimulus_entry, [&]([[maybe_unused]] int intensity) { return
         stimulus_ratio(past_stimulus(1), prev_stimulus, intensity); });
-    const Level drawn_stimulus = io.comes_from(0, Origin::model) ? Level(select(stimulus_test_3, stimulus_level_2,
+    const Level drawn_stimulus = io.comes_from(0, Origin::model) ? Level(select(stimulus_applies_2, stimulus_level_2,
         stimulus_level)) : Level(digest.stimulus);
     io.write(0, select(drawn_stimulus_known, number(drawn_stimulus), not_a_number));
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
     // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
-    Flag amplitude_test_2{};
+    Flag amplitude_is_nan{};
     if (any(drawn_stimulus_known)) {
-      amplitude_test_2 = is_nan(drawn_stimulus);
+      amplitude_is_nan = is_nan(drawn_stimulus);
     }
-    const Flag amplitude_fails = drawn_stimulus_known && amplitude_test_2;
+    const Flag amplitude_fails = drawn_stimulus_known && amplitude_is_nan;
     if (any(amplitude_fails)) {
       io.fail(12, amplitude_fails);
 
@@ -776,18 +776,18 @@ struct Simulator : Program<Setup> {
     if (io.starts_sequence()) prev_stimulus_known_2 = false;
 
     // 34: observe stimulus ~ theta(prev(stimulus, 2), prev(stimulus))
-    DataFlag stimulus_test_4{};
+    DataFlag stimulus_applies_3{};
     if (any(drawn_stimulus_known)) {
-      stimulus_test_4 = past_stimulus_known_2(1) && prev_stimulus_known_2;
+      stimulus_applies_3 = past_stimulus_known_2(1) && prev_stimulus_known_2;
     }
-    const DataFlag stimulus_seen = drawn_stimulus_known && stimulus_test_4;
+    const DataFlag stimulus_seen = drawn_stimulus_known && stimulus_applies_3;
     Tracked<0b1> stimulus_entry_2{};
-    Flag stimulus_test_5{};
+    Flag stimulus_vanishes{};
     if (any(stimulus_seen)) {
       stimulus_entry_2 = stimulus_ratio(past_stimulus_2(1), prev_stimulus_2, drawn_stimulus);
-      stimulus_test_5 = filter::vanishes(stimulus_entry_2);
+      stimulus_vanishes = filter::vanishes(stimulus_entry_2);
     }
-    const Flag stimulus_fails = stimulus_seen && stimulus_test_5;
+    const Flag stimulus_fails = stimulus_seen && stimulus_vanishes;
     if (any(stimulus_fails)) {
       io.fail(1, stimulus_fails);
     }
@@ -797,13 +797,13 @@ struct Simulator : Program<Setup> {
     if (any(drawn_stimulus_known)) {
       amplitude_level = select(prev_stimulus_known_2, 1, 0);
     }
-    const DataFlag amplitude_test_4 = select(select(drawn_stimulus_known, amplitude_level, 0) == 1,
-        select(past_stimulus_known_2(1), 1, 0), 0) == 1 && digest.amplitude_test_3;
+    const DataFlag amplitude_applies = select(select(drawn_stimulus_known, amplitude_level, 0) == 1,
+        select(past_stimulus_known_2(1), 1, 0), 0) == 1 && digest.amplitude_test;
 
     // 34: observe stimulus ~ theta(prev(stimulus, 2), prev(stimulus))
     Tracked<0b111> amplitude_sum{};
-    Flag amplitude_test_5{};
-    if (any(amplitude_test_4)) {
+    Flag amplitude_applies_2{};
+    if (any(amplitude_applies)) {
       Tracked<0b1> stimulus_log{};
       if (any(stimulus_seen)) {
         stimulus_log = log(stimulus_entry_2);
@@ -814,31 +814,31 @@ struct Simulator : Program<Setup> {
 
       // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
       amplitude_sum = baseline + weight * ps;
-      amplitude_test_5 = stimulus_seen && !is_finite(amplitude_sum);
+      amplitude_applies_2 = stimulus_seen && !is_finite(amplitude_sum);
     }
-    const Flag amplitude_fails_2 = amplitude_test_4 && amplitude_test_5;
+    const Flag amplitude_fails_2 = amplitude_applies && amplitude_applies_2;
     if (any(amplitude_fails_2)) {
       io.fail(2, amplitude_fails_2, amplitude_sum);
     }
-    Flag amplitude_test_7{};
-    if (any(amplitude_test_4)) {
-      amplitude_test_7 = stimulus_seen && !amplitude_test_6;
+    Flag amplitude_applies_4{};
+    if (any(amplitude_applies)) {
+      amplitude_applies_4 = stimulus_seen && !amplitude_applies_3;
     }
-    const Flag amplitude_fails_3 = amplitude_test_4 && amplitude_test_7;
+    const Flag amplitude_fails_3 = amplitude_applies && amplitude_applies_4;
     if (any(amplitude_fails_3)) {
       io.fail(3, amplitude_fails_3, noise);
     }
-    const DataFlag amplitude_fails_4 = amplitude_test_4 && !stimulus_seen;
+    const DataFlag amplitude_fails_4 = amplitude_applies && !stimulus_seen;
     if (any(amplitude_fails_4)) {
       io.fail(4, amplitude_fails_4);
     }
-    const DataFlag drawn_amplitude_known = amplitude_test_4 || !digest.amplitude_test;
+    const DataFlag drawn_amplitude_known = amplitude_applies || !digest.amplitude_missing;
     Tracked<0b1111> amplitude_sum_2{};
-    if (any(amplitude_test_4)) {
+    if (any(amplitude_applies)) {
       const Real amplitude_entry = io.normal(5, 0);
       amplitude_sum_2 = amplitude_sum + noise * amplitude_entry;
     }
-    const Tracked<0b1111> drawn_amplitude = select(amplitude_test_4, amplitude_sum_2, digest.amplitude);
+    const Tracked<0b1111> drawn_amplitude = select(amplitude_applies, amplitude_sum_2, digest.amplitude);
 
     // 6: input amplitude : real
     io.write(1, select(drawn_amplitude_known, drawn_amplitude, not_a_number));
@@ -850,30 +850,30 @@ struct Simulator : Program<Setup> {
         theta_test(intensity) = past_stimulus_2(1) == intensity;
       }
     }
-    Array<Flag, 2> theta_test_2;
+    Array<Flag, 2> theta_applies;
     HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      theta_test_2(intensity) = stimulus_seen && theta_test(intensity);
+      theta_applies(intensity) = stimulus_seen && theta_test(intensity);
     }
-    Array<Flag, 2> theta_test_3;
+    Array<Flag, 2> theta_test_2;
     HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-      theta_test_3(intensity_2) = prev_stimulus_2 == intensity_2;
+      theta_test_2(intensity_2) = prev_stimulus_2 == intensity_2;
     }
-    Array<Flag, 2, 2> theta_test_4;
+    Array<Flag, 2, 2> theta_applies_2;
     HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
       HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-        theta_test_4(intensity, intensity_2) = theta_test_2(intensity) && theta_test_3(intensity_2);
+        theta_applies_2(intensity, intensity_2) = theta_applies(intensity) && theta_test_2(intensity_2);
       }
     }
-    Array<Flag, 2> theta_test_5;
+    Array<Flag, 2> theta_test_3;
     HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-      theta_test_5(intensity_3) = drawn_stimulus == intensity_3;
+      theta_test_3(intensity_3) = drawn_stimulus == intensity_3;
     }
     Array<Real, 2, 2, 2> theta_uses;
     HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
       HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
         HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-          theta_uses(intensity, intensity_2, intensity_3) = select(theta_test_4(intensity,
-              intensity_2) && theta_test_5(intensity_3), 1.0, 0.0);
+          theta_uses(intensity, intensity_2, intensity_3) = select(theta_applies_2(intensity,
+              intensity_2) && theta_test_3(intensity_3), 1.0, 0.0);
         }
       }
     }
@@ -886,25 +886,25 @@ struct Simulator : Program<Setup> {
         }
       }
     }
-    Array<Flag, 2, 2, 2> theta_test_7{};
+    Array<Flag, 2, 2, 2> theta_test_5{};
     Flag theta_fails_2{};
-    if (any(theta_test_6)) {
+    if (any(theta_test_4)) {
       HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
           HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-            theta_test_7(intensity, intensity_2, intensity_3) = theta_after(intensity, intensity_2, intensity_3) < 0.0;
+            theta_test_5(intensity, intensity_2, intensity_3) = theta_after(intensity, intensity_2, intensity_3) < 0.0;
           }
         }
       }
-      Flag theta_test_8 = false;
+      Flag theta_test_6 = false;
       HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
           HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-            theta_test_8 = theta_test_8 || theta_test_7(intensity, intensity_2, intensity_3);
+            theta_test_6 = theta_test_6 || theta_test_5(intensity, intensity_2, intensity_3);
           }
         }
       }
-      theta_fails_2 = theta_test_6 && theta_test_8;
+      theta_fails_2 = theta_test_4 && theta_test_6;
     }
     Real theta_largest{};
     if (any(theta_fails_2)) {
@@ -912,13 +912,13 @@ struct Simulator : Program<Setup> {
       HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
           HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-            theta_largest = max(theta_largest, select(theta_test_7(intensity, intensity_2, intensity_3),
+            theta_largest = max(theta_largest, select(theta_test_5(intensity, intensity_2, intensity_3),
                 value(theta_after(intensity, intensity_2, intensity_3)), -infinity));
           }
         }
       }
     }
-    if (any(theta_test_6)) {
+    if (any(theta_test_4)) {
       if (any(theta_fails_2)) {
         io.fail(8, theta_fails_2, theta_largest);
       }
@@ -933,23 +933,23 @@ struct Simulator : Program<Setup> {
         theta_after_total(intensity, intensity_2) = running;
       }
     }
-    Array<Flag, 2, 2> theta_test_9;
+    Array<Flag, 2, 2> theta_vanishes;
     HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
       HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-        theta_test_9(intensity, intensity_2) = filter::vanishes(theta_after_total(intensity, intensity_2));
+        theta_vanishes(intensity, intensity_2) = filter::vanishes(theta_after_total(intensity, intensity_2));
       }
     }
     Flag theta_fails_3 = false;
     HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
       HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-        theta_fails_3 = theta_fails_3 || theta_test_9(intensity, intensity_2);
+        theta_fails_3 = theta_fails_3 || theta_vanishes(intensity, intensity_2);
       }
     }
     if (any(theta_fails_3)) {
       Real theta_largest_2 = -infinity;
       HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-          theta_largest_2 = max(theta_largest_2, select(theta_test_9(intensity, intensity_2),
+          theta_largest_2 = max(theta_largest_2, select(theta_vanishes(intensity, intensity_2),
               value(theta_after_total(intensity, intensity_2)), -infinity));
         }
       }
@@ -961,9 +961,9 @@ struct Simulator : Program<Setup> {
     HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) {
       stimulus_level_3(lag) = select(lag == 0, drawn_stimulus, past_stimulus(below(lag)));
     }
-    Array<DataFlag, 2> stimulus_test_6;
+    Array<DataFlag, 2> stimulus_test;
     HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) {
-      stimulus_test_6(lag) = select(lag == 0, drawn_stimulus_known, past_stimulus_known(below(lag)));
+      stimulus_test(lag) = select(lag == 0, drawn_stimulus_known, past_stimulus_known(below(lag)));
     }
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
@@ -971,9 +971,9 @@ struct Simulator : Program<Setup> {
     HUNCH_UNROLL for (int lag_2 = 0; lag_2 < 2; ++lag_2) {
       amplitude_level_2(lag_2) = select(lag_2 == 0, drawn_stimulus, past_stimulus_2(below(lag_2)));
     }
-    Array<DataFlag, 2> amplitude_test_8;
+    Array<DataFlag, 2> amplitude_test_2;
     HUNCH_UNROLL for (int lag_2 = 0; lag_2 < 2; ++lag_2) {
-      amplitude_test_8(lag_2) = select(lag_2 == 0, drawn_stimulus_known, past_stimulus_known_2(below(lag_2)));
+      amplitude_test_2(lag_2) = select(lag_2 == 0, drawn_stimulus_known, past_stimulus_known_2(below(lag_2)));
     }
 
     // 33: table theta(Intensity, Intensity) -> Intensity ~ dirichlet(1) retain exp(-tau)
@@ -987,7 +987,7 @@ struct Simulator : Program<Setup> {
 
     // 4: input stimulus : Intensity
     HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus(lag) = stimulus_level_3(lag);
-    HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = stimulus_test_6(lag);
+    HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = stimulus_test(lag);
     prev_stimulus = drawn_stimulus;
     prev_stimulus_known = drawn_stimulus_known;
 
@@ -998,7 +998,7 @@ struct Simulator : Program<Setup> {
       past_stimulus_2(lag_2) = amplitude_level_2(lag_2);
     }
     HUNCH_UNROLL for (int lag_2 = 0; lag_2 < 2; ++lag_2) {
-      past_stimulus_known_2(lag_2) = amplitude_test_8(lag_2);
+      past_stimulus_known_2(lag_2) = amplitude_test_2(lag_2);
     }
   }
 };

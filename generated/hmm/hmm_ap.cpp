@@ -36,7 +36,7 @@ struct Observer : Program<Setup> {
 
   // What each row's data comes to.
   struct Digest {
-    DataFlag stimulus_test;
+    DataFlag stimulus_missing;
     DataLevel symbol;
     DataFlag symbol_seen;
     DataLevel symbol_2;
@@ -186,11 +186,11 @@ struct Observer : Program<Setup> {
 
     // 6: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    digest.stimulus_test = is_nan(stimulus_cell);
+    digest.stimulus_missing = is_nan(stimulus_cell);
 
     // 29: let symbol = stimulus != prev(stimulus)
     if (io.starts_sequence()) prev_stimulus_known = false;
-    digest.symbol_seen = !digest.stimulus_test && prev_stimulus_known;
+    digest.symbol_seen = !digest.stimulus_missing && prev_stimulus_known;
 
     // 13: observe symbol ~ emit(regime)
     if (emit_test_4) {
@@ -214,7 +214,7 @@ struct Observer : Program<Setup> {
       digest.symbol = select(stimulus == prev_stimulus, 0, 1);
     }
     if (io.starts_sequence()) prev_stimulus_known_2 = false;
-    digest.symbol_seen_2 = !digest.stimulus_test && prev_stimulus_known_2;
+    digest.symbol_seen_2 = !digest.stimulus_missing && prev_stimulus_known_2;
 
     // 13: observe symbol ~ emit(regime)
     if (emit_test_4) {
@@ -231,13 +231,13 @@ struct Observer : Program<Setup> {
     }
 
     // 29: let symbol = stimulus != prev(stimulus)
-    if (!all(digest.stimulus_test)) {
+    if (!all(digest.stimulus_missing)) {
       digest.symbol_2 = select(stimulus == prev_stimulus_2, 0, 1);
     }
     prev_stimulus = stimulus;
-    prev_stimulus_known = !digest.stimulus_test;
+    prev_stimulus_known = !digest.stimulus_missing;
     prev_stimulus_2 = stimulus;
-    prev_stimulus_known_2 = !digest.stimulus_test;
+    prev_stimulus_known_2 = !digest.stimulus_missing;
   }
 
   // On each row.
@@ -291,12 +291,12 @@ struct Observer : Program<Setup> {
     Data ps{};
     if constexpr (wants(for_readouts)) {
       if (io.starts_sequence()) past_mass = 1.0;
-      DataFlag ps_test{};
+      DataFlag ps_is_nan{};
       if (any(digest.symbol_seen)) {
         ps = 0.0 - log(evidence / past_mass);
-        ps_test = is_nan(ps);
+        ps_is_nan = is_nan(ps);
       }
-      const DataFlag ps_fails = digest.symbol_seen && ps_test;
+      const DataFlag ps_fails = digest.symbol_seen && ps_is_nan;
       if (any(ps_fails)) {
         io.fail(7, ps_fails);
       }
@@ -340,7 +340,7 @@ struct Observer : Program<Setup> {
 
     // 30: table emit(Regime) -> bool = [[0.49, 0.51],
     Array<Const, 2, 2> emit_refitted{};
-    if (!all(digest.stimulus_test)) {
+    if (!all(digest.stimulus_missing)) {
       HUNCH_UNROLL for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
         HUNCH_UNROLL for (int j = 0; j < 2; ++j) {
           emit_refitted(regime_3, j) = io.refitted_table(pair(regime_3, j, 2));
@@ -390,28 +390,28 @@ struct Observer : Program<Setup> {
       HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
         belief_regime(regime_4) = joint_2(regime_4) / evidence_2;
       }
-      DataFlag bs_test_2{};
+      DataFlag bs_applies{};
       if (any(digest.symbol_seen)) {
         DataFlag bs_test = false;
         HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
           bs_test = bs_test || (0.0 < prev_belief_regime(regime_4) && belief_regime(regime_4) < 1e-280);
         }
-        bs_test_2 = Setup::can_underflow && bs_test;
+        bs_applies = Setup::can_underflow && bs_test;
       }
-      const DataFlag bs_fails_2 = digest.symbol_seen && bs_test_2;
+      const DataFlag bs_fails_2 = digest.symbol_seen && bs_applies;
       if (any(bs_fails_2)) {
         io.fail(8, bs_fails_2);
       }
-      DataFlag bs_test_3{};
+      DataFlag bs_is_nan{};
       if (any(digest.symbol_seen)) {
         Data bs_sum_2 = -0.0;
         for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
           bs_sum_2 = bs_sum_2 + surprise::relative_entropy(prev_belief_regime(regime_4), belief_regime(regime_4));
         }
         bs = max(bs_sum_2, 0.0);
-        bs_test_3 = is_nan(bs);
+        bs_is_nan = is_nan(bs);
       }
-      const DataFlag bs_fails_3 = digest.symbol_seen && bs_test_3;
+      const DataFlag bs_fails_3 = digest.symbol_seen && bs_is_nan;
       if (any(bs_fails_3)) {
         io.fail(9, bs_fails_3);
       }
@@ -423,7 +423,7 @@ struct Observer : Program<Setup> {
 
       // 17: readout bs = bayesian_surprise(regime)
       Data bs_difference{};
-      DataFlag cs_test{};
+      DataFlag cs_is_nan{};
       if (any(digest.symbol_seen)) {
         Data bs_sum = -0.0;
         HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
@@ -442,24 +442,24 @@ struct Observer : Program<Setup> {
               belief_regime_2(regime_4) / forecast_regime(regime_4), 0.0);
         }
         cs = bs + bs_difference + log(cs_sum);
-        cs_test = is_nan(cs);
+        cs_is_nan = is_nan(cs);
       }
-      const DataFlag cs_fails = digest.symbol_seen && cs_test;
+      const DataFlag cs_fails = digest.symbol_seen && cs_is_nan;
       if (any(cs_fails)) {
         io.fail(11, cs_fails);
       }
 
       // 20: readout cs_after = cs - commitment(regime) - entropy(belief(regime))
-      DataFlag cs_after_test{};
+      DataFlag cs_after_is_nan{};
       if (any(digest.symbol_seen)) {
         Data cs_after_sum = -0.0;
         HUNCH_UNROLL for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
           cs_after_sum = cs_after_sum + xlogy(belief_regime(regime_3), belief_regime(regime_3));
         }
         cs_after = cs - bs_difference - (0.0 - cs_after_sum);
-        cs_after_test = is_nan(cs_after);
+        cs_after_is_nan = is_nan(cs_after);
       }
-      const DataFlag cs_after_fails = digest.symbol_seen && cs_after_test;
+      const DataFlag cs_after_fails = digest.symbol_seen && cs_after_is_nan;
       if (any(cs_after_fails)) {
         io.fail(12, cs_after_fails);
       }
@@ -612,11 +612,11 @@ struct Estimator : Program<Setup> {
   void digest_row(auto& io, Digest& digest) {
     // 6: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    const DataFlag stimulus_test = is_nan(stimulus_cell);
+    const DataFlag stimulus_missing = is_nan(stimulus_cell);
 
     // 29: let symbol = stimulus != prev(stimulus)
     if (io.starts_sequence()) prev_stimulus_known = false;
-    digest.symbol_seen = !stimulus_test && prev_stimulus_known;
+    digest.symbol_seen = !stimulus_missing && prev_stimulus_known;
 
     // 6: input stimulus : Intensity
     const DataLevel stimulus = as_level(stimulus_cell);
@@ -629,7 +629,7 @@ struct Estimator : Program<Setup> {
 
     // 29: let symbol = stimulus != prev(stimulus)
     prev_stimulus = stimulus;
-    prev_stimulus_known = !stimulus_test;
+    prev_stimulus_known = !stimulus_missing;
   }
 
   // On each row.

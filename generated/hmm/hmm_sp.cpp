@@ -32,7 +32,7 @@ struct Observer : Program<Setup> {
 
   // What each row's data comes to.
   struct Digest {
-    DataFlag stimulus_test;
+    DataFlag stimulus_missing;
     DataLevel stimulus;
   };
 
@@ -185,24 +185,24 @@ struct Observer : Program<Setup> {
 
     // 6: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    digest.stimulus_test = is_nan(stimulus_cell);
+    digest.stimulus_missing = is_nan(stimulus_cell);
 
     // 13: observe symbol ~ emit(regime)
     if (emit_test_4) {
-      const DataFlag symbol_fails = !digest.stimulus_test && emit_test_4;
+      const DataFlag symbol_fails = !digest.stimulus_missing && emit_test_4;
       if (any(symbol_fails)) {
         io.fail(4, symbol_fails, emit_largest_2);
       }
     }
     if (emit_test_5) {
-      const DataFlag symbol_fails_2 = !digest.stimulus_test && emit_test_5;
+      const DataFlag symbol_fails_2 = !digest.stimulus_missing && emit_test_5;
       if (any(symbol_fails_2)) {
         io.fail(5, symbol_fails_2, emit_largest_3);
       }
     }
 
     // 6: input stimulus : Intensity
-    if (!all(digest.stimulus_test)) {
+    if (!all(digest.stimulus_missing)) {
       digest.stimulus = as_level(stimulus_cell);
     }
   }
@@ -228,7 +228,7 @@ struct Observer : Program<Setup> {
     // 24: table emit(Regime) -> Intensity = [[0.495, 0.505],
     // 25:                                      [0.505, 0.495]]
     Array<Const, 2, 2> emit_estimate{};
-    if (!all(digest.stimulus_test)) {
+    if (!all(digest.stimulus_missing)) {
       HUNCH_UNROLL for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
           emit_estimate(regime_3, intensity_2) = io.table(pair(regime_3, intensity_2, 2));
@@ -239,7 +239,7 @@ struct Observer : Program<Setup> {
     // 13: observe symbol ~ emit(regime)
     Array<Data, 2> symbol_likelihood;
     HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
-      symbol_likelihood(regime_4) = select(digest.stimulus_test, 1.0, emit_estimate(regime_4, digest.stimulus));
+      symbol_likelihood(regime_4) = select(digest.stimulus_missing, 1.0, emit_estimate(regime_4, digest.stimulus));
     }
 
     // Condition on the observations.
@@ -258,12 +258,12 @@ struct Observer : Program<Setup> {
     Data ps{};
     if constexpr (wants(for_readouts)) {
       if (io.starts_sequence()) past_mass = 1.0;
-      DataFlag ps_test{};
-      if (!all(digest.stimulus_test)) {
+      DataFlag ps_is_nan{};
+      if (!all(digest.stimulus_missing)) {
         ps = 0.0 - log(evidence / past_mass);
-        ps_test = is_nan(ps);
+        ps_is_nan = is_nan(ps);
       }
-      const DataFlag ps_fails = !digest.stimulus_test && ps_test;
+      const DataFlag ps_fails = !digest.stimulus_missing && ps_is_nan;
       if (any(ps_fails)) {
         io.fail(7, ps_fails);
       }
@@ -307,7 +307,7 @@ struct Observer : Program<Setup> {
 
     // 24: table emit(Regime) -> Intensity = [[0.495, 0.505],
     Array<Const, 2, 2> emit_refitted{};
-    if (!all(digest.stimulus_test)) {
+    if (!all(digest.stimulus_missing)) {
       HUNCH_UNROLL for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
           emit_refitted(regime_3, intensity_2) = io.refitted_table(pair(regime_3, intensity_2, 2));
@@ -318,7 +318,7 @@ struct Observer : Program<Setup> {
     // 13: observe symbol ~ emit(regime)
     Array<Data, 2> symbol_likelihood_2;
     HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
-      symbol_likelihood_2(regime_4) = select(digest.stimulus_test, 1.0, emit_refitted(regime_4, digest.stimulus));
+      symbol_likelihood_2(regime_4) = select(digest.stimulus_missing, 1.0, emit_refitted(regime_4, digest.stimulus));
     }
 
     // Condition on the observations.
@@ -357,28 +357,28 @@ struct Observer : Program<Setup> {
       HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
         belief_regime(regime_4) = joint_2(regime_4) / evidence_2;
       }
-      DataFlag bs_test_2{};
-      if (!all(digest.stimulus_test)) {
+      DataFlag bs_applies{};
+      if (!all(digest.stimulus_missing)) {
         DataFlag bs_test = false;
         HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
           bs_test = bs_test || (0.0 < prev_belief_regime(regime_4) && belief_regime(regime_4) < 1e-280);
         }
-        bs_test_2 = Setup::can_underflow && bs_test;
+        bs_applies = Setup::can_underflow && bs_test;
       }
-      const DataFlag bs_fails_2 = !digest.stimulus_test && bs_test_2;
+      const DataFlag bs_fails_2 = !digest.stimulus_missing && bs_applies;
       if (any(bs_fails_2)) {
         io.fail(8, bs_fails_2);
       }
-      DataFlag bs_test_3{};
-      if (!all(digest.stimulus_test)) {
+      DataFlag bs_is_nan{};
+      if (!all(digest.stimulus_missing)) {
         Data bs_sum_2 = -0.0;
         for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
           bs_sum_2 = bs_sum_2 + surprise::relative_entropy(prev_belief_regime(regime_4), belief_regime(regime_4));
         }
         bs = max(bs_sum_2, 0.0);
-        bs_test_3 = is_nan(bs);
+        bs_is_nan = is_nan(bs);
       }
-      const DataFlag bs_fails_3 = !digest.stimulus_test && bs_test_3;
+      const DataFlag bs_fails_3 = !digest.stimulus_missing && bs_is_nan;
       if (any(bs_fails_3)) {
         io.fail(9, bs_fails_3);
       }
@@ -390,8 +390,8 @@ struct Observer : Program<Setup> {
 
       // 17: readout bs = bayesian_surprise(regime)
       Data bs_difference{};
-      DataFlag cs_test{};
-      if (!all(digest.stimulus_test)) {
+      DataFlag cs_is_nan{};
+      if (!all(digest.stimulus_missing)) {
         Data bs_sum = -0.0;
         HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
           bs_sum = bs_sum + xlogy(prev_belief_regime(regime_4), prev_belief_regime(regime_4));
@@ -409,24 +409,24 @@ struct Observer : Program<Setup> {
               belief_regime_2(regime_4) / forecast_regime(regime_4), 0.0);
         }
         cs = bs + bs_difference + log(cs_sum);
-        cs_test = is_nan(cs);
+        cs_is_nan = is_nan(cs);
       }
-      const DataFlag cs_fails = !digest.stimulus_test && cs_test;
+      const DataFlag cs_fails = !digest.stimulus_missing && cs_is_nan;
       if (any(cs_fails)) {
         io.fail(11, cs_fails);
       }
 
       // 20: readout cs_after = cs - commitment(regime) - entropy(belief(regime))
-      DataFlag cs_after_test{};
-      if (!all(digest.stimulus_test)) {
+      DataFlag cs_after_is_nan{};
+      if (!all(digest.stimulus_missing)) {
         Data cs_after_sum = -0.0;
         HUNCH_UNROLL for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
           cs_after_sum = cs_after_sum + xlogy(belief_regime(regime_3), belief_regime(regime_3));
         }
         cs_after = cs - bs_difference - (0.0 - cs_after_sum);
-        cs_after_test = is_nan(cs_after);
+        cs_after_is_nan = is_nan(cs_after);
       }
-      const DataFlag cs_after_fails = !digest.stimulus_test && cs_after_test;
+      const DataFlag cs_after_fails = !digest.stimulus_missing && cs_after_is_nan;
       if (any(cs_after_fails)) {
         io.fail(12, cs_after_fails);
       }
@@ -437,16 +437,16 @@ struct Observer : Program<Setup> {
 
     // 16: readout ps = predictive_surprise()
     if constexpr (wants(for_readouts)) {
-      io.write(0, select(digest.stimulus_test, not_a_number, ps));
+      io.write(0, select(digest.stimulus_missing, not_a_number, ps));
 
       // 17: readout bs = bayesian_surprise(regime)
-      io.write(1, select(digest.stimulus_test, not_a_number, bs));
+      io.write(1, select(digest.stimulus_missing, not_a_number, bs));
 
       // 18: readout cs = corrected_surprise(regime)
-      io.write(2, select(digest.stimulus_test, not_a_number, cs));
+      io.write(2, select(digest.stimulus_missing, not_a_number, cs));
 
       // 20: readout cs_after = cs - commitment(regime) - entropy(belief(regime))
-      io.write(3, select(digest.stimulus_test, not_a_number, cs_after));
+      io.write(3, select(digest.stimulus_missing, not_a_number, cs_after));
     }
 
     // Keep the belief for the next row.
@@ -491,7 +491,7 @@ struct Estimator : Program<Setup> {
 
   // What each row's data comes to.
   struct Digest {
-    DataFlag stimulus_test;
+    DataFlag stimulus_missing;
     DataLevel stimulus;
   };
 
@@ -583,11 +583,11 @@ struct Estimator : Program<Setup> {
   void digest_row(auto& io, Digest& digest) {
     // 6: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    digest.stimulus_test = is_nan(stimulus_cell);
+    digest.stimulus_missing = is_nan(stimulus_cell);
     digest.stimulus = as_level(stimulus_cell);
 
     // 14: estimate emit each row pseudocount 1
-    io.note_seen(!digest.stimulus_test);
+    io.note_seen(!digest.stimulus_missing);
   }
 
   // On each row.
@@ -602,7 +602,7 @@ struct Estimator : Program<Setup> {
 
     // 13: observe symbol ~ emit(regime)
     if (emit_test_2) {
-      const Flag symbol_fails = io.live() && !digest.stimulus_test && emit_test_2;
+      const Flag symbol_fails = io.live() && !digest.stimulus_missing && emit_test_2;
       if (any(symbol_fails)) {
         io.fail(5, symbol_fails, emit_largest);
       }
@@ -626,7 +626,7 @@ struct Estimator : Program<Setup> {
 
     // Condition on the observations.
     HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
-      tape.joint(regime_4) = prior(regime_4) * select(digest.stimulus_test, 1.0, emit_estimate(regime_4,
+      tape.joint(regime_4) = prior(regime_4) * select(digest.stimulus_missing, 1.0, emit_estimate(regime_4,
           digest.stimulus));
     }
     Real evidence = -0.0;
@@ -701,7 +701,7 @@ struct Estimator : Program<Setup> {
     }
     Array<Real, 2> from_here_on;
     HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
-      from_here_on(regime_4) = select(digest.stimulus_test, 1.0, emit_estimate(regime_4,
+      from_here_on(regime_4) = select(digest.stimulus_missing, 1.0, emit_estimate(regime_4,
           digest.stimulus)) * future(regime_4);
     }
     Array<Real, 2> future_sum;
@@ -722,9 +722,9 @@ struct Estimator : Program<Setup> {
         }
       }
     }
-    if (any(!digest.stimulus_test && io.live())) {
+    if (any(!digest.stimulus_missing && io.live())) {
       HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
-        add_product(emit_swept, !digest.stimulus_test && io.live(), tape.joint(regime_4), future(regime_4), regime_4,
+        add_product(emit_swept, !digest.stimulus_missing && io.live(), tape.joint(regime_4), future(regime_4), regime_4,
             digest.stimulus);
       }
     }

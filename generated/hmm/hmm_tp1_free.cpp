@@ -37,7 +37,7 @@ struct Observer : Program<Setup> {
   // What each row's data comes to.
   struct Digest {
     DataLevel prev_stimulus;
-    DataFlag stimulus_test;
+    DataFlag stimulus_missing;
     DataLevel stimulus;
     DataFlag symbol_seen;
     DataLevel prev_stimulus_2;
@@ -190,10 +190,10 @@ struct Observer : Program<Setup> {
 
     // 6: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    digest.stimulus_test = is_nan(stimulus_cell);
+    digest.stimulus_missing = is_nan(stimulus_cell);
 
     // 35: let symbol = (prev(stimulus), stimulus)
-    digest.symbol_seen = prev_stimulus_known && !digest.stimulus_test;
+    digest.symbol_seen = prev_stimulus_known && !digest.stimulus_missing;
 
     // 13: observe symbol ~ emit(regime)
     if (emit_test_4) {
@@ -217,7 +217,7 @@ struct Observer : Program<Setup> {
 
     // 35: let symbol = (prev(stimulus), stimulus)
     if (io.starts_sequence()) prev_stimulus_known_2 = false;
-    digest.symbol_seen_2 = prev_stimulus_known_2 && !digest.stimulus_test;
+    digest.symbol_seen_2 = prev_stimulus_known_2 && !digest.stimulus_missing;
 
     // 13: observe symbol ~ emit(regime)
     if (emit_test_4) {
@@ -236,9 +236,9 @@ struct Observer : Program<Setup> {
     // 35: let symbol = (prev(stimulus), stimulus)
     digest.prev_stimulus_2 = prev_stimulus_2;
     prev_stimulus = digest.stimulus;
-    prev_stimulus_known = !digest.stimulus_test;
+    prev_stimulus_known = !digest.stimulus_missing;
     prev_stimulus_2 = digest.stimulus;
-    prev_stimulus_known_2 = !digest.stimulus_test;
+    prev_stimulus_known_2 = !digest.stimulus_missing;
   }
 
   // On each row.
@@ -308,12 +308,12 @@ struct Observer : Program<Setup> {
     Data ps{};
     if constexpr (wants(for_readouts)) {
       if (io.starts_sequence()) past_mass = 1.0;
-      DataFlag ps_test{};
+      DataFlag ps_is_nan{};
       if (any(digest.symbol_seen)) {
         ps = 0.0 - log(evidence / past_mass);
-        ps_test = is_nan(ps);
+        ps_is_nan = is_nan(ps);
       }
-      const DataFlag ps_fails = digest.symbol_seen && ps_test;
+      const DataFlag ps_fails = digest.symbol_seen && ps_is_nan;
       if (any(ps_fails)) {
         io.fail(7, ps_fails);
       }
@@ -373,7 +373,7 @@ struct Observer : Program<Setup> {
 
     // 36: table emit(Regime) -> Intensity * Intensity = [[0.245, 0.255, 0.255, 0.245],
     Array<Const, 2, 4> emit_refitted{};
-    if (!all(digest.stimulus_test)) {
+    if (!all(digest.stimulus_missing)) {
       HUNCH_UNROLL for (int regime = 0; regime < 2; ++regime) {
         HUNCH_UNROLL for (int j = 0; j < 4; ++j) {
           emit_refitted(regime, j) = io.refitted_table(6 + pair(regime, j, 4));
@@ -424,28 +424,28 @@ struct Observer : Program<Setup> {
       HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
         belief_regime(regime_4) = joint_2(regime_4) / evidence_2;
       }
-      DataFlag bs_test_2{};
+      DataFlag bs_applies{};
       if (any(digest.symbol_seen)) {
         DataFlag bs_test = false;
         HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
           bs_test = bs_test || (0.0 < prev_belief_regime(regime_4) && belief_regime(regime_4) < 1e-280);
         }
-        bs_test_2 = Setup::can_underflow && bs_test;
+        bs_applies = Setup::can_underflow && bs_test;
       }
-      const DataFlag bs_fails_2 = digest.symbol_seen && bs_test_2;
+      const DataFlag bs_fails_2 = digest.symbol_seen && bs_applies;
       if (any(bs_fails_2)) {
         io.fail(8, bs_fails_2);
       }
-      DataFlag bs_test_3{};
+      DataFlag bs_is_nan{};
       if (any(digest.symbol_seen)) {
         Data bs_sum_2 = -0.0;
         for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
           bs_sum_2 = bs_sum_2 + surprise::relative_entropy(prev_belief_regime(regime_4), belief_regime(regime_4));
         }
         bs = max(bs_sum_2, 0.0);
-        bs_test_3 = is_nan(bs);
+        bs_is_nan = is_nan(bs);
       }
-      const DataFlag bs_fails_3 = digest.symbol_seen && bs_test_3;
+      const DataFlag bs_fails_3 = digest.symbol_seen && bs_is_nan;
       if (any(bs_fails_3)) {
         io.fail(9, bs_fails_3);
       }
@@ -457,7 +457,7 @@ struct Observer : Program<Setup> {
 
       // 17: readout bs = bayesian_surprise(regime)
       Data bs_difference{};
-      DataFlag cs_test{};
+      DataFlag cs_is_nan{};
       if (any(digest.symbol_seen)) {
         Data bs_sum = -0.0;
         HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
@@ -476,24 +476,24 @@ struct Observer : Program<Setup> {
               belief_regime_2(regime_4) / forecast_regime(regime_4), 0.0);
         }
         cs = bs + bs_difference + log(cs_sum);
-        cs_test = is_nan(cs);
+        cs_is_nan = is_nan(cs);
       }
-      const DataFlag cs_fails = digest.symbol_seen && cs_test;
+      const DataFlag cs_fails = digest.symbol_seen && cs_is_nan;
       if (any(cs_fails)) {
         io.fail(11, cs_fails);
       }
 
       // 20: readout cs_after = cs - commitment(regime) - entropy(belief(regime))
-      DataFlag cs_after_test{};
+      DataFlag cs_after_is_nan{};
       if (any(digest.symbol_seen)) {
         Data cs_after_sum = -0.0;
         HUNCH_UNROLL for (int regime = 0; regime < 2; ++regime) {
           cs_after_sum = cs_after_sum + xlogy(belief_regime(regime), belief_regime(regime));
         }
         cs_after = cs - bs_difference - (0.0 - cs_after_sum);
-        cs_after_test = is_nan(cs_after);
+        cs_after_is_nan = is_nan(cs_after);
       }
-      const DataFlag cs_after_fails = digest.symbol_seen && cs_after_test;
+      const DataFlag cs_after_fails = digest.symbol_seen && cs_after_is_nan;
       if (any(cs_after_fails)) {
         io.fail(12, cs_after_fails);
       }
@@ -565,7 +565,7 @@ struct Estimator : Program<Setup> {
   bool emit_test_2;
   Array<Real, 2, 4> emit_estimate;
   Flag steps_refill;
-  Flag loss_test;
+  Flag loss_applies;
 
   // What each row's data comes to.
   struct Digest {
@@ -676,7 +676,7 @@ struct Estimator : Program<Setup> {
     }
     steps_refill = 1e-40 < loss_smallest;
     if (!all(steps_refill)) {
-      loss_test = !steps_refill && Setup::can_underflow;
+      loss_applies = !steps_refill && Setup::can_underflow;
     }
   }
 
@@ -687,10 +687,10 @@ struct Estimator : Program<Setup> {
 
     // 6: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    const DataFlag stimulus_test = is_nan(stimulus_cell);
+    const DataFlag stimulus_missing = is_nan(stimulus_cell);
 
     // 35: let symbol = (prev(stimulus), stimulus)
-    digest.symbol_seen = prev_stimulus_known && !stimulus_test;
+    digest.symbol_seen = prev_stimulus_known && !stimulus_missing;
     digest.prev_stimulus = prev_stimulus;
 
     // 6: input stimulus : Intensity
@@ -701,7 +701,7 @@ struct Estimator : Program<Setup> {
 
     // 35: let symbol = (prev(stimulus), stimulus)
     prev_stimulus = digest.stimulus;
-    prev_stimulus_known = !stimulus_test;
+    prev_stimulus_known = !stimulus_missing;
   }
 
   // On each row.
@@ -789,12 +789,12 @@ struct Estimator : Program<Setup> {
     Flag loss_may_matter{};
     Array<Real, 2> loss_by_cell{};
     if (!all(steps_refill)) {
-      Flag loss_test_2 = false;
+      Flag loss_test = false;
       HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
-        loss_test_2 = loss_test_2 || tape.joint(regime_4) < 1e-280;
+        loss_test = loss_test || tape.joint(regime_4) < 1e-280;
       }
       const Real loss_case = select(io.rescales(), tape.scale, 1.0);
-      loss = select(0.0 < past_loss, past_loss, select(loss_test && loss_test_2, 1e-100, 0.0)) * loss_case;
+      loss = select(0.0 < past_loss, past_loss, select(loss_applies && loss_test, 1e-100, 0.0)) * loss_case;
       loss_may_matter = 1.0 < loss && !io.starts_sequence();
       Real loss_sum_2{};
       if (!io.starts_sequence()) {

@@ -32,13 +32,13 @@ struct Observer : Program<Setup> {
   Const switch_largest_3;
   bool switch_test_5;
   Const emit_largest_2;
-  bool emit_test_4;
+  bool emit_test_3;
   Const emit_largest_3;
-  bool emit_test_5;
+  bool emit_test_4;
 
   // What each row's data comes to.
   struct Digest {
-    DataFlag stimulus_test;
+    DataFlag stimulus_missing;
     DataLevel symbol;
     DataFlag symbol_seen;
     DataLevel symbol_2;
@@ -132,9 +132,9 @@ struct Observer : Program<Setup> {
     {
       bool running = false;
       for (int regime_3 = 0; regime_3 < 2; ++regime_3) running = running || emit_test_2(regime_3);
-      emit_test_4 = running;
+      emit_test_3 = running;
     }
-    if (emit_test_4) {
+    if (emit_test_3) {
       Array<Const, 2> emit_largest;
       for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
         Const running = -infinity;
@@ -157,20 +157,20 @@ struct Observer : Program<Setup> {
       for (int change = 0; change < 3; ++change) running = running + emit_sum(regime_3, change);
       emit_sum_2(regime_3) = running;
     }
-    Array<bool, 2> emit_test_3;
+    Array<bool, 2> emit_vanishes;
     for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
-      emit_test_3(regime_3) = filter::vanishes(emit_sum_2(regime_3));
+      emit_vanishes(regime_3) = filter::vanishes(emit_sum_2(regime_3));
     }
     {
       bool running = false;
-      for (int regime_3 = 0; regime_3 < 2; ++regime_3) running = running || emit_test_3(regime_3);
-      emit_test_5 = running;
+      for (int regime_3 = 0; regime_3 < 2; ++regime_3) running = running || emit_vanishes(regime_3);
+      emit_test_4 = running;
     }
-    if (emit_test_5) {
+    if (emit_test_4) {
       {
         Const running = -infinity;
         for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
-          running = max(running, select(emit_test_3(regime_3), emit_sum_2(regime_3), -infinity));
+          running = max(running, select(emit_vanishes(regime_3), emit_sum_2(regime_3), -infinity));
         }
         emit_largest_3 = running;
       }
@@ -195,20 +195,20 @@ struct Observer : Program<Setup> {
 
     // 6: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    digest.stimulus_test = is_nan(stimulus_cell);
+    digest.stimulus_missing = is_nan(stimulus_cell);
     const DataLevel stimulus = as_level(stimulus_cell);
 
     // 17: let symbol : Change = if stimulus == catch then caught else if stimulus == prev(pulse) then repeated else...
     const DataFlag symbol_test = stimulus == 2;
     if (io.starts_sequence()) prev_pulse_known = false;
     if (io.starts_sequence()) prev_pulse_failed = false;
-    DataFlag symbol_test_2{};
-    DataFlag symbol_test_4{};
-    if (!all(digest.stimulus_test)) {
-      symbol_test_2 = prev_pulse_known && prev_pulse_failed;
-      symbol_test_4 = !symbol_test && symbol_test_2;
+    DataFlag symbol_applies{};
+    DataFlag symbol_applies_2{};
+    if (!all(digest.stimulus_missing)) {
+      symbol_applies = prev_pulse_known && prev_pulse_failed;
+      symbol_applies_2 = !symbol_test && symbol_applies;
     }
-    const DataFlag symbol_fails = !digest.stimulus_test && symbol_test_4;
+    const DataFlag symbol_fails = !digest.stimulus_missing && symbol_applies_2;
 
     // 13: observe symbol ~ emit(regime)
     if (any(symbol_fails)) {
@@ -216,21 +216,21 @@ struct Observer : Program<Setup> {
     }
 
     // 17: let symbol : Change = if stimulus == catch then caught else if stimulus == prev(pulse) then repeated else...
-    DataFlag symbol_test_3{};
-    if (!all(digest.stimulus_test)) {
-      symbol_test_3 = symbol_test || (!digest.stimulus_test && prev_pulse_known);
+    DataFlag symbol_test_2{};
+    if (!all(digest.stimulus_missing)) {
+      symbol_test_2 = symbol_test || (!digest.stimulus_missing && prev_pulse_known);
     }
-    digest.symbol_seen = !digest.stimulus_test && symbol_test_3;
+    digest.symbol_seen = !digest.stimulus_missing && symbol_test_2;
 
     // 13: observe symbol ~ emit(regime)
-    if (emit_test_4) {
-      const DataFlag symbol_fails_2 = digest.symbol_seen && emit_test_4;
+    if (emit_test_3) {
+      const DataFlag symbol_fails_2 = digest.symbol_seen && emit_test_3;
       if (any(symbol_fails_2)) {
         io.fail(5, symbol_fails_2, emit_largest_2);
       }
     }
-    if (emit_test_5) {
-      const DataFlag symbol_fails_3 = digest.symbol_seen && emit_test_5;
+    if (emit_test_4) {
+      const DataFlag symbol_fails_3 = digest.symbol_seen && emit_test_4;
       if (any(symbol_fails_3)) {
         io.fail(6, symbol_fails_3, emit_largest_3);
       }
@@ -242,13 +242,13 @@ struct Observer : Program<Setup> {
     }
     if (io.starts_sequence()) prev_pulse_known_2 = false;
     if (io.starts_sequence()) prev_pulse_failed_2 = false;
-    DataFlag symbol_test_5{};
-    DataFlag symbol_test_7{};
-    if (!all(digest.stimulus_test)) {
-      symbol_test_5 = prev_pulse_known_2 && prev_pulse_failed_2;
-      symbol_test_7 = !symbol_test && symbol_test_5;
+    DataFlag symbol_applies_3{};
+    DataFlag symbol_applies_4{};
+    if (!all(digest.stimulus_missing)) {
+      symbol_applies_3 = prev_pulse_known_2 && prev_pulse_failed_2;
+      symbol_applies_4 = !symbol_test && symbol_applies_3;
     }
-    const DataFlag symbol_fails_4 = !digest.stimulus_test && symbol_test_7;
+    const DataFlag symbol_fails_4 = !digest.stimulus_missing && symbol_applies_4;
 
     // 13: observe symbol ~ emit(regime)
     if (any(symbol_fails_4)) {
@@ -256,54 +256,54 @@ struct Observer : Program<Setup> {
     }
 
     // 17: let symbol : Change = if stimulus == catch then caught else if stimulus == prev(pulse) then repeated else...
-    DataFlag symbol_test_6{};
-    if (!all(digest.stimulus_test)) {
-      symbol_test_6 = symbol_test || (!digest.stimulus_test && prev_pulse_known_2);
+    DataFlag symbol_test_3{};
+    if (!all(digest.stimulus_missing)) {
+      symbol_test_3 = symbol_test || (!digest.stimulus_missing && prev_pulse_known_2);
     }
-    digest.symbol_seen_2 = !digest.stimulus_test && symbol_test_6;
+    digest.symbol_seen_2 = !digest.stimulus_missing && symbol_test_3;
 
     // 13: observe symbol ~ emit(regime)
-    if (emit_test_4) {
-      const DataFlag symbol_fails_5 = digest.symbol_seen_2 && emit_test_4;
+    if (emit_test_3) {
+      const DataFlag symbol_fails_5 = digest.symbol_seen_2 && emit_test_3;
       if (any(symbol_fails_5)) {
         io.fail(5, symbol_fails_5, emit_largest_2);
       }
     }
-    if (emit_test_5) {
-      const DataFlag symbol_fails_6 = digest.symbol_seen_2 && emit_test_5;
+    if (emit_test_4) {
+      const DataFlag symbol_fails_6 = digest.symbol_seen_2 && emit_test_4;
       if (any(symbol_fails_6)) {
         io.fail(6, symbol_fails_6, emit_largest_3);
       }
     }
 
     // 17: let symbol : Change = if stimulus == catch then caught else if stimulus == prev(pulse) then repeated else...
-    if (!all(digest.stimulus_test)) {
+    if (!all(digest.stimulus_missing)) {
       digest.symbol_2 = select(symbol_test, 2, select(stimulus == prev_pulse_2, 0, 1));
     }
 
     // 16: let pulse : Intensity = if stimulus == catch then prev(pulse) else stimulus
     const DataLevel pulse = select(symbol_test, prev_pulse, stimulus);
     DataFlag pulse_test{};
-    DataFlag pulse_test_2{};
-    if (!all(digest.stimulus_test)) {
-      pulse_test = select(symbol_test, prev_pulse_known, !digest.stimulus_test);
-      pulse_test_2 = symbol_test && symbol_test_2;
+    DataFlag pulse_applies{};
+    if (!all(digest.stimulus_missing)) {
+      pulse_test = select(symbol_test, prev_pulse_known, !digest.stimulus_missing);
+      pulse_applies = symbol_test && symbol_applies;
     }
     const DataLevel pulse_2 = select(symbol_test, prev_pulse_2, stimulus);
-    DataFlag pulse_test_3{};
-    DataFlag pulse_test_4{};
-    if (!all(digest.stimulus_test)) {
-      pulse_test_3 = select(symbol_test, prev_pulse_known_2, !digest.stimulus_test);
-      pulse_test_4 = symbol_test && symbol_test_5;
+    DataFlag pulse_test_2{};
+    DataFlag pulse_applies_2{};
+    if (!all(digest.stimulus_missing)) {
+      pulse_test_2 = select(symbol_test, prev_pulse_known_2, !digest.stimulus_missing);
+      pulse_applies_2 = symbol_test && symbol_applies_3;
     }
 
     // 17: let symbol : Change = if stimulus == catch then caught else if stimulus == prev(pulse) then repeated else...
     prev_pulse = pulse;
-    prev_pulse_known = !digest.stimulus_test && pulse_test;
-    prev_pulse_failed = !digest.stimulus_test && pulse_test_2;
+    prev_pulse_known = !digest.stimulus_missing && pulse_test;
+    prev_pulse_failed = !digest.stimulus_missing && pulse_applies;
     prev_pulse_2 = pulse_2;
-    prev_pulse_known_2 = !digest.stimulus_test && pulse_test_3;
-    prev_pulse_failed_2 = !digest.stimulus_test && pulse_test_4;
+    prev_pulse_known_2 = !digest.stimulus_missing && pulse_test_2;
+    prev_pulse_failed_2 = !digest.stimulus_missing && pulse_applies_2;
   }
 
   // On each row.
@@ -356,12 +356,12 @@ struct Observer : Program<Setup> {
     Data ps{};
     if constexpr (wants(for_readouts)) {
       if (io.starts_sequence()) past_mass = 1.0;
-      DataFlag ps_test{};
+      DataFlag ps_is_nan{};
       if (any(digest.symbol_seen)) {
         ps = 0.0 - log(evidence / past_mass);
-        ps_test = is_nan(ps);
+        ps_is_nan = is_nan(ps);
       }
-      const DataFlag ps_fails = digest.symbol_seen && ps_test;
+      const DataFlag ps_fails = digest.symbol_seen && ps_is_nan;
       if (any(ps_fails)) {
         io.fail(8, ps_fails);
       }
@@ -405,7 +405,7 @@ struct Observer : Program<Setup> {
 
     // 18: table emit(r: Regime) -> Change = normalize(1 + lean(r) * [-1, 1, 0])
     Array<Const, 2, 3> emit_refitted{};
-    if (!all(digest.stimulus_test)) {
+    if (!all(digest.stimulus_missing)) {
       HUNCH_UNROLL for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
         HUNCH_UNROLL for (int change = 0; change < 3; ++change) {
           emit_refitted(regime_3, change) = io.refitted_table(pair(regime_3, change, 3));
@@ -455,28 +455,28 @@ struct Observer : Program<Setup> {
       HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
         belief_regime(regime_4) = joint_2(regime_4) / evidence_2;
       }
-      DataFlag bs_test_2{};
+      DataFlag bs_applies{};
       if (any(digest.symbol_seen)) {
         DataFlag bs_test = false;
         HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
           bs_test = bs_test || (0.0 < prev_belief_regime(regime_4) && belief_regime(regime_4) < 1e-280);
         }
-        bs_test_2 = Setup::can_underflow && bs_test;
+        bs_applies = Setup::can_underflow && bs_test;
       }
-      const DataFlag bs_fails_2 = digest.symbol_seen && bs_test_2;
+      const DataFlag bs_fails_2 = digest.symbol_seen && bs_applies;
       if (any(bs_fails_2)) {
         io.fail(9, bs_fails_2);
       }
-      DataFlag bs_test_3{};
+      DataFlag bs_is_nan{};
       if (any(digest.symbol_seen)) {
         Data bs_sum_2 = -0.0;
         for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
           bs_sum_2 = bs_sum_2 + surprise::relative_entropy(prev_belief_regime(regime_4), belief_regime(regime_4));
         }
         bs = max(bs_sum_2, 0.0);
-        bs_test_3 = is_nan(bs);
+        bs_is_nan = is_nan(bs);
       }
-      const DataFlag bs_fails_3 = digest.symbol_seen && bs_test_3;
+      const DataFlag bs_fails_3 = digest.symbol_seen && bs_is_nan;
       if (any(bs_fails_3)) {
         io.fail(10, bs_fails_3);
       }
@@ -488,7 +488,7 @@ struct Observer : Program<Setup> {
 
       // 17: readout bs = bayesian_surprise(regime)
       Data bs_difference{};
-      DataFlag cs_test{};
+      DataFlag cs_is_nan{};
       if (any(digest.symbol_seen)) {
         Data bs_sum = -0.0;
         HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
@@ -507,24 +507,24 @@ struct Observer : Program<Setup> {
               belief_regime_2(regime_4) / forecast_regime(regime_4), 0.0);
         }
         cs = bs + bs_difference + log(cs_sum);
-        cs_test = is_nan(cs);
+        cs_is_nan = is_nan(cs);
       }
-      const DataFlag cs_fails = digest.symbol_seen && cs_test;
+      const DataFlag cs_fails = digest.symbol_seen && cs_is_nan;
       if (any(cs_fails)) {
         io.fail(12, cs_fails);
       }
 
       // 20: readout cs_after = cs - commitment(regime) - entropy(belief(regime))
-      DataFlag cs_after_test{};
+      DataFlag cs_after_is_nan{};
       if (any(digest.symbol_seen)) {
         Data cs_after_sum = -0.0;
         HUNCH_UNROLL for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
           cs_after_sum = cs_after_sum + xlogy(belief_regime(regime_3), belief_regime(regime_3));
         }
         cs_after = cs - bs_difference - (0.0 - cs_after_sum);
-        cs_after_test = is_nan(cs_after);
+        cs_after_is_nan = is_nan(cs_after);
       }
-      const DataFlag cs_after_fails = digest.symbol_seen && cs_after_test;
+      const DataFlag cs_after_fails = digest.symbol_seen && cs_after_is_nan;
       if (any(cs_after_fails)) {
         io.fail(13, cs_after_fails);
       }
@@ -587,14 +587,14 @@ struct Estimator : Program<Setup> {
   Const switch_largest;
   bool switch_test_2;
   Const emit_largest;
-  bool emit_test_2;
+  bool emit_test;
   Array<Real, 2, 3> emit_estimate;
 
   // What each row's data comes to.
   struct Digest {
     DataLevel symbol;
     DataFlag symbol_seen;
-    DataFlag symbol_test_3;
+    DataFlag symbol_applies_2;
   };
 
   // What each row leaves for the sweep.
@@ -646,20 +646,20 @@ struct Estimator : Program<Setup> {
       for (int change = 0; change < 3; ++change) running = running + emit_sum(regime_3, change);
       emit_sum_2(regime_3) = running;
     }
-    Array<bool, 2> emit_test;
+    Array<bool, 2> emit_vanishes;
     for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
-      emit_test(regime_3) = filter::vanishes(emit_sum_2(regime_3));
+      emit_vanishes(regime_3) = filter::vanishes(emit_sum_2(regime_3));
     }
     {
       bool running = false;
-      for (int regime_3 = 0; regime_3 < 2; ++regime_3) running = running || emit_test(regime_3);
-      emit_test_2 = running;
+      for (int regime_3 = 0; regime_3 < 2; ++regime_3) running = running || emit_vanishes(regime_3);
+      emit_test = running;
     }
-    if (emit_test_2) {
+    if (emit_test) {
       {
         Const running = -infinity;
         for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
-          running = max(running, select(emit_test(regime_3), emit_sum_2(regime_3), -infinity));
+          running = max(running, select(emit_vanishes(regime_3), emit_sum_2(regime_3), -infinity));
         }
         emit_largest = running;
       }
@@ -693,16 +693,16 @@ struct Estimator : Program<Setup> {
   void digest_row(auto& io, Digest& digest) {
     // 6: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    const DataFlag stimulus_test = is_nan(stimulus_cell);
+    const DataFlag stimulus_missing = is_nan(stimulus_cell);
     const DataLevel stimulus = as_level(stimulus_cell);
 
     // 17: let symbol : Change = if stimulus == catch then caught else if stimulus == prev(pulse) then repeated else...
     const DataFlag symbol_test = stimulus == 2;
     if (io.starts_sequence()) prev_pulse_known = false;
     if (io.starts_sequence()) prev_pulse_failed = false;
-    const DataFlag symbol_test_2 = prev_pulse_known && prev_pulse_failed;
-    digest.symbol_test_3 = !stimulus_test && (!symbol_test && symbol_test_2);
-    digest.symbol_seen = !stimulus_test && (symbol_test || (!stimulus_test && prev_pulse_known));
+    const DataFlag symbol_applies = prev_pulse_known && prev_pulse_failed;
+    digest.symbol_applies_2 = !stimulus_missing && (!symbol_test && symbol_applies);
+    digest.symbol_seen = !stimulus_missing && (symbol_test || (!stimulus_missing && prev_pulse_known));
     digest.symbol = select(symbol_test, 2, select(stimulus == prev_pulse, 0, 1));
 
     // 14: estimate emit each row pseudocount 1
@@ -713,8 +713,8 @@ struct Estimator : Program<Setup> {
 
     // 17: let symbol : Change = if stimulus == catch then caught else if stimulus == prev(pulse) then repeated else...
     prev_pulse = pulse;
-    prev_pulse_known = !stimulus_test && select(symbol_test, prev_pulse_known, !stimulus_test);
-    prev_pulse_failed = !stimulus_test && (symbol_test && symbol_test_2);
+    prev_pulse_known = !stimulus_missing && select(symbol_test, prev_pulse_known, !stimulus_missing);
+    prev_pulse_failed = !stimulus_missing && (symbol_test && symbol_applies);
   }
 
   // On each row.
@@ -728,12 +728,12 @@ struct Estimator : Program<Setup> {
     }
 
     // 13: observe symbol ~ emit(regime)
-    const Flag symbol_fails = io.live() && digest.symbol_test_3;
+    const Flag symbol_fails = io.live() && digest.symbol_applies_2;
     if (any(symbol_fails)) {
       io.fail(4, symbol_fails);
     }
-    if (emit_test_2) {
-      const Flag symbol_fails_2 = io.live() && digest.symbol_seen && emit_test_2;
+    if (emit_test) {
+      const Flag symbol_fails_2 = io.live() && digest.symbol_seen && emit_test;
       if (any(symbol_fails_2)) {
         io.fail(6, symbol_fails_2, emit_largest);
       }

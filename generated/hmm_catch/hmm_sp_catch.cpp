@@ -26,13 +26,13 @@ struct Observer : Program<Setup> {
   Const switch_largest_3;
   bool switch_test_5;
   Const emit_largest_2;
-  bool emit_test_4;
+  bool emit_test_3;
   Const emit_largest_3;
-  bool emit_test_5;
+  bool emit_test_4;
 
   // What each row's data comes to.
   struct Digest {
-    DataFlag stimulus_test;
+    DataFlag stimulus_missing;
     DataLevel stimulus;
   };
 
@@ -125,9 +125,9 @@ struct Observer : Program<Setup> {
     {
       bool running = false;
       for (int regime_3 = 0; regime_3 < 2; ++regime_3) running = running || emit_test_2(regime_3);
-      emit_test_4 = running;
+      emit_test_3 = running;
     }
-    if (emit_test_4) {
+    if (emit_test_3) {
       Array<Const, 2> emit_largest;
       for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
         Const running = -infinity;
@@ -152,20 +152,20 @@ struct Observer : Program<Setup> {
       }
       emit_sum_2(regime_3) = running;
     }
-    Array<bool, 2> emit_test_3;
+    Array<bool, 2> emit_vanishes;
     for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
-      emit_test_3(regime_3) = filter::vanishes(emit_sum_2(regime_3));
+      emit_vanishes(regime_3) = filter::vanishes(emit_sum_2(regime_3));
     }
     {
       bool running = false;
-      for (int regime_3 = 0; regime_3 < 2; ++regime_3) running = running || emit_test_3(regime_3);
-      emit_test_5 = running;
+      for (int regime_3 = 0; regime_3 < 2; ++regime_3) running = running || emit_vanishes(regime_3);
+      emit_test_4 = running;
     }
-    if (emit_test_5) {
+    if (emit_test_4) {
       {
         Const running = -infinity;
         for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
-          running = max(running, select(emit_test_3(regime_3), emit_sum_2(regime_3), -infinity));
+          running = max(running, select(emit_vanishes(regime_3), emit_sum_2(regime_3), -infinity));
         }
         emit_largest_3 = running;
       }
@@ -190,24 +190,24 @@ struct Observer : Program<Setup> {
 
     // 6: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    digest.stimulus_test = is_nan(stimulus_cell);
+    digest.stimulus_missing = is_nan(stimulus_cell);
 
     // 13: observe symbol ~ emit(regime)
-    if (emit_test_4) {
-      const DataFlag symbol_fails = !digest.stimulus_test && emit_test_4;
+    if (emit_test_3) {
+      const DataFlag symbol_fails = !digest.stimulus_missing && emit_test_3;
       if (any(symbol_fails)) {
         io.fail(4, symbol_fails, emit_largest_2);
       }
     }
-    if (emit_test_5) {
-      const DataFlag symbol_fails_2 = !digest.stimulus_test && emit_test_5;
+    if (emit_test_4) {
+      const DataFlag symbol_fails_2 = !digest.stimulus_missing && emit_test_4;
       if (any(symbol_fails_2)) {
         io.fail(5, symbol_fails_2, emit_largest_3);
       }
     }
 
     // 6: input stimulus : Intensity
-    if (!all(digest.stimulus_test)) {
+    if (!all(digest.stimulus_missing)) {
       digest.stimulus = as_level(stimulus_cell);
     }
   }
@@ -232,7 +232,7 @@ struct Observer : Program<Setup> {
 
     // 10: table emit(r: Regime) -> Intensity = normalize(1 + lean(r) * [-1, 1, 0])
     Array<Const, 2, 3> emit_estimate{};
-    if (!all(digest.stimulus_test)) {
+    if (!all(digest.stimulus_missing)) {
       HUNCH_UNROLL for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
         HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
           emit_estimate(regime_3, intensity) = io.table(pair(regime_3, intensity, 3));
@@ -243,7 +243,7 @@ struct Observer : Program<Setup> {
     // 13: observe symbol ~ emit(regime)
     Array<Data, 2> symbol_likelihood;
     HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
-      symbol_likelihood(regime_4) = select(digest.stimulus_test, 1.0, emit_estimate(regime_4, digest.stimulus));
+      symbol_likelihood(regime_4) = select(digest.stimulus_missing, 1.0, emit_estimate(regime_4, digest.stimulus));
     }
 
     // Condition on the observations.
@@ -262,12 +262,12 @@ struct Observer : Program<Setup> {
     Data ps{};
     if constexpr (wants(for_readouts)) {
       if (io.starts_sequence()) past_mass = 1.0;
-      DataFlag ps_test{};
-      if (!all(digest.stimulus_test)) {
+      DataFlag ps_is_nan{};
+      if (!all(digest.stimulus_missing)) {
         ps = 0.0 - log(evidence / past_mass);
-        ps_test = is_nan(ps);
+        ps_is_nan = is_nan(ps);
       }
-      const DataFlag ps_fails = !digest.stimulus_test && ps_test;
+      const DataFlag ps_fails = !digest.stimulus_missing && ps_is_nan;
       if (any(ps_fails)) {
         io.fail(7, ps_fails);
       }
@@ -311,7 +311,7 @@ struct Observer : Program<Setup> {
 
     // 10: table emit(r: Regime) -> Intensity = normalize(1 + lean(r) * [-1, 1, 0])
     Array<Const, 2, 3> emit_refitted{};
-    if (!all(digest.stimulus_test)) {
+    if (!all(digest.stimulus_missing)) {
       HUNCH_UNROLL for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
         HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
           emit_refitted(regime_3, intensity) = io.refitted_table(pair(regime_3, intensity, 3));
@@ -322,7 +322,7 @@ struct Observer : Program<Setup> {
     // 13: observe symbol ~ emit(regime)
     Array<Data, 2> symbol_likelihood_2;
     HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
-      symbol_likelihood_2(regime_4) = select(digest.stimulus_test, 1.0, emit_refitted(regime_4, digest.stimulus));
+      symbol_likelihood_2(regime_4) = select(digest.stimulus_missing, 1.0, emit_refitted(regime_4, digest.stimulus));
     }
 
     // Condition on the observations.
@@ -361,28 +361,28 @@ struct Observer : Program<Setup> {
       HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
         belief_regime(regime_4) = joint_2(regime_4) / evidence_2;
       }
-      DataFlag bs_test_2{};
-      if (!all(digest.stimulus_test)) {
+      DataFlag bs_applies{};
+      if (!all(digest.stimulus_missing)) {
         DataFlag bs_test = false;
         HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
           bs_test = bs_test || (0.0 < prev_belief_regime(regime_4) && belief_regime(regime_4) < 1e-280);
         }
-        bs_test_2 = Setup::can_underflow && bs_test;
+        bs_applies = Setup::can_underflow && bs_test;
       }
-      const DataFlag bs_fails_2 = !digest.stimulus_test && bs_test_2;
+      const DataFlag bs_fails_2 = !digest.stimulus_missing && bs_applies;
       if (any(bs_fails_2)) {
         io.fail(8, bs_fails_2);
       }
-      DataFlag bs_test_3{};
-      if (!all(digest.stimulus_test)) {
+      DataFlag bs_is_nan{};
+      if (!all(digest.stimulus_missing)) {
         Data bs_sum_2 = -0.0;
         for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
           bs_sum_2 = bs_sum_2 + surprise::relative_entropy(prev_belief_regime(regime_4), belief_regime(regime_4));
         }
         bs = max(bs_sum_2, 0.0);
-        bs_test_3 = is_nan(bs);
+        bs_is_nan = is_nan(bs);
       }
-      const DataFlag bs_fails_3 = !digest.stimulus_test && bs_test_3;
+      const DataFlag bs_fails_3 = !digest.stimulus_missing && bs_is_nan;
       if (any(bs_fails_3)) {
         io.fail(9, bs_fails_3);
       }
@@ -394,8 +394,8 @@ struct Observer : Program<Setup> {
 
       // 17: readout bs = bayesian_surprise(regime)
       Data bs_difference{};
-      DataFlag cs_test{};
-      if (!all(digest.stimulus_test)) {
+      DataFlag cs_is_nan{};
+      if (!all(digest.stimulus_missing)) {
         Data bs_sum = -0.0;
         HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
           bs_sum = bs_sum + xlogy(prev_belief_regime(regime_4), prev_belief_regime(regime_4));
@@ -413,24 +413,24 @@ struct Observer : Program<Setup> {
               belief_regime_2(regime_4) / forecast_regime(regime_4), 0.0);
         }
         cs = bs + bs_difference + log(cs_sum);
-        cs_test = is_nan(cs);
+        cs_is_nan = is_nan(cs);
       }
-      const DataFlag cs_fails = !digest.stimulus_test && cs_test;
+      const DataFlag cs_fails = !digest.stimulus_missing && cs_is_nan;
       if (any(cs_fails)) {
         io.fail(11, cs_fails);
       }
 
       // 20: readout cs_after = cs - commitment(regime) - entropy(belief(regime))
-      DataFlag cs_after_test{};
-      if (!all(digest.stimulus_test)) {
+      DataFlag cs_after_is_nan{};
+      if (!all(digest.stimulus_missing)) {
         Data cs_after_sum = -0.0;
         HUNCH_UNROLL for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
           cs_after_sum = cs_after_sum + xlogy(belief_regime(regime_3), belief_regime(regime_3));
         }
         cs_after = cs - bs_difference - (0.0 - cs_after_sum);
-        cs_after_test = is_nan(cs_after);
+        cs_after_is_nan = is_nan(cs_after);
       }
-      const DataFlag cs_after_fails = !digest.stimulus_test && cs_after_test;
+      const DataFlag cs_after_fails = !digest.stimulus_missing && cs_after_is_nan;
       if (any(cs_after_fails)) {
         io.fail(12, cs_after_fails);
       }
@@ -441,16 +441,16 @@ struct Observer : Program<Setup> {
 
     // 16: readout ps = predictive_surprise()
     if constexpr (wants(for_readouts)) {
-      io.write(0, select(digest.stimulus_test, not_a_number, ps));
+      io.write(0, select(digest.stimulus_missing, not_a_number, ps));
 
       // 17: readout bs = bayesian_surprise(regime)
-      io.write(1, select(digest.stimulus_test, not_a_number, bs));
+      io.write(1, select(digest.stimulus_missing, not_a_number, bs));
 
       // 18: readout cs = corrected_surprise(regime)
-      io.write(2, select(digest.stimulus_test, not_a_number, cs));
+      io.write(2, select(digest.stimulus_missing, not_a_number, cs));
 
       // 20: readout cs_after = cs - commitment(regime) - entropy(belief(regime))
-      io.write(3, select(digest.stimulus_test, not_a_number, cs_after));
+      io.write(3, select(digest.stimulus_missing, not_a_number, cs_after));
     }
 
     // Keep the belief for the next row.
@@ -490,12 +490,12 @@ struct Estimator : Program<Setup> {
   Const switch_largest;
   bool switch_test_2;
   Const emit_largest;
-  bool emit_test_2;
+  bool emit_test;
   Array<Real, 2, 3> emit_estimate;
 
   // What each row's data comes to.
   struct Digest {
-    DataFlag stimulus_test;
+    DataFlag stimulus_missing;
     DataLevel stimulus;
   };
 
@@ -550,20 +550,20 @@ struct Estimator : Program<Setup> {
       }
       emit_sum_2(regime_3) = running;
     }
-    Array<bool, 2> emit_test;
+    Array<bool, 2> emit_vanishes;
     for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
-      emit_test(regime_3) = filter::vanishes(emit_sum_2(regime_3));
+      emit_vanishes(regime_3) = filter::vanishes(emit_sum_2(regime_3));
     }
     {
       bool running = false;
-      for (int regime_3 = 0; regime_3 < 2; ++regime_3) running = running || emit_test(regime_3);
-      emit_test_2 = running;
+      for (int regime_3 = 0; regime_3 < 2; ++regime_3) running = running || emit_vanishes(regime_3);
+      emit_test = running;
     }
-    if (emit_test_2) {
+    if (emit_test) {
       {
         Const running = -infinity;
         for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
-          running = max(running, select(emit_test(regime_3), emit_sum_2(regime_3), -infinity));
+          running = max(running, select(emit_vanishes(regime_3), emit_sum_2(regime_3), -infinity));
         }
         emit_largest = running;
       }
@@ -597,11 +597,11 @@ struct Estimator : Program<Setup> {
   void digest_row(auto& io, Digest& digest) {
     // 6: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    digest.stimulus_test = is_nan(stimulus_cell);
+    digest.stimulus_missing = is_nan(stimulus_cell);
     digest.stimulus = as_level(stimulus_cell);
 
     // 14: estimate emit each row pseudocount 1
-    io.note_seen(!digest.stimulus_test);
+    io.note_seen(!digest.stimulus_missing);
   }
 
   // On each row.
@@ -615,8 +615,8 @@ struct Estimator : Program<Setup> {
     }
 
     // 13: observe symbol ~ emit(regime)
-    if (emit_test_2) {
-      const Flag symbol_fails = io.live() && !digest.stimulus_test && emit_test_2;
+    if (emit_test) {
+      const Flag symbol_fails = io.live() && !digest.stimulus_missing && emit_test;
       if (any(symbol_fails)) {
         io.fail(5, symbol_fails, emit_largest);
       }
@@ -640,7 +640,7 @@ struct Estimator : Program<Setup> {
 
     // Condition on the observations.
     HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
-      tape.joint(regime_4) = prior(regime_4) * select(digest.stimulus_test, 1.0, emit_estimate(regime_4,
+      tape.joint(regime_4) = prior(regime_4) * select(digest.stimulus_missing, 1.0, emit_estimate(regime_4,
           digest.stimulus));
     }
     Real evidence = -0.0;
@@ -714,7 +714,7 @@ struct Estimator : Program<Setup> {
     }
     Array<Real, 2> from_here_on;
     HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
-      from_here_on(regime_4) = select(digest.stimulus_test, 1.0, emit_estimate(regime_4,
+      from_here_on(regime_4) = select(digest.stimulus_missing, 1.0, emit_estimate(regime_4,
           digest.stimulus)) * future(regime_4);
     }
     Array<Real, 2> future_sum;
@@ -734,9 +734,9 @@ struct Estimator : Program<Setup> {
         }
       }
     }
-    if (any(!digest.stimulus_test && io.live())) {
+    if (any(!digest.stimulus_missing && io.live())) {
       HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
-        add_product(emit_swept, !digest.stimulus_test && io.live(), tape.joint(regime_4), future(regime_4), regime_4,
+        add_product(emit_swept, !digest.stimulus_missing && io.live(), tape.joint(regime_4), future(regime_4), regime_4,
             digest.stimulus);
       }
     }

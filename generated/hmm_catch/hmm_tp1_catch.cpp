@@ -30,16 +30,16 @@ struct Observer : Program<Setup> {
   Const switch_largest_3;
   bool switch_test_5;
   Const emit_largest_2;
-  bool emit_test_4;
+  bool emit_test_3;
   Const emit_largest_3;
-  bool emit_test_5;
+  bool emit_test_4;
   Array<Const, 2, 9> emit_estimate;
   Array<Const, 2, 9> emit_refitted;
 
   // What each row's data comes to.
   struct Digest {
     DataLevel prev_stimulus;
-    DataFlag stimulus_test;
+    DataFlag stimulus_missing;
     DataLevel stimulus;
     DataFlag symbol_seen;
     DataLevel prev_stimulus_2;
@@ -131,9 +131,9 @@ struct Observer : Program<Setup> {
     {
       bool running = false;
       for (int regime_3 = 0; regime_3 < 2; ++regime_3) running = running || emit_test_2(regime_3);
-      emit_test_4 = running;
+      emit_test_3 = running;
     }
-    if (emit_test_4) {
+    if (emit_test_3) {
       Array<Const, 2> emit_largest;
       for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
         Const running = -infinity;
@@ -156,20 +156,20 @@ struct Observer : Program<Setup> {
       for (int i = 0; i < 9; ++i) running = running + emit_sum(regime_3, i);
       emit_sum_2(regime_3) = running;
     }
-    Array<bool, 2> emit_test_3;
+    Array<bool, 2> emit_vanishes;
     for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
-      emit_test_3(regime_3) = filter::vanishes(emit_sum_2(regime_3));
+      emit_vanishes(regime_3) = filter::vanishes(emit_sum_2(regime_3));
     }
     {
       bool running = false;
-      for (int regime_3 = 0; regime_3 < 2; ++regime_3) running = running || emit_test_3(regime_3);
-      emit_test_5 = running;
+      for (int regime_3 = 0; regime_3 < 2; ++regime_3) running = running || emit_vanishes(regime_3);
+      emit_test_4 = running;
     }
-    if (emit_test_5) {
+    if (emit_test_4) {
       {
         Const running = -infinity;
         for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
-          running = max(running, select(emit_test_3(regime_3), emit_sum_2(regime_3), -infinity));
+          running = max(running, select(emit_vanishes(regime_3), emit_sum_2(regime_3), -infinity));
         }
         emit_largest_3 = running;
       }
@@ -197,20 +197,20 @@ struct Observer : Program<Setup> {
 
     // 6: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    digest.stimulus_test = is_nan(stimulus_cell);
+    digest.stimulus_missing = is_nan(stimulus_cell);
 
     // 35: let symbol = (prev(stimulus), stimulus)
-    digest.symbol_seen = prev_stimulus_known && !digest.stimulus_test;
+    digest.symbol_seen = prev_stimulus_known && !digest.stimulus_missing;
 
     // 13: observe symbol ~ emit(regime)
-    if (emit_test_4) {
-      const DataFlag symbol_fails = digest.symbol_seen && emit_test_4;
+    if (emit_test_3) {
+      const DataFlag symbol_fails = digest.symbol_seen && emit_test_3;
       if (any(symbol_fails)) {
         io.fail(4, symbol_fails, emit_largest_2);
       }
     }
-    if (emit_test_5) {
-      const DataFlag symbol_fails_2 = digest.symbol_seen && emit_test_5;
+    if (emit_test_4) {
+      const DataFlag symbol_fails_2 = digest.symbol_seen && emit_test_4;
       if (any(symbol_fails_2)) {
         io.fail(5, symbol_fails_2, emit_largest_3);
       }
@@ -224,17 +224,17 @@ struct Observer : Program<Setup> {
 
     // 35: let symbol = (prev(stimulus), stimulus)
     if (io.starts_sequence()) prev_stimulus_known_2 = false;
-    digest.symbol_seen_2 = prev_stimulus_known_2 && !digest.stimulus_test;
+    digest.symbol_seen_2 = prev_stimulus_known_2 && !digest.stimulus_missing;
 
     // 13: observe symbol ~ emit(regime)
-    if (emit_test_4) {
-      const DataFlag symbol_fails_3 = digest.symbol_seen_2 && emit_test_4;
+    if (emit_test_3) {
+      const DataFlag symbol_fails_3 = digest.symbol_seen_2 && emit_test_3;
       if (any(symbol_fails_3)) {
         io.fail(4, symbol_fails_3, emit_largest_2);
       }
     }
-    if (emit_test_5) {
-      const DataFlag symbol_fails_4 = digest.symbol_seen_2 && emit_test_5;
+    if (emit_test_4) {
+      const DataFlag symbol_fails_4 = digest.symbol_seen_2 && emit_test_4;
       if (any(symbol_fails_4)) {
         io.fail(5, symbol_fails_4, emit_largest_3);
       }
@@ -243,9 +243,9 @@ struct Observer : Program<Setup> {
     // 35: let symbol = (prev(stimulus), stimulus)
     digest.prev_stimulus_2 = prev_stimulus_2;
     prev_stimulus = digest.stimulus;
-    prev_stimulus_known = !digest.stimulus_test;
+    prev_stimulus_known = !digest.stimulus_missing;
     prev_stimulus_2 = digest.stimulus;
-    prev_stimulus_known_2 = !digest.stimulus_test;
+    prev_stimulus_known_2 = !digest.stimulus_missing;
   }
 
   // On each row.
@@ -298,12 +298,12 @@ struct Observer : Program<Setup> {
     Data ps{};
     if constexpr (wants(for_readouts)) {
       if (io.starts_sequence()) past_mass = 1.0;
-      DataFlag ps_test{};
+      DataFlag ps_is_nan{};
       if (any(digest.symbol_seen)) {
         ps = 0.0 - log(evidence / past_mass);
-        ps_test = is_nan(ps);
+        ps_is_nan = is_nan(ps);
       }
-      const DataFlag ps_fails = digest.symbol_seen && ps_test;
+      const DataFlag ps_fails = digest.symbol_seen && ps_is_nan;
       if (any(ps_fails)) {
         io.fail(7, ps_fails);
       }
@@ -346,7 +346,7 @@ struct Observer : Program<Setup> {
     }
 
     // 22: table emit(r: Regime) -> Intensity * Intensity = normalize(1 + lean(r) * [-1, 1, 0,   1, -1, 0,   0, 0, 0]...
-    if (!all(digest.stimulus_test)) {
+    if (!all(digest.stimulus_missing)) {
       for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
         HUNCH_UNROLL for (int i = 0; i < 9; ++i) {
           emit_refitted(regime_3, i) = io.refitted_table(pair(regime_3, i, 9));
@@ -397,28 +397,28 @@ struct Observer : Program<Setup> {
       HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
         belief_regime(regime_4) = joint_2(regime_4) / evidence_2;
       }
-      DataFlag bs_test_2{};
+      DataFlag bs_applies{};
       if (any(digest.symbol_seen)) {
         DataFlag bs_test = false;
         HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
           bs_test = bs_test || (0.0 < prev_belief_regime(regime_4) && belief_regime(regime_4) < 1e-280);
         }
-        bs_test_2 = Setup::can_underflow && bs_test;
+        bs_applies = Setup::can_underflow && bs_test;
       }
-      const DataFlag bs_fails_2 = digest.symbol_seen && bs_test_2;
+      const DataFlag bs_fails_2 = digest.symbol_seen && bs_applies;
       if (any(bs_fails_2)) {
         io.fail(8, bs_fails_2);
       }
-      DataFlag bs_test_3{};
+      DataFlag bs_is_nan{};
       if (any(digest.symbol_seen)) {
         Data bs_sum_2 = -0.0;
         for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
           bs_sum_2 = bs_sum_2 + surprise::relative_entropy(prev_belief_regime(regime_4), belief_regime(regime_4));
         }
         bs = max(bs_sum_2, 0.0);
-        bs_test_3 = is_nan(bs);
+        bs_is_nan = is_nan(bs);
       }
-      const DataFlag bs_fails_3 = digest.symbol_seen && bs_test_3;
+      const DataFlag bs_fails_3 = digest.symbol_seen && bs_is_nan;
       if (any(bs_fails_3)) {
         io.fail(9, bs_fails_3);
       }
@@ -430,7 +430,7 @@ struct Observer : Program<Setup> {
 
       // 17: readout bs = bayesian_surprise(regime)
       Data bs_difference{};
-      DataFlag cs_test{};
+      DataFlag cs_is_nan{};
       if (any(digest.symbol_seen)) {
         Data bs_sum = -0.0;
         HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
@@ -449,24 +449,24 @@ struct Observer : Program<Setup> {
               belief_regime_2(regime_4) / forecast_regime(regime_4), 0.0);
         }
         cs = bs + bs_difference + log(cs_sum);
-        cs_test = is_nan(cs);
+        cs_is_nan = is_nan(cs);
       }
-      const DataFlag cs_fails = digest.symbol_seen && cs_test;
+      const DataFlag cs_fails = digest.symbol_seen && cs_is_nan;
       if (any(cs_fails)) {
         io.fail(11, cs_fails);
       }
 
       // 20: readout cs_after = cs - commitment(regime) - entropy(belief(regime))
-      DataFlag cs_after_test{};
+      DataFlag cs_after_is_nan{};
       if (any(digest.symbol_seen)) {
         Data cs_after_sum = -0.0;
         HUNCH_UNROLL for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
           cs_after_sum = cs_after_sum + xlogy(belief_regime(regime_3), belief_regime(regime_3));
         }
         cs_after = cs - bs_difference - (0.0 - cs_after_sum);
-        cs_after_test = is_nan(cs_after);
+        cs_after_is_nan = is_nan(cs_after);
       }
-      const DataFlag cs_after_fails = digest.symbol_seen && cs_after_test;
+      const DataFlag cs_after_fails = digest.symbol_seen && cs_after_is_nan;
       if (any(cs_after_fails)) {
         io.fail(12, cs_after_fails);
       }
@@ -528,7 +528,7 @@ struct Estimator : Program<Setup> {
   Const switch_largest;
   bool switch_test_2;
   Const emit_largest;
-  bool emit_test_2;
+  bool emit_test;
   Array<Real, 2, 9> emit_estimate;
 
   // What each row's data comes to.
@@ -587,20 +587,20 @@ struct Estimator : Program<Setup> {
       for (int i = 0; i < 9; ++i) running = running + emit_sum(regime_3, i);
       emit_sum_2(regime_3) = running;
     }
-    Array<bool, 2> emit_test;
+    Array<bool, 2> emit_vanishes;
     for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
-      emit_test(regime_3) = filter::vanishes(emit_sum_2(regime_3));
+      emit_vanishes(regime_3) = filter::vanishes(emit_sum_2(regime_3));
     }
     {
       bool running = false;
-      for (int regime_3 = 0; regime_3 < 2; ++regime_3) running = running || emit_test(regime_3);
-      emit_test_2 = running;
+      for (int regime_3 = 0; regime_3 < 2; ++regime_3) running = running || emit_vanishes(regime_3);
+      emit_test = running;
     }
-    if (emit_test_2) {
+    if (emit_test) {
       {
         Const running = -infinity;
         for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
-          running = max(running, select(emit_test(regime_3), emit_sum_2(regime_3), -infinity));
+          running = max(running, select(emit_vanishes(regime_3), emit_sum_2(regime_3), -infinity));
         }
         emit_largest = running;
       }
@@ -631,10 +631,10 @@ struct Estimator : Program<Setup> {
 
     // 6: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    const DataFlag stimulus_test = is_nan(stimulus_cell);
+    const DataFlag stimulus_missing = is_nan(stimulus_cell);
 
     // 35: let symbol = (prev(stimulus), stimulus)
-    digest.symbol_seen = prev_stimulus_known && !stimulus_test;
+    digest.symbol_seen = prev_stimulus_known && !stimulus_missing;
     digest.prev_stimulus = prev_stimulus;
 
     // 6: input stimulus : Intensity
@@ -645,7 +645,7 @@ struct Estimator : Program<Setup> {
 
     // 35: let symbol = (prev(stimulus), stimulus)
     prev_stimulus = digest.stimulus;
-    prev_stimulus_known = !stimulus_test;
+    prev_stimulus_known = !stimulus_missing;
   }
 
   // On each row.
@@ -659,8 +659,8 @@ struct Estimator : Program<Setup> {
     }
 
     // 13: observe symbol ~ emit(regime)
-    if (emit_test_2) {
-      const Flag symbol_fails = io.live() && digest.symbol_seen && emit_test_2;
+    if (emit_test) {
+      const Flag symbol_fails = io.live() && digest.symbol_seen && emit_test;
       if (any(symbol_fails)) {
         io.fail(5, symbol_fails, emit_largest);
       }

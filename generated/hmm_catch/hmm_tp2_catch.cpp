@@ -37,9 +37,9 @@ struct Observer : Program<Setup> {
   Array<Const, 2, 27> emit_sum;
   Array<bool, 2, 27> emit_test;
   Const emit_largest_2;
-  bool emit_test_4;
+  bool emit_test_3;
   Const emit_largest_3;
-  bool emit_test_5;
+  bool emit_test_4;
   Array<Const, 2, 27> emit_estimate;
   Array<Const, 2, 27> emit_refitted;
 
@@ -47,7 +47,7 @@ struct Observer : Program<Setup> {
   struct Digest {
     Array<DataLevel, 2> past_stimulus;
     DataLevel prev_stimulus;
-    DataFlag stimulus_test;
+    DataFlag stimulus_missing;
     DataLevel stimulus;
     DataFlag symbol_seen;
     Array<DataLevel, 2> past_stimulus_2;
@@ -140,9 +140,9 @@ struct Observer : Program<Setup> {
     {
       bool running = false;
       for (int regime_3 = 0; regime_3 < 2; ++regime_3) running = running || emit_test_2(regime_3);
-      emit_test_4 = running;
+      emit_test_3 = running;
     }
-    if (emit_test_4) {
+    if (emit_test_3) {
       Array<Const, 2> emit_largest;
       for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
         Const running = -infinity;
@@ -165,20 +165,20 @@ struct Observer : Program<Setup> {
       for (int i = 0; i < 27; ++i) running = running + emit_sum(regime_3, i);
       emit_sum_2(regime_3) = running;
     }
-    Array<bool, 2> emit_test_3;
+    Array<bool, 2> emit_vanishes;
     for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
-      emit_test_3(regime_3) = filter::vanishes(emit_sum_2(regime_3));
+      emit_vanishes(regime_3) = filter::vanishes(emit_sum_2(regime_3));
     }
     {
       bool running = false;
-      for (int regime_3 = 0; regime_3 < 2; ++regime_3) running = running || emit_test_3(regime_3);
-      emit_test_5 = running;
+      for (int regime_3 = 0; regime_3 < 2; ++regime_3) running = running || emit_vanishes(regime_3);
+      emit_test_4 = running;
     }
-    if (emit_test_5) {
+    if (emit_test_4) {
       {
         Const running = -infinity;
         for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
-          running = max(running, select(emit_test_3(regime_3), emit_sum_2(regime_3), -infinity));
+          running = max(running, select(emit_vanishes(regime_3), emit_sum_2(regime_3), -infinity));
         }
         emit_largest_3 = running;
       }
@@ -209,20 +209,20 @@ struct Observer : Program<Setup> {
 
     // 6: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    digest.stimulus_test = is_nan(stimulus_cell);
+    digest.stimulus_missing = is_nan(stimulus_cell);
 
     // 41: let symbol = (prev(stimulus, 2), prev(stimulus), stimulus)
-    digest.symbol_seen = past_stimulus_known(1) && prev_stimulus_known && !digest.stimulus_test;
+    digest.symbol_seen = past_stimulus_known(1) && prev_stimulus_known && !digest.stimulus_missing;
 
     // 13: observe symbol ~ emit(regime)
-    if (emit_test_4) {
-      const DataFlag symbol_fails = digest.symbol_seen && emit_test_4;
+    if (emit_test_3) {
+      const DataFlag symbol_fails = digest.symbol_seen && emit_test_3;
       if (any(symbol_fails)) {
         io.fail(4, symbol_fails, emit_largest_2);
       }
     }
-    if (emit_test_5) {
-      const DataFlag symbol_fails_2 = digest.symbol_seen && emit_test_5;
+    if (emit_test_4) {
+      const DataFlag symbol_fails_2 = digest.symbol_seen && emit_test_4;
       if (any(symbol_fails_2)) {
         io.fail(5, symbol_fails_2, emit_largest_3);
       }
@@ -240,17 +240,17 @@ struct Observer : Program<Setup> {
       HUNCH_UNROLL for (int lag_2 = 0; lag_2 < 2; ++lag_2) past_stimulus_known_2(lag_2) = false;
     }
     if (io.starts_sequence()) prev_stimulus_known_2 = false;
-    digest.symbol_seen_2 = past_stimulus_known_2(1) && prev_stimulus_known_2 && !digest.stimulus_test;
+    digest.symbol_seen_2 = past_stimulus_known_2(1) && prev_stimulus_known_2 && !digest.stimulus_missing;
 
     // 13: observe symbol ~ emit(regime)
-    if (emit_test_4) {
-      const DataFlag symbol_fails_3 = digest.symbol_seen_2 && emit_test_4;
+    if (emit_test_3) {
+      const DataFlag symbol_fails_3 = digest.symbol_seen_2 && emit_test_3;
       if (any(symbol_fails_3)) {
         io.fail(4, symbol_fails_3, emit_largest_2);
       }
     }
-    if (emit_test_5) {
-      const DataFlag symbol_fails_4 = digest.symbol_seen_2 && emit_test_5;
+    if (emit_test_4) {
+      const DataFlag symbol_fails_4 = digest.symbol_seen_2 && emit_test_4;
       if (any(symbol_fails_4)) {
         io.fail(5, symbol_fails_4, emit_largest_3);
       }
@@ -265,7 +265,7 @@ struct Observer : Program<Setup> {
     }
     Array<DataFlag, 2> symbol_test;
     HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) {
-      symbol_test(lag) = select(lag == 0, !digest.stimulus_test, past_stimulus_known(below(lag)));
+      symbol_test(lag) = select(lag == 0, !digest.stimulus_missing, past_stimulus_known(below(lag)));
     }
     Array<DataLevel, 2> symbol_level_2;
     HUNCH_UNROLL for (int lag_2 = 0; lag_2 < 2; ++lag_2) {
@@ -273,18 +273,18 @@ struct Observer : Program<Setup> {
     }
     Array<DataFlag, 2> symbol_test_2;
     HUNCH_UNROLL for (int lag_2 = 0; lag_2 < 2; ++lag_2) {
-      symbol_test_2(lag_2) = select(lag_2 == 0, !digest.stimulus_test, past_stimulus_known_2(below(lag_2)));
+      symbol_test_2(lag_2) = select(lag_2 == 0, !digest.stimulus_missing, past_stimulus_known_2(below(lag_2)));
     }
     HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus(lag) = symbol_level(lag);
     HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = symbol_test(lag);
     prev_stimulus = digest.stimulus;
-    prev_stimulus_known = !digest.stimulus_test;
+    prev_stimulus_known = !digest.stimulus_missing;
     HUNCH_UNROLL for (int lag_2 = 0; lag_2 < 2; ++lag_2) past_stimulus_2(lag_2) = symbol_level_2(lag_2);
     HUNCH_UNROLL for (int lag_2 = 0; lag_2 < 2; ++lag_2) {
       past_stimulus_known_2(lag_2) = symbol_test_2(lag_2);
     }
     prev_stimulus_2 = digest.stimulus;
-    prev_stimulus_known_2 = !digest.stimulus_test;
+    prev_stimulus_known_2 = !digest.stimulus_missing;
   }
 
   // On each row.
@@ -337,12 +337,12 @@ struct Observer : Program<Setup> {
     Data ps{};
     if constexpr (wants(for_readouts)) {
       if (io.starts_sequence()) past_mass = 1.0;
-      DataFlag ps_test{};
+      DataFlag ps_is_nan{};
       if (any(digest.symbol_seen)) {
         ps = 0.0 - log(evidence / past_mass);
-        ps_test = is_nan(ps);
+        ps_is_nan = is_nan(ps);
       }
-      const DataFlag ps_fails = digest.symbol_seen && ps_test;
+      const DataFlag ps_fails = digest.symbol_seen && ps_is_nan;
       if (any(ps_fails)) {
         io.fail(7, ps_fails);
       }
@@ -385,7 +385,7 @@ struct Observer : Program<Setup> {
     }
 
     // 26: table emit(r: Regime) -> Intensity * Intensity * Intensity =
-    if (!all(digest.stimulus_test)) {
+    if (!all(digest.stimulus_missing)) {
       for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
         for (int i = 0; i < 27; ++i) emit_refitted(regime_3, i) = io.refitted_table(pair(regime_3, i, 27));
       }
@@ -434,28 +434,28 @@ struct Observer : Program<Setup> {
       HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
         belief_regime(regime_4) = joint_2(regime_4) / evidence_2;
       }
-      DataFlag bs_test_2{};
+      DataFlag bs_applies{};
       if (any(digest.symbol_seen)) {
         DataFlag bs_test = false;
         HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
           bs_test = bs_test || (0.0 < prev_belief_regime(regime_4) && belief_regime(regime_4) < 1e-280);
         }
-        bs_test_2 = Setup::can_underflow && bs_test;
+        bs_applies = Setup::can_underflow && bs_test;
       }
-      const DataFlag bs_fails_2 = digest.symbol_seen && bs_test_2;
+      const DataFlag bs_fails_2 = digest.symbol_seen && bs_applies;
       if (any(bs_fails_2)) {
         io.fail(8, bs_fails_2);
       }
-      DataFlag bs_test_3{};
+      DataFlag bs_is_nan{};
       if (any(digest.symbol_seen)) {
         Data bs_sum_2 = -0.0;
         for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
           bs_sum_2 = bs_sum_2 + surprise::relative_entropy(prev_belief_regime(regime_4), belief_regime(regime_4));
         }
         bs = max(bs_sum_2, 0.0);
-        bs_test_3 = is_nan(bs);
+        bs_is_nan = is_nan(bs);
       }
-      const DataFlag bs_fails_3 = digest.symbol_seen && bs_test_3;
+      const DataFlag bs_fails_3 = digest.symbol_seen && bs_is_nan;
       if (any(bs_fails_3)) {
         io.fail(9, bs_fails_3);
       }
@@ -467,7 +467,7 @@ struct Observer : Program<Setup> {
 
       // 17: readout bs = bayesian_surprise(regime)
       Data bs_difference{};
-      DataFlag cs_test{};
+      DataFlag cs_is_nan{};
       if (any(digest.symbol_seen)) {
         Data bs_sum = -0.0;
         HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
@@ -486,24 +486,24 @@ struct Observer : Program<Setup> {
               belief_regime_2(regime_4) / forecast_regime(regime_4), 0.0);
         }
         cs = bs + bs_difference + log(cs_sum);
-        cs_test = is_nan(cs);
+        cs_is_nan = is_nan(cs);
       }
-      const DataFlag cs_fails = digest.symbol_seen && cs_test;
+      const DataFlag cs_fails = digest.symbol_seen && cs_is_nan;
       if (any(cs_fails)) {
         io.fail(11, cs_fails);
       }
 
       // 20: readout cs_after = cs - commitment(regime) - entropy(belief(regime))
-      DataFlag cs_after_test{};
+      DataFlag cs_after_is_nan{};
       if (any(digest.symbol_seen)) {
         Data cs_after_sum = -0.0;
         HUNCH_UNROLL for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
           cs_after_sum = cs_after_sum + xlogy(belief_regime(regime_3), belief_regime(regime_3));
         }
         cs_after = cs - bs_difference - (0.0 - cs_after_sum);
-        cs_after_test = is_nan(cs_after);
+        cs_after_is_nan = is_nan(cs_after);
       }
-      const DataFlag cs_after_fails = digest.symbol_seen && cs_after_test;
+      const DataFlag cs_after_fails = digest.symbol_seen && cs_after_is_nan;
       if (any(cs_after_fails)) {
         io.fail(12, cs_after_fails);
       }
@@ -569,7 +569,7 @@ struct Estimator : Program<Setup> {
   bool switch_test_2;
   Array<Const, 2, 27> emit_sum;
   Const emit_largest;
-  bool emit_test_2;
+  bool emit_test;
   Array<Real, 2, 27> emit_estimate;
 
   // What each row's data comes to.
@@ -631,20 +631,20 @@ struct Estimator : Program<Setup> {
       for (int i = 0; i < 27; ++i) running = running + emit_sum(regime_3, i);
       emit_sum_2(regime_3) = running;
     }
-    Array<bool, 2> emit_test;
+    Array<bool, 2> emit_vanishes;
     for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
-      emit_test(regime_3) = filter::vanishes(emit_sum_2(regime_3));
+      emit_vanishes(regime_3) = filter::vanishes(emit_sum_2(regime_3));
     }
     {
       bool running = false;
-      for (int regime_3 = 0; regime_3 < 2; ++regime_3) running = running || emit_test(regime_3);
-      emit_test_2 = running;
+      for (int regime_3 = 0; regime_3 < 2; ++regime_3) running = running || emit_vanishes(regime_3);
+      emit_test = running;
     }
-    if (emit_test_2) {
+    if (emit_test) {
       {
         Const running = -infinity;
         for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
-          running = max(running, select(emit_test(regime_3), emit_sum_2(regime_3), -infinity));
+          running = max(running, select(emit_vanishes(regime_3), emit_sum_2(regime_3), -infinity));
         }
         emit_largest = running;
       }
@@ -678,10 +678,10 @@ struct Estimator : Program<Setup> {
 
     // 6: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    const DataFlag stimulus_test = is_nan(stimulus_cell);
+    const DataFlag stimulus_missing = is_nan(stimulus_cell);
 
     // 41: let symbol = (prev(stimulus, 2), prev(stimulus), stimulus)
-    digest.symbol_seen = past_stimulus_known(1) && prev_stimulus_known && !stimulus_test;
+    digest.symbol_seen = past_stimulus_known(1) && prev_stimulus_known && !stimulus_missing;
     digest.past_stimulus = past_stimulus;
     digest.prev_stimulus = prev_stimulus;
 
@@ -698,12 +698,12 @@ struct Estimator : Program<Setup> {
     }
     Array<DataFlag, 2> symbol_test;
     HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) {
-      symbol_test(lag) = select(lag == 0, !stimulus_test, past_stimulus_known(below(lag)));
+      symbol_test(lag) = select(lag == 0, !stimulus_missing, past_stimulus_known(below(lag)));
     }
     HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus(lag) = symbol_level(lag);
     HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = symbol_test(lag);
     prev_stimulus = digest.stimulus;
-    prev_stimulus_known = !stimulus_test;
+    prev_stimulus_known = !stimulus_missing;
   }
 
   // On each row.
@@ -717,8 +717,8 @@ struct Estimator : Program<Setup> {
     }
 
     // 13: observe symbol ~ emit(regime)
-    if (emit_test_2) {
-      const Flag symbol_fails = io.live() && digest.symbol_seen && emit_test_2;
+    if (emit_test) {
+      const Flag symbol_fails = io.live() && digest.symbol_seen && emit_test;
       if (any(symbol_fails)) {
         io.fail(5, symbol_fails, emit_largest);
       }

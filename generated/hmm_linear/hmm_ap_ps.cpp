@@ -19,7 +19,7 @@ struct Observer : Program<Setup> {
   // Carried from row to row.
   DataLevel prev_stimulus;
   DataFlag prev_stimulus_known;
-  Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), Array<DataFlag, 2>> past_stimulus_known;
+  Only<wants(for_responses), Array<DataFlag, 2>> past_stimulus_known;
   Data past_mass;
   Array<Data, 2> past_joint;
   Only<wants(for_readouts), Array<Data, 2>> prev_belief_regime;
@@ -38,17 +38,17 @@ struct Observer : Program<Setup> {
   Const switch_largest_3;
   bool switch_test_5;
   Tracked<0b100> noise;
-  Flag amplitude_test_3;
+  Flag amplitude_applies_2;
   Tracked<0b100> amplitude_difference;
   Tracked<0b100> amplitude_ratio;
 
   // What each row's data comes to.
   struct Digest {
-    DataFlag stimulus_test;
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), Data> amplitude;
+    DataFlag stimulus_missing;
+    Only<wants(for_responses), Data> amplitude;
     DataLevel symbol;
     DataFlag symbol_seen;
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), DataFlag> amplitude_scored;
+    Only<wants(for_responses), DataFlag> amplitude_scored;
     DataLevel symbol_2;
     DataFlag symbol_seen_2;
   };
@@ -181,7 +181,7 @@ struct Observer : Program<Setup> {
   // Once for each set of parameters.
   void prepare(auto& io) {
     // 7: param baseline = 0
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       baseline = variable<Tracked<0b1>>(io, 0);
 
       // 8: param weight = 1
@@ -192,7 +192,7 @@ struct Observer : Program<Setup> {
 
       // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
       // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
-      amplitude_test_3 = is_finite(noise) && 0.0 < noise;
+      amplitude_applies_2 = is_finite(noise) && 0.0 < noise;
       amplitude_difference = -0.9189385332046727 - log(noise);
       amplitude_ratio = 1.0 / noise;
     }
@@ -202,14 +202,14 @@ struct Observer : Program<Setup> {
   void digest_row(auto& io, Digest& digest) {
     // 6: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    digest.stimulus_test = is_nan(stimulus_cell);
+    digest.stimulus_missing = is_nan(stimulus_cell);
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
     // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
     if (io.starts_sequence()) prev_stimulus_known = false;
 
     // 29: let symbol = stimulus != prev(stimulus)
-    digest.symbol_seen = !digest.stimulus_test && prev_stimulus_known;
+    digest.symbol_seen = !digest.stimulus_missing && prev_stimulus_known;
 
     // 13: observe symbol ~ emit(regime)
     if (emit_test_4) {
@@ -248,15 +248,15 @@ struct Observer : Program<Setup> {
     }
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       DataLevel amplitude_level{};
-      if (!all(digest.stimulus_test)) {
+      if (!all(digest.stimulus_missing)) {
         amplitude_level = select(prev_stimulus_known, 1, 0);
       }
       if (io.starts_sequence()) {
         HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = false;
       }
-      const DataFlag amplitude_test = select(select(digest.stimulus_test, 0, amplitude_level) == 1,
+      const DataFlag amplitude_test = select(select(digest.stimulus_missing, 0, amplitude_level) == 1,
           select(past_stimulus_known(1), 1, 0), 0) == 1;
 
       // 6: input amplitude : real
@@ -265,8 +265,8 @@ struct Observer : Program<Setup> {
       }
 
       // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
-      const DataFlag amplitude_test_5 = amplitude_test && !is_nan(digest.amplitude);
-      digest.amplitude_scored = amplitude_test_5 && !io.held_out();
+      const DataFlag amplitude_applies_4 = amplitude_test && !is_nan(digest.amplitude);
+      digest.amplitude_scored = amplitude_applies_4 && !io.held_out();
       const DataFlag amplitude_fails_3 = digest.amplitude_scored && !digest.symbol_seen;
       if (any(amplitude_fails_3)) {
         io.fail(9, amplitude_fails_3);
@@ -275,7 +275,7 @@ struct Observer : Program<Setup> {
 
     // 29: let symbol = stimulus != prev(stimulus)
     if (io.starts_sequence()) prev_stimulus_known_2 = false;
-    digest.symbol_seen_2 = !digest.stimulus_test && prev_stimulus_known_2;
+    digest.symbol_seen_2 = !digest.stimulus_missing && prev_stimulus_known_2;
 
     // 13: observe symbol ~ emit(regime)
     if (emit_test_4) {
@@ -292,26 +292,26 @@ struct Observer : Program<Setup> {
     }
 
     // 29: let symbol = stimulus != prev(stimulus)
-    if (!all(digest.stimulus_test)) {
+    if (!all(digest.stimulus_missing)) {
       digest.symbol_2 = select(stimulus == prev_stimulus_2, 0, 1);
     }
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
-    Array<DataFlag, 2> amplitude_test_6{};
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    Array<DataFlag, 2> amplitude_test_2{};
+    if constexpr (wants(for_responses)) {
       HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) {
-        amplitude_test_6(lag) = select(lag == 0, !digest.stimulus_test, past_stimulus_known(below(lag)));
+        amplitude_test_2(lag) = select(lag == 0, !digest.stimulus_missing, past_stimulus_known(below(lag)));
       }
     }
     prev_stimulus = stimulus;
-    prev_stimulus_known = !digest.stimulus_test;
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
-      HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = amplitude_test_6(lag);
+    prev_stimulus_known = !digest.stimulus_missing;
+    if constexpr (wants(for_responses)) {
+      HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = amplitude_test_2(lag);
     }
 
     // 29: let symbol = stimulus != prev(stimulus)
     prev_stimulus_2 = stimulus;
-    prev_stimulus_known_2 = !digest.stimulus_test;
+    prev_stimulus_known_2 = !digest.stimulus_missing;
   }
 
   // On each row.
@@ -374,23 +374,23 @@ struct Observer : Program<Setup> {
     // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
     Tracked<0b11> amplitude_sum{};
     Tracked<0b111> amplitude_score{};
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       if (any(digest.symbol_seen) || any(digest.amplitude_scored)) {
         amplitude_sum = baseline + weight * ps;
       }
-      Flag amplitude_test_2{};
+      Flag amplitude_applies{};
       if (any(digest.amplitude_scored)) {
-        amplitude_test_2 = digest.symbol_seen && !is_finite(amplitude_sum);
+        amplitude_applies = digest.symbol_seen && !is_finite(amplitude_sum);
       }
-      const Flag amplitude_fails = digest.amplitude_scored && amplitude_test_2;
+      const Flag amplitude_fails = digest.amplitude_scored && amplitude_applies;
       if (any(amplitude_fails)) {
         io.fail(7, amplitude_fails, amplitude_sum);
       }
-      Flag amplitude_test_4{};
+      Flag amplitude_applies_3{};
       if (any(digest.amplitude_scored)) {
-        amplitude_test_4 = digest.symbol_seen && !amplitude_test_3;
+        amplitude_applies_3 = digest.symbol_seen && !amplitude_applies_2;
       }
-      const Flag amplitude_fails_2 = digest.amplitude_scored && amplitude_test_4;
+      const Flag amplitude_fails_2 = digest.amplitude_scored && amplitude_applies_3;
       if (any(amplitude_fails_2)) {
         io.fail(8, amplitude_fails_2, noise);
       }
@@ -398,7 +398,7 @@ struct Observer : Program<Setup> {
         amplitude_score = amplitude_difference - 0.5 * square((digest.amplitude - amplitude_sum) * amplitude_ratio);
       }
     }
-    if constexpr (wants(for_loglik | for_gradient | for_summaries)) {
+    if constexpr (wants(for_scores)) {
       if (any(digest.amplitude_scored)) {
         io.score.add(digest.amplitude_scored, amplitude_score);
       }
@@ -413,11 +413,11 @@ struct Observer : Program<Setup> {
 
     // 16: readout ps = predictive_surprise()
     if constexpr (wants(for_readouts)) {
-      DataFlag ps_test{};
+      DataFlag ps_is_nan{};
       if (any(digest.symbol_seen)) {
-        ps_test = is_nan(ps);
+        ps_is_nan = is_nan(ps);
       }
-      const DataFlag ps_fails = digest.symbol_seen && ps_test;
+      const DataFlag ps_fails = digest.symbol_seen && ps_is_nan;
       if (any(ps_fails)) {
         io.fail(10, ps_fails);
       }
@@ -461,7 +461,7 @@ struct Observer : Program<Setup> {
 
     // 30: table emit(Regime) -> bool = [[0.49, 0.51],
     Array<Const, 2, 2> emit_refitted{};
-    if (!all(digest.stimulus_test)) {
+    if (!all(digest.stimulus_missing)) {
       HUNCH_UNROLL for (int regime_2 = 0; regime_2 < 2; ++regime_2) {
         HUNCH_UNROLL for (int j = 0; j < 2; ++j) {
           emit_refitted(regime_2, j) = io.refitted_table(pair(regime_2, j, 2));
@@ -511,28 +511,28 @@ struct Observer : Program<Setup> {
       HUNCH_UNROLL for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
         belief_regime(regime_3) = joint_2(regime_3) / evidence_2;
       }
-      DataFlag bs_test_2{};
+      DataFlag bs_applies{};
       if (any(digest.symbol_seen)) {
         DataFlag bs_test = false;
         HUNCH_UNROLL for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
           bs_test = bs_test || (0.0 < prev_belief_regime(regime_3) && belief_regime(regime_3) < 1e-280);
         }
-        bs_test_2 = Setup::can_underflow && bs_test;
+        bs_applies = Setup::can_underflow && bs_test;
       }
-      const DataFlag bs_fails_2 = digest.symbol_seen && bs_test_2;
+      const DataFlag bs_fails_2 = digest.symbol_seen && bs_applies;
       if (any(bs_fails_2)) {
         io.fail(11, bs_fails_2);
       }
-      DataFlag bs_test_3{};
+      DataFlag bs_is_nan{};
       if (any(digest.symbol_seen)) {
         Data bs_sum_2 = -0.0;
         for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
           bs_sum_2 = bs_sum_2 + surprise::relative_entropy(prev_belief_regime(regime_3), belief_regime(regime_3));
         }
         bs = max(bs_sum_2, 0.0);
-        bs_test_3 = is_nan(bs);
+        bs_is_nan = is_nan(bs);
       }
-      const DataFlag bs_fails_3 = digest.symbol_seen && bs_test_3;
+      const DataFlag bs_fails_3 = digest.symbol_seen && bs_is_nan;
       if (any(bs_fails_3)) {
         io.fail(12, bs_fails_3);
       }
@@ -544,7 +544,7 @@ struct Observer : Program<Setup> {
 
       // 17: readout bs = bayesian_surprise(regime)
       Data bs_difference{};
-      DataFlag cs_test{};
+      DataFlag cs_is_nan{};
       if (any(digest.symbol_seen)) {
         Data bs_sum = -0.0;
         HUNCH_UNROLL for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
@@ -563,24 +563,24 @@ struct Observer : Program<Setup> {
               belief_regime_2(regime_3) / forecast_regime(regime_3), 0.0);
         }
         cs = bs + bs_difference + log(cs_sum);
-        cs_test = is_nan(cs);
+        cs_is_nan = is_nan(cs);
       }
-      const DataFlag cs_fails = digest.symbol_seen && cs_test;
+      const DataFlag cs_fails = digest.symbol_seen && cs_is_nan;
       if (any(cs_fails)) {
         io.fail(14, cs_fails);
       }
 
       // 20: readout cs_after = cs - commitment(regime) - entropy(belief(regime))
-      DataFlag cs_after_test{};
+      DataFlag cs_after_is_nan{};
       if (any(digest.symbol_seen)) {
         Data cs_after_sum = -0.0;
         HUNCH_UNROLL for (int regime_2 = 0; regime_2 < 2; ++regime_2) {
           cs_after_sum = cs_after_sum + xlogy(belief_regime(regime_2), belief_regime(regime_2));
         }
         cs_after = cs - bs_difference - (0.0 - cs_after_sum);
-        cs_after_test = is_nan(cs_after);
+        cs_after_is_nan = is_nan(cs_after);
       }
-      const DataFlag cs_after_fails = digest.symbol_seen && cs_after_test;
+      const DataFlag cs_after_fails = digest.symbol_seen && cs_after_is_nan;
       if (any(cs_after_fails)) {
         io.fail(15, cs_after_fails);
       }
@@ -731,11 +731,11 @@ struct Estimator : Program<Setup> {
   void digest_row(auto& io, Digest& digest) {
     // 6: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    const DataFlag stimulus_test = is_nan(stimulus_cell);
+    const DataFlag stimulus_missing = is_nan(stimulus_cell);
 
     // 29: let symbol = stimulus != prev(stimulus)
     if (io.starts_sequence()) prev_stimulus_known = false;
-    digest.symbol_seen = !stimulus_test && prev_stimulus_known;
+    digest.symbol_seen = !stimulus_missing && prev_stimulus_known;
 
     // 6: input stimulus : Intensity
     const DataLevel stimulus = as_level(stimulus_cell);
@@ -748,7 +748,7 @@ struct Estimator : Program<Setup> {
 
     // 29: let symbol = stimulus != prev(stimulus)
     prev_stimulus = stimulus;
-    prev_stimulus_known = !stimulus_test;
+    prev_stimulus_known = !stimulus_missing;
   }
 
   // On each row.
@@ -934,13 +934,13 @@ struct Simulator : Program<Setup> {
   Const switch_largest_3;
   bool switch_test_5;
   Tracked<0b100> noise;
-  Flag amplitude_test_6;
+  Flag amplitude_applies_3;
 
   // What each row's data comes to.
   struct Digest {
     Data model_case;
     Data amplitude;
-    DataFlag amplitude_test_4;
+    DataFlag amplitude_applies;
     DataLevel symbol;
     DataFlag symbol_seen;
     DataFlag drawn_amplitude_known;
@@ -1086,23 +1086,23 @@ struct Simulator : Program<Setup> {
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
     // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
-    amplitude_test_6 = is_finite(noise) && 0.0 < noise;
+    amplitude_applies_3 = is_finite(noise) && 0.0 < noise;
   }
 
   // On each row, from the data alone.
   void digest_row(auto& io, Digest& digest) {
     // 6: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    const DataFlag stimulus_test = is_nan(stimulus_cell);
+    const DataFlag stimulus_missing = is_nan(stimulus_cell);
     const DataLevel stimulus = as_level(stimulus_cell);
-    digest.model_case = select(stimulus_test, not_a_number, number(stimulus));
+    digest.model_case = select(stimulus_missing, not_a_number, number(stimulus));
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
     // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
     if (io.starts_sequence()) prev_stimulus_known = false;
 
     // 29: let symbol = stimulus != prev(stimulus)
-    digest.symbol_seen = !stimulus_test && prev_stimulus_known;
+    digest.symbol_seen = !stimulus_missing && prev_stimulus_known;
 
     // 13: observe symbol ~ emit(regime)
     if (emit_test_4) {
@@ -1139,32 +1139,32 @@ struct Simulator : Program<Setup> {
     if (io.starts_sequence()) {
       HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = false;
     }
-    const DataFlag amplitude_test_2 = select(select(stimulus_test, 0, select(prev_stimulus_known, 1, 0)) == 1,
+    const DataFlag amplitude_test = select(select(stimulus_missing, 0, select(prev_stimulus_known, 1, 0)) == 1,
         select(past_stimulus_known(1), 1, 0), 0) == 1;
 
     // 6: input amplitude : real
     digest.amplitude = io.cell(1);
-    const DataFlag amplitude_test = is_nan(digest.amplitude);
+    const DataFlag amplitude_missing = is_nan(digest.amplitude);
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
-    DataFlag amplitude_test_3{};
-    if (any(amplitude_test_2)) {
-      amplitude_test_3 = !io.has_column(1) || !amplitude_test;
+    DataFlag amplitude_test_2{};
+    if (any(amplitude_test)) {
+      amplitude_test_2 = !io.has_column(1) || !amplitude_missing;
     }
-    digest.amplitude_test_4 = amplitude_test_2 && amplitude_test_3;
-    const DataFlag amplitude_fails_3 = digest.amplitude_test_4 && !digest.symbol_seen;
+    digest.amplitude_applies = amplitude_test && amplitude_test_2;
+    const DataFlag amplitude_fails_3 = digest.amplitude_applies && !digest.symbol_seen;
     if (any(amplitude_fails_3)) {
       io.fail(9, amplitude_fails_3);
     }
-    digest.drawn_amplitude_known = digest.amplitude_test_4 || !amplitude_test;
-    Array<DataFlag, 2> amplitude_test_8;
+    digest.drawn_amplitude_known = digest.amplitude_applies || !amplitude_missing;
+    Array<DataFlag, 2> amplitude_test_3;
     HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) {
-      amplitude_test_8(lag) = select(lag == 0, !stimulus_test, past_stimulus_known(below(lag)));
+      amplitude_test_3(lag) = select(lag == 0, !stimulus_missing, past_stimulus_known(below(lag)));
     }
 
     // 29: let symbol = stimulus != prev(stimulus)
     if (io.starts_sequence()) prev_stimulus_known_2 = false;
-    digest.symbol_seen_2 = !stimulus_test && prev_stimulus_known_2;
+    digest.symbol_seen_2 = !stimulus_missing && prev_stimulus_known_2;
 
     // 13: observe symbol ~ emit(regime)
     if (emit_test_4) {
@@ -1185,12 +1185,12 @@ struct Simulator : Program<Setup> {
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
     prev_stimulus = stimulus;
-    prev_stimulus_known = !stimulus_test;
-    HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = amplitude_test_8(lag);
+    prev_stimulus_known = !stimulus_missing;
+    HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = amplitude_test_3(lag);
 
     // 29: let symbol = stimulus != prev(stimulus)
     prev_stimulus_2 = stimulus;
-    prev_stimulus_known_2 = !stimulus_test;
+    prev_stimulus_known_2 = !stimulus_missing;
   }
 
   // On each row.
@@ -1245,33 +1245,33 @@ struct Simulator : Program<Setup> {
     // 16: readout ps = predictive_surprise()
     if (io.starts_sequence()) past_mass = 1.0;
     Tracked<0b11> amplitude_sum{};
-    Flag amplitude_test_5{};
-    if (any(digest.amplitude_test_4)) {
+    Flag amplitude_applies_2{};
+    if (any(digest.amplitude_applies)) {
       const Data ps = 0.0 - log(evidence / past_mass);
 
       // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
       // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
       amplitude_sum = baseline + weight * ps;
-      amplitude_test_5 = digest.symbol_seen && !is_finite(amplitude_sum);
+      amplitude_applies_2 = digest.symbol_seen && !is_finite(amplitude_sum);
     }
-    const Flag amplitude_fails = digest.amplitude_test_4 && amplitude_test_5;
+    const Flag amplitude_fails = digest.amplitude_applies && amplitude_applies_2;
     if (any(amplitude_fails)) {
       io.fail(7, amplitude_fails, amplitude_sum);
     }
-    Flag amplitude_test_7{};
-    if (any(digest.amplitude_test_4)) {
-      amplitude_test_7 = digest.symbol_seen && !amplitude_test_6;
+    Flag amplitude_applies_4{};
+    if (any(digest.amplitude_applies)) {
+      amplitude_applies_4 = digest.symbol_seen && !amplitude_applies_3;
     }
-    const Flag amplitude_fails_2 = digest.amplitude_test_4 && amplitude_test_7;
+    const Flag amplitude_fails_2 = digest.amplitude_applies && amplitude_applies_4;
     if (any(amplitude_fails_2)) {
       io.fail(8, amplitude_fails_2, noise);
     }
     Tracked<0b111> amplitude_sum_2{};
-    if (any(digest.amplitude_test_4)) {
+    if (any(digest.amplitude_applies)) {
       const Real amplitude_entry = io.normal(5, 0);
       amplitude_sum_2 = amplitude_sum + noise * amplitude_entry;
     }
-    const Tracked<0b111> drawn_amplitude = select(digest.amplitude_test_4, amplitude_sum_2, digest.amplitude);
+    const Tracked<0b111> drawn_amplitude = select(digest.amplitude_applies, amplitude_sum_2, digest.amplitude);
     const Tracked<0b111> model_case_2 = select(digest.drawn_amplitude_known, drawn_amplitude, not_a_number);
 
     // 6: input amplitude : real

@@ -18,7 +18,7 @@ struct Observer : Program<Setup> {
 
   // Carried from row to row.
   DataFlag prev_stimulus_known;
-  Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), Array<DataFlag, 2>> past_stimulus_known;
+  Only<wants(for_responses), Array<DataFlag, 2>> past_stimulus_known;
   Data past_mass;
   Array<Data, 2> past_joint;
   Only<wants(for_readouts), Array<Data, 2>> prev_belief_regime;
@@ -35,16 +35,16 @@ struct Observer : Program<Setup> {
   Const switch_largest_3;
   bool switch_test_5;
   Tracked<0b100> noise;
-  Flag amplitude_test_3;
+  Flag amplitude_applies_2;
   Tracked<0b100> amplitude_difference;
   Tracked<0b100> amplitude_ratio;
 
   // What each row's data comes to.
   struct Digest {
-    DataFlag stimulus_test;
+    DataFlag stimulus_missing;
     DataLevel stimulus;
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), Data> amplitude;
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), DataFlag> amplitude_scored;
+    Only<wants(for_responses), Data> amplitude;
+    Only<wants(for_responses), DataFlag> amplitude_scored;
   };
 
   struct Tape {};
@@ -181,7 +181,7 @@ struct Observer : Program<Setup> {
   // Once for each set of parameters.
   void prepare(auto& io) {
     // 7: param baseline = 0
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       baseline = variable<Tracked<0b1>>(io, 0);
 
       // 8: param weight = 1
@@ -192,7 +192,7 @@ struct Observer : Program<Setup> {
 
       // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
       // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
-      amplitude_test_3 = is_finite(noise) && 0.0 < noise;
+      amplitude_applies_2 = is_finite(noise) && 0.0 < noise;
       amplitude_difference = -0.9189385332046727 - log(noise);
       amplitude_ratio = 1.0 / noise;
     }
@@ -202,17 +202,17 @@ struct Observer : Program<Setup> {
   void digest_row(auto& io, Digest& digest) {
     // 6: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    digest.stimulus_test = is_nan(stimulus_cell);
+    digest.stimulus_missing = is_nan(stimulus_cell);
 
     // 13: observe symbol ~ emit(regime)
     if (emit_test_4) {
-      const DataFlag symbol_fails = !digest.stimulus_test && emit_test_4;
+      const DataFlag symbol_fails = !digest.stimulus_missing && emit_test_4;
       if (any(symbol_fails)) {
         io.fail(0, symbol_fails, emit_largest_2);
       }
     }
     if (emit_test_5) {
-      const DataFlag symbol_fails_2 = !digest.stimulus_test && emit_test_5;
+      const DataFlag symbol_fails_2 = !digest.stimulus_missing && emit_test_5;
       if (any(symbol_fails_2)) {
         io.fail(1, symbol_fails_2, emit_largest_3);
       }
@@ -233,22 +233,22 @@ struct Observer : Program<Setup> {
     }
 
     // 6: input stimulus : Intensity
-    if (!all(digest.stimulus_test)) {
+    if (!all(digest.stimulus_missing)) {
       digest.stimulus = as_level(stimulus_cell);
     }
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
     // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       if (io.starts_sequence()) prev_stimulus_known = false;
       DataLevel amplitude_level{};
-      if (!all(digest.stimulus_test)) {
+      if (!all(digest.stimulus_missing)) {
         amplitude_level = select(prev_stimulus_known, 1, 0);
       }
       if (io.starts_sequence()) {
         HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = false;
       }
-      const DataFlag amplitude_test = select(select(digest.stimulus_test, 0, amplitude_level) == 1,
+      const DataFlag amplitude_test = select(select(digest.stimulus_missing, 0, amplitude_level) == 1,
           select(past_stimulus_known(1), 1, 0), 0) == 1;
 
       // 6: input amplitude : real
@@ -257,18 +257,18 @@ struct Observer : Program<Setup> {
       }
 
       // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
-      const DataFlag amplitude_test_5 = amplitude_test && !is_nan(digest.amplitude);
-      digest.amplitude_scored = amplitude_test_5 && !io.held_out();
-      const DataFlag amplitude_fails_3 = digest.amplitude_scored && digest.stimulus_test;
+      const DataFlag amplitude_applies_4 = amplitude_test && !is_nan(digest.amplitude);
+      digest.amplitude_scored = amplitude_applies_4 && !io.held_out();
+      const DataFlag amplitude_fails_3 = digest.amplitude_scored && digest.stimulus_missing;
       if (any(amplitude_fails_3)) {
         io.fail(9, amplitude_fails_3);
       }
-      Array<DataFlag, 2> amplitude_test_6;
+      Array<DataFlag, 2> amplitude_test_2;
       HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) {
-        amplitude_test_6(lag) = select(lag == 0, !digest.stimulus_test, past_stimulus_known(below(lag)));
+        amplitude_test_2(lag) = select(lag == 0, !digest.stimulus_missing, past_stimulus_known(below(lag)));
       }
-      prev_stimulus_known = !digest.stimulus_test;
-      HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = amplitude_test_6(lag);
+      prev_stimulus_known = !digest.stimulus_missing;
+      HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = amplitude_test_2(lag);
     }
   }
 
@@ -293,7 +293,7 @@ struct Observer : Program<Setup> {
     // 24: table emit(Regime) -> Intensity = [[0.495, 0.505],
     // 25:                                      [0.505, 0.495]]
     Array<Const, 2, 2> emit_estimate{};
-    if (!all(digest.stimulus_test)) {
+    if (!all(digest.stimulus_missing)) {
       HUNCH_UNROLL for (int regime_2 = 0; regime_2 < 2; ++regime_2) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
           emit_estimate(regime_2, intensity_2) = io.table(pair(regime_2, intensity_2, 2));
@@ -304,7 +304,7 @@ struct Observer : Program<Setup> {
     // 13: observe symbol ~ emit(regime)
     Array<Data, 2> symbol_likelihood;
     HUNCH_UNROLL for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
-      symbol_likelihood(regime_3) = select(digest.stimulus_test, 1.0, emit_estimate(regime_3, digest.stimulus));
+      symbol_likelihood(regime_3) = select(digest.stimulus_missing, 1.0, emit_estimate(regime_3, digest.stimulus));
     }
 
     // Condition on the observations.
@@ -322,7 +322,7 @@ struct Observer : Program<Setup> {
     // 16: readout ps = predictive_surprise()
     if (io.starts_sequence()) past_mass = 1.0;
     Data ps{};
-    if (!all(digest.stimulus_test) || any(digest.amplitude_scored)) {
+    if (!all(digest.stimulus_missing) || any(digest.amplitude_scored)) {
       if (wants(for_summaries | for_readouts | for_predictions) || any(digest.amplitude_scored)) {
         ps = 0.0 - log(evidence / past_mass);
       }
@@ -332,23 +332,23 @@ struct Observer : Program<Setup> {
     // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
     Tracked<0b11> amplitude_sum{};
     Tracked<0b111> amplitude_score{};
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
-      if (!all(digest.stimulus_test) || any(digest.amplitude_scored)) {
+    if constexpr (wants(for_responses)) {
+      if (!all(digest.stimulus_missing) || any(digest.amplitude_scored)) {
         amplitude_sum = baseline + weight * ps;
       }
-      Flag amplitude_test_2{};
+      Flag amplitude_applies{};
       if (any(digest.amplitude_scored)) {
-        amplitude_test_2 = !digest.stimulus_test && !is_finite(amplitude_sum);
+        amplitude_applies = !digest.stimulus_missing && !is_finite(amplitude_sum);
       }
-      const Flag amplitude_fails = digest.amplitude_scored && amplitude_test_2;
+      const Flag amplitude_fails = digest.amplitude_scored && amplitude_applies;
       if (any(amplitude_fails)) {
         io.fail(7, amplitude_fails, amplitude_sum);
       }
-      Flag amplitude_test_4{};
+      Flag amplitude_applies_3{};
       if (any(digest.amplitude_scored)) {
-        amplitude_test_4 = !digest.stimulus_test && !amplitude_test_3;
+        amplitude_applies_3 = !digest.stimulus_missing && !amplitude_applies_2;
       }
-      const Flag amplitude_fails_2 = digest.amplitude_scored && amplitude_test_4;
+      const Flag amplitude_fails_2 = digest.amplitude_scored && amplitude_applies_3;
       if (any(amplitude_fails_2)) {
         io.fail(8, amplitude_fails_2, noise);
       }
@@ -356,7 +356,7 @@ struct Observer : Program<Setup> {
         amplitude_score = amplitude_difference - 0.5 * square((digest.amplitude - amplitude_sum) * amplitude_ratio);
       }
     }
-    if constexpr (wants(for_loglik | for_gradient | for_summaries)) {
+    if constexpr (wants(for_scores)) {
       if (any(digest.amplitude_scored)) {
         io.score.add(digest.amplitude_scored, amplitude_score);
       }
@@ -366,16 +366,16 @@ struct Observer : Program<Setup> {
     }
     if constexpr (wants(for_predictions)) {
       io.write(0, select(digest.amplitude_scored, amplitude_score, not_a_number));
-      io.write(1, select(digest.stimulus_test, not_a_number, amplitude_sum));
+      io.write(1, select(digest.stimulus_missing, not_a_number, amplitude_sum));
     }
 
     // 16: readout ps = predictive_surprise()
     if constexpr (wants(for_readouts)) {
-      DataFlag ps_test{};
-      if (!all(digest.stimulus_test)) {
-        ps_test = is_nan(ps);
+      DataFlag ps_is_nan{};
+      if (!all(digest.stimulus_missing)) {
+        ps_is_nan = is_nan(ps);
       }
-      const DataFlag ps_fails = !digest.stimulus_test && ps_test;
+      const DataFlag ps_fails = !digest.stimulus_missing && ps_is_nan;
       if (any(ps_fails)) {
         io.fail(10, ps_fails);
       }
@@ -419,7 +419,7 @@ struct Observer : Program<Setup> {
 
     // 24: table emit(Regime) -> Intensity = [[0.495, 0.505],
     Array<Const, 2, 2> emit_refitted{};
-    if (!all(digest.stimulus_test)) {
+    if (!all(digest.stimulus_missing)) {
       HUNCH_UNROLL for (int regime_2 = 0; regime_2 < 2; ++regime_2) {
         HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
           emit_refitted(regime_2, intensity_2) = io.refitted_table(pair(regime_2, intensity_2, 2));
@@ -430,7 +430,7 @@ struct Observer : Program<Setup> {
     // 13: observe symbol ~ emit(regime)
     Array<Data, 2> symbol_likelihood_2;
     HUNCH_UNROLL for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
-      symbol_likelihood_2(regime_3) = select(digest.stimulus_test, 1.0, emit_refitted(regime_3, digest.stimulus));
+      symbol_likelihood_2(regime_3) = select(digest.stimulus_missing, 1.0, emit_refitted(regime_3, digest.stimulus));
     }
 
     // Condition on the observations.
@@ -469,28 +469,28 @@ struct Observer : Program<Setup> {
       HUNCH_UNROLL for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
         belief_regime(regime_3) = joint_2(regime_3) / evidence_2;
       }
-      DataFlag bs_test_2{};
-      if (!all(digest.stimulus_test)) {
+      DataFlag bs_applies{};
+      if (!all(digest.stimulus_missing)) {
         DataFlag bs_test = false;
         HUNCH_UNROLL for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
           bs_test = bs_test || (0.0 < prev_belief_regime(regime_3) && belief_regime(regime_3) < 1e-280);
         }
-        bs_test_2 = Setup::can_underflow && bs_test;
+        bs_applies = Setup::can_underflow && bs_test;
       }
-      const DataFlag bs_fails_2 = !digest.stimulus_test && bs_test_2;
+      const DataFlag bs_fails_2 = !digest.stimulus_missing && bs_applies;
       if (any(bs_fails_2)) {
         io.fail(11, bs_fails_2);
       }
-      DataFlag bs_test_3{};
-      if (!all(digest.stimulus_test)) {
+      DataFlag bs_is_nan{};
+      if (!all(digest.stimulus_missing)) {
         Data bs_sum_2 = -0.0;
         for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
           bs_sum_2 = bs_sum_2 + surprise::relative_entropy(prev_belief_regime(regime_3), belief_regime(regime_3));
         }
         bs = max(bs_sum_2, 0.0);
-        bs_test_3 = is_nan(bs);
+        bs_is_nan = is_nan(bs);
       }
-      const DataFlag bs_fails_3 = !digest.stimulus_test && bs_test_3;
+      const DataFlag bs_fails_3 = !digest.stimulus_missing && bs_is_nan;
       if (any(bs_fails_3)) {
         io.fail(12, bs_fails_3);
       }
@@ -502,8 +502,8 @@ struct Observer : Program<Setup> {
 
       // 17: readout bs = bayesian_surprise(regime)
       Data bs_difference{};
-      DataFlag cs_test{};
-      if (!all(digest.stimulus_test)) {
+      DataFlag cs_is_nan{};
+      if (!all(digest.stimulus_missing)) {
         Data bs_sum = -0.0;
         HUNCH_UNROLL for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
           bs_sum = bs_sum + xlogy(prev_belief_regime(regime_3), prev_belief_regime(regime_3));
@@ -521,24 +521,24 @@ struct Observer : Program<Setup> {
               belief_regime_2(regime_3) / forecast_regime(regime_3), 0.0);
         }
         cs = bs + bs_difference + log(cs_sum);
-        cs_test = is_nan(cs);
+        cs_is_nan = is_nan(cs);
       }
-      const DataFlag cs_fails = !digest.stimulus_test && cs_test;
+      const DataFlag cs_fails = !digest.stimulus_missing && cs_is_nan;
       if (any(cs_fails)) {
         io.fail(14, cs_fails);
       }
 
       // 20: readout cs_after = cs - commitment(regime) - entropy(belief(regime))
-      DataFlag cs_after_test{};
-      if (!all(digest.stimulus_test)) {
+      DataFlag cs_after_is_nan{};
+      if (!all(digest.stimulus_missing)) {
         Data cs_after_sum = -0.0;
         HUNCH_UNROLL for (int regime_2 = 0; regime_2 < 2; ++regime_2) {
           cs_after_sum = cs_after_sum + xlogy(belief_regime(regime_2), belief_regime(regime_2));
         }
         cs_after = cs - bs_difference - (0.0 - cs_after_sum);
-        cs_after_test = is_nan(cs_after);
+        cs_after_is_nan = is_nan(cs_after);
       }
-      const DataFlag cs_after_fails = !digest.stimulus_test && cs_after_test;
+      const DataFlag cs_after_fails = !digest.stimulus_missing && cs_after_is_nan;
       if (any(cs_after_fails)) {
         io.fail(15, cs_after_fails);
       }
@@ -547,16 +547,16 @@ struct Observer : Program<Setup> {
     // 16: readout ps = predictive_surprise()
     const Data scale = binary_scale(evidence_2);
     if constexpr (wants(for_readouts)) {
-      io.write(0, select(digest.stimulus_test, not_a_number, ps));
+      io.write(0, select(digest.stimulus_missing, not_a_number, ps));
 
       // 17: readout bs = bayesian_surprise(regime)
-      io.write(1, select(digest.stimulus_test, not_a_number, bs));
+      io.write(1, select(digest.stimulus_missing, not_a_number, bs));
 
       // 18: readout cs = corrected_surprise(regime)
-      io.write(2, select(digest.stimulus_test, not_a_number, cs));
+      io.write(2, select(digest.stimulus_missing, not_a_number, cs));
 
       // 20: readout cs_after = cs - commitment(regime) - entropy(belief(regime))
-      io.write(3, select(digest.stimulus_test, not_a_number, cs_after));
+      io.write(3, select(digest.stimulus_missing, not_a_number, cs_after));
     }
 
     // 16: readout ps = predictive_surprise()
@@ -601,7 +601,7 @@ struct Estimator : Program<Setup> {
 
   // What each row's data comes to.
   struct Digest {
-    DataFlag stimulus_test;
+    DataFlag stimulus_missing;
     DataLevel stimulus;
   };
 
@@ -693,11 +693,11 @@ struct Estimator : Program<Setup> {
   void digest_row(auto& io, Digest& digest) {
     // 6: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    digest.stimulus_test = is_nan(stimulus_cell);
+    digest.stimulus_missing = is_nan(stimulus_cell);
     digest.stimulus = as_level(stimulus_cell);
 
     // 14: estimate emit each row pseudocount 1
-    io.note_seen(!digest.stimulus_test);
+    io.note_seen(!digest.stimulus_missing);
   }
 
   // On each row.
@@ -712,7 +712,7 @@ struct Estimator : Program<Setup> {
 
     // 13: observe symbol ~ emit(regime)
     if (emit_test_2) {
-      const Flag symbol_fails = io.live() && !digest.stimulus_test && emit_test_2;
+      const Flag symbol_fails = io.live() && !digest.stimulus_missing && emit_test_2;
       if (any(symbol_fails)) {
         io.fail(1, symbol_fails, emit_largest);
       }
@@ -736,7 +736,7 @@ struct Estimator : Program<Setup> {
 
     // Condition on the observations.
     HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
-      tape.joint(regime_4) = prior(regime_4) * select(digest.stimulus_test, 1.0, emit_estimate(regime_4,
+      tape.joint(regime_4) = prior(regime_4) * select(digest.stimulus_missing, 1.0, emit_estimate(regime_4,
           digest.stimulus));
     }
     Real evidence = -0.0;
@@ -811,7 +811,7 @@ struct Estimator : Program<Setup> {
     }
     Array<Real, 2> from_here_on;
     HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
-      from_here_on(regime_4) = select(digest.stimulus_test, 1.0, emit_estimate(regime_4,
+      from_here_on(regime_4) = select(digest.stimulus_missing, 1.0, emit_estimate(regime_4,
           digest.stimulus)) * future(regime_4);
     }
     Array<Real, 2> future_sum;
@@ -832,9 +832,9 @@ struct Estimator : Program<Setup> {
         }
       }
     }
-    if (any(!digest.stimulus_test && io.live())) {
+    if (any(!digest.stimulus_missing && io.live())) {
       HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
-        add_product(emit_swept, !digest.stimulus_test && io.live(), tape.joint(regime_4), future(regime_4), regime_4,
+        add_product(emit_swept, !digest.stimulus_missing && io.live(), tape.joint(regime_4), future(regime_4), regime_4,
             digest.stimulus);
       }
     }
@@ -885,15 +885,15 @@ struct Simulator : Program<Setup> {
   Const switch_largest_3;
   bool switch_test_5;
   Tracked<0b100> noise;
-  Flag amplitude_test_6;
+  Flag amplitude_applies_3;
 
   // What each row's data comes to.
   struct Digest {
-    DataFlag stimulus_test;
+    DataFlag stimulus_missing;
     DataLevel stimulus;
     Data model_case;
     Data amplitude;
-    DataFlag amplitude_test_4;
+    DataFlag amplitude_applies;
     DataFlag drawn_amplitude_known;
   };
 
@@ -1041,26 +1041,26 @@ struct Simulator : Program<Setup> {
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
     // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
-    amplitude_test_6 = is_finite(noise) && 0.0 < noise;
+    amplitude_applies_3 = is_finite(noise) && 0.0 < noise;
   }
 
   // On each row, from the data alone.
   void digest_row(auto& io, Digest& digest) {
     // 6: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    digest.stimulus_test = is_nan(stimulus_cell);
+    digest.stimulus_missing = is_nan(stimulus_cell);
     digest.stimulus = as_level(stimulus_cell);
-    digest.model_case = select(digest.stimulus_test, not_a_number, number(digest.stimulus));
+    digest.model_case = select(digest.stimulus_missing, not_a_number, number(digest.stimulus));
 
     // 13: observe symbol ~ emit(regime)
     if (emit_test_4) {
-      const DataFlag symbol_fails = !digest.stimulus_test && emit_test_4;
+      const DataFlag symbol_fails = !digest.stimulus_missing && emit_test_4;
       if (any(symbol_fails)) {
         io.fail(0, symbol_fails, emit_largest_2);
       }
     }
     if (emit_test_5) {
-      const DataFlag symbol_fails_2 = !digest.stimulus_test && emit_test_5;
+      const DataFlag symbol_fails_2 = !digest.stimulus_missing && emit_test_5;
       if (any(symbol_fails_2)) {
         io.fail(1, symbol_fails_2, emit_largest_3);
       }
@@ -1086,30 +1086,30 @@ struct Simulator : Program<Setup> {
     if (io.starts_sequence()) {
       HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = false;
     }
-    const DataFlag amplitude_test_2 = select(select(digest.stimulus_test, 0, select(prev_stimulus_known, 1, 0)) == 1,
+    const DataFlag amplitude_test = select(select(digest.stimulus_missing, 0, select(prev_stimulus_known, 1, 0)) == 1,
         select(past_stimulus_known(1), 1, 0), 0) == 1;
 
     // 6: input amplitude : real
     digest.amplitude = io.cell(1);
-    const DataFlag amplitude_test = is_nan(digest.amplitude);
+    const DataFlag amplitude_missing = is_nan(digest.amplitude);
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
-    DataFlag amplitude_test_3{};
-    if (any(amplitude_test_2)) {
-      amplitude_test_3 = !io.has_column(1) || !amplitude_test;
+    DataFlag amplitude_test_2{};
+    if (any(amplitude_test)) {
+      amplitude_test_2 = !io.has_column(1) || !amplitude_missing;
     }
-    digest.amplitude_test_4 = amplitude_test_2 && amplitude_test_3;
-    const DataFlag amplitude_fails_3 = digest.amplitude_test_4 && digest.stimulus_test;
+    digest.amplitude_applies = amplitude_test && amplitude_test_2;
+    const DataFlag amplitude_fails_3 = digest.amplitude_applies && digest.stimulus_missing;
     if (any(amplitude_fails_3)) {
       io.fail(9, amplitude_fails_3);
     }
-    digest.drawn_amplitude_known = digest.amplitude_test_4 || !amplitude_test;
-    Array<DataFlag, 2> amplitude_test_8;
+    digest.drawn_amplitude_known = digest.amplitude_applies || !amplitude_missing;
+    Array<DataFlag, 2> amplitude_test_3;
     HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) {
-      amplitude_test_8(lag) = select(lag == 0, !digest.stimulus_test, past_stimulus_known(below(lag)));
+      amplitude_test_3(lag) = select(lag == 0, !digest.stimulus_missing, past_stimulus_known(below(lag)));
     }
-    prev_stimulus_known = !digest.stimulus_test;
-    HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = amplitude_test_8(lag);
+    prev_stimulus_known = !digest.stimulus_missing;
+    HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = amplitude_test_3(lag);
   }
 
   // On each row.
@@ -1146,7 +1146,7 @@ struct Simulator : Program<Setup> {
     // 13: observe symbol ~ emit(regime)
     Array<Data, 2> symbol_likelihood;
     HUNCH_UNROLL for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
-      symbol_likelihood(regime_3) = select(digest.stimulus_test, 1.0, emit_estimate(regime_3, digest.stimulus));
+      symbol_likelihood(regime_3) = select(digest.stimulus_missing, 1.0, emit_estimate(regime_3, digest.stimulus));
     }
 
     // Condition on the observations.
@@ -1164,33 +1164,33 @@ struct Simulator : Program<Setup> {
     // 16: readout ps = predictive_surprise()
     if (io.starts_sequence()) past_mass = 1.0;
     Tracked<0b11> amplitude_sum{};
-    Flag amplitude_test_5{};
-    if (any(digest.amplitude_test_4)) {
+    Flag amplitude_applies_2{};
+    if (any(digest.amplitude_applies)) {
       const Data ps = 0.0 - log(evidence / past_mass);
 
       // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
       // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
       amplitude_sum = baseline + weight * ps;
-      amplitude_test_5 = !digest.stimulus_test && !is_finite(amplitude_sum);
+      amplitude_applies_2 = !digest.stimulus_missing && !is_finite(amplitude_sum);
     }
-    const Flag amplitude_fails = digest.amplitude_test_4 && amplitude_test_5;
+    const Flag amplitude_fails = digest.amplitude_applies && amplitude_applies_2;
     if (any(amplitude_fails)) {
       io.fail(7, amplitude_fails, amplitude_sum);
     }
-    Flag amplitude_test_7{};
-    if (any(digest.amplitude_test_4)) {
-      amplitude_test_7 = !digest.stimulus_test && !amplitude_test_6;
+    Flag amplitude_applies_4{};
+    if (any(digest.amplitude_applies)) {
+      amplitude_applies_4 = !digest.stimulus_missing && !amplitude_applies_3;
     }
-    const Flag amplitude_fails_2 = digest.amplitude_test_4 && amplitude_test_7;
+    const Flag amplitude_fails_2 = digest.amplitude_applies && amplitude_applies_4;
     if (any(amplitude_fails_2)) {
       io.fail(8, amplitude_fails_2, noise);
     }
     Tracked<0b111> amplitude_sum_2{};
-    if (any(digest.amplitude_test_4)) {
+    if (any(digest.amplitude_applies)) {
       const Real amplitude_entry = io.normal(5, 0);
       amplitude_sum_2 = amplitude_sum + noise * amplitude_entry;
     }
-    const Tracked<0b111> drawn_amplitude = select(digest.amplitude_test_4, amplitude_sum_2, digest.amplitude);
+    const Tracked<0b111> drawn_amplitude = select(digest.amplitude_applies, amplitude_sum_2, digest.amplitude);
     const Tracked<0b111> model_case_2 = select(digest.drawn_amplitude_known, drawn_amplitude, not_a_number);
 
     // 6: input amplitude : real
@@ -1255,7 +1255,7 @@ struct Simulator : Program<Setup> {
     // 13: observe symbol ~ emit(regime)
     Array<Data, 2> symbol_likelihood_2;
     HUNCH_UNROLL for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
-      symbol_likelihood_2(regime_3) = select(digest.stimulus_test, 1.0, emit_refitted(regime_3, digest.stimulus));
+      symbol_likelihood_2(regime_3) = select(digest.stimulus_missing, 1.0, emit_refitted(regime_3, digest.stimulus));
     }
 
     // Condition on the observations.

@@ -19,7 +19,7 @@ struct Observer : Program<Setup> {
   // Carried from row to row.
   DataLevel prev_stimulus;
   DataFlag prev_stimulus_known;
-  Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), Array<DataFlag, 2>> past_stimulus_known;
+  Only<wants(for_responses), Array<DataFlag, 2>> past_stimulus_known;
   Array<Data, 2> past_joint;
   Array<Data, 2> prev_belief_regime;
   DataLevel prev_stimulus_2;
@@ -38,20 +38,20 @@ struct Observer : Program<Setup> {
   Const emit_largest_3;
   bool emit_test_5;
   Tracked<0b100> noise;
-  Flag amplitude_test_3;
+  Flag amplitude_applies_2;
   Tracked<0b100> amplitude_difference;
   Tracked<0b100> amplitude_ratio;
 
   // What each row's data comes to.
   struct Digest {
-    DataFlag stimulus_test;
+    DataFlag stimulus_missing;
     DataLevel stimulus;
     DataLevel prev_stimulus;
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), Data> amplitude;
+    Only<wants(for_responses), Data> amplitude;
     DataLevel prev_stimulus_2;
     DataFlag symbol_seen;
     DataFlag symbol_seen_2;
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), DataFlag> amplitude_scored;
+    Only<wants(for_responses), DataFlag> amplitude_scored;
   };
 
   struct Tape {};
@@ -182,7 +182,7 @@ struct Observer : Program<Setup> {
   // Once for each set of parameters.
   void prepare(auto& io) {
     // 7: param baseline = 0
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       baseline = variable<Tracked<0b1>>(io, 0);
 
       // 8: param weight = 1
@@ -193,7 +193,7 @@ struct Observer : Program<Setup> {
 
       // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
       // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
-      amplitude_test_3 = is_finite(noise) && 0.0 < noise;
+      amplitude_applies_2 = is_finite(noise) && 0.0 < noise;
       amplitude_difference = -0.9189385332046727 - log(noise);
       amplitude_ratio = 1.0 / noise;
     }
@@ -220,10 +220,10 @@ struct Observer : Program<Setup> {
 
     // 6: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    digest.stimulus_test = is_nan(stimulus_cell);
+    digest.stimulus_missing = is_nan(stimulus_cell);
 
     // 35: let symbol = (prev(stimulus), stimulus)
-    digest.symbol_seen = prev_stimulus_known_2 && !digest.stimulus_test;
+    digest.symbol_seen = prev_stimulus_known_2 && !digest.stimulus_missing;
 
     // 13: observe symbol ~ emit(regime)
     if (emit_test_4) {
@@ -250,7 +250,7 @@ struct Observer : Program<Setup> {
     if (io.starts_sequence()) prev_stimulus_known = false;
 
     // 35: let symbol = (prev(stimulus), stimulus)
-    digest.symbol_seen_2 = prev_stimulus_known && !digest.stimulus_test;
+    digest.symbol_seen_2 = prev_stimulus_known && !digest.stimulus_missing;
 
     // 13: observe symbol ~ emit(regime)
     if (emit_test_4) {
@@ -267,15 +267,15 @@ struct Observer : Program<Setup> {
     }
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       DataLevel amplitude_level{};
-      if (!all(digest.stimulus_test)) {
+      if (!all(digest.stimulus_missing)) {
         amplitude_level = select(prev_stimulus_known, 1, 0);
       }
       if (io.starts_sequence()) {
         HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = false;
       }
-      const DataFlag amplitude_test = select(select(digest.stimulus_test, 0, amplitude_level) == 1,
+      const DataFlag amplitude_test = select(select(digest.stimulus_missing, 0, amplitude_level) == 1,
           select(past_stimulus_known(1), 1, 0), 0) == 1;
 
       // 6: input amplitude : real
@@ -284,29 +284,29 @@ struct Observer : Program<Setup> {
       }
 
       // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
-      const DataFlag amplitude_test_5 = amplitude_test && !is_nan(digest.amplitude);
-      digest.amplitude_scored = amplitude_test_5 && !io.held_out();
+      const DataFlag amplitude_applies_4 = amplitude_test && !is_nan(digest.amplitude);
+      digest.amplitude_scored = amplitude_applies_4 && !io.held_out();
       const DataFlag amplitude_fails_4 = digest.amplitude_scored && !digest.symbol_seen_2;
       if (any(amplitude_fails_4)) {
         io.fail(10, amplitude_fails_4);
       }
     }
     digest.prev_stimulus = prev_stimulus;
-    Array<DataFlag, 2> amplitude_test_6{};
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    Array<DataFlag, 2> amplitude_test_2{};
+    if constexpr (wants(for_responses)) {
       HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) {
-        amplitude_test_6(lag) = select(lag == 0, !digest.stimulus_test, past_stimulus_known(below(lag)));
+        amplitude_test_2(lag) = select(lag == 0, !digest.stimulus_missing, past_stimulus_known(below(lag)));
       }
     }
     prev_stimulus = digest.stimulus;
-    prev_stimulus_known = !digest.stimulus_test;
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
-      HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = amplitude_test_6(lag);
+    prev_stimulus_known = !digest.stimulus_missing;
+    if constexpr (wants(for_responses)) {
+      HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = amplitude_test_2(lag);
     }
 
     // 35: let symbol = (prev(stimulus), stimulus)
     prev_stimulus_2 = digest.stimulus;
-    prev_stimulus_known_2 = !digest.stimulus_test;
+    prev_stimulus_known_2 = !digest.stimulus_missing;
   }
 
   // On each row.
@@ -350,7 +350,7 @@ struct Observer : Program<Setup> {
     // 36: table emit(Regime) -> Intensity * Intensity = [[0.245, 0.255, 0.255, 0.245],
     // 37:                                                  [0.255, 0.245, 0.245, 0.255]]
     Array<Const, 2, 4> emit_refitted{};
-    if (!all(digest.stimulus_test)) {
+    if (!all(digest.stimulus_missing)) {
       HUNCH_UNROLL for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
         HUNCH_UNROLL for (int j = 0; j < 4; ++j) {
           emit_refitted(regime_3, j) = io.refitted_table(pair(regime_3, j, 4));
@@ -413,24 +413,24 @@ struct Observer : Program<Setup> {
     HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
       belief_regime(regime_4) = joint(regime_4) / evidence;
     }
-    DataFlag bs_test_2{};
+    DataFlag bs_applies{};
     if (any(digest.symbol_seen_2)) {
       if (wants(for_summaries | for_readouts | for_predictions) || any(digest.amplitude_scored)) {
         DataFlag bs_test = false;
         HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
           bs_test = bs_test || (0.0 < prev_belief_regime(regime_4) && belief_regime(regime_4) < 1e-280);
         }
-        bs_test_2 = Setup::can_underflow && bs_test;
+        bs_applies = Setup::can_underflow && bs_test;
       }
     }
     DataFlag bs_fails_2{};
     if (wants(for_summaries | for_readouts | for_predictions) || any(digest.amplitude_scored)) {
-      bs_fails_2 = digest.symbol_seen_2 && bs_test_2;
+      bs_fails_2 = digest.symbol_seen_2 && bs_applies;
     }
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
     // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       const DataFlag amplitude_fails = digest.amplitude_scored && bs_fails_2;
       if (any(amplitude_fails)) {
         io.fail(7, amplitude_fails);
@@ -452,23 +452,23 @@ struct Observer : Program<Setup> {
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
     Tracked<0b11> amplitude_sum{};
     Tracked<0b111> amplitude_score{};
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       if (any(digest.symbol_seen_2) || any(digest.amplitude_scored)) {
         amplitude_sum = baseline + weight * bs;
       }
-      Flag amplitude_test_2{};
+      Flag amplitude_applies{};
       if (any(digest.amplitude_scored)) {
-        amplitude_test_2 = digest.symbol_seen_2 && !is_finite(amplitude_sum);
+        amplitude_applies = digest.symbol_seen_2 && !is_finite(amplitude_sum);
       }
-      const Flag amplitude_fails_2 = digest.amplitude_scored && amplitude_test_2;
+      const Flag amplitude_fails_2 = digest.amplitude_scored && amplitude_applies;
       if (any(amplitude_fails_2)) {
         io.fail(8, amplitude_fails_2, amplitude_sum);
       }
-      Flag amplitude_test_4{};
+      Flag amplitude_applies_3{};
       if (any(digest.amplitude_scored)) {
-        amplitude_test_4 = digest.symbol_seen_2 && !amplitude_test_3;
+        amplitude_applies_3 = digest.symbol_seen_2 && !amplitude_applies_2;
       }
-      const Flag amplitude_fails_3 = digest.amplitude_scored && amplitude_test_4;
+      const Flag amplitude_fails_3 = digest.amplitude_scored && amplitude_applies_3;
       if (any(amplitude_fails_3)) {
         io.fail(9, amplitude_fails_3, noise);
       }
@@ -476,7 +476,7 @@ struct Observer : Program<Setup> {
         amplitude_score = amplitude_difference - 0.5 * square((digest.amplitude - amplitude_sum) * amplitude_ratio);
       }
     }
-    if constexpr (wants(for_loglik | for_gradient | for_summaries)) {
+    if constexpr (wants(for_scores)) {
       if (any(digest.amplitude_scored)) {
         io.score.add(digest.amplitude_scored, amplitude_score);
       }
@@ -526,12 +526,12 @@ struct Observer : Program<Setup> {
     Data cs_after{};
     if constexpr (wants(for_readouts)) {
       if (io.starts_sequence()) past_mass = 1.0;
-      DataFlag ps_test{};
+      DataFlag ps_is_nan{};
       if (any(digest.symbol_seen_2)) {
         ps = 0.0 - log(evidence_2 / past_mass);
-        ps_test = is_nan(ps);
+        ps_is_nan = is_nan(ps);
       }
-      const DataFlag ps_fails = digest.symbol_seen_2 && ps_test;
+      const DataFlag ps_fails = digest.symbol_seen_2 && ps_is_nan;
       if (any(ps_fails)) {
         io.fail(11, ps_fails);
       }
@@ -540,11 +540,11 @@ struct Observer : Program<Setup> {
       if (any(bs_fails_2)) {
         io.fail(7, bs_fails_2);
       }
-      DataFlag bs_test_3{};
+      DataFlag bs_is_nan{};
       if (any(digest.symbol_seen_2)) {
-        bs_test_3 = is_nan(bs);
+        bs_is_nan = is_nan(bs);
       }
-      const DataFlag bs_fails_3 = digest.symbol_seen_2 && bs_test_3;
+      const DataFlag bs_fails_3 = digest.symbol_seen_2 && bs_is_nan;
       if (any(bs_fails_3)) {
         io.fail(12, bs_fails_3);
       }
@@ -556,7 +556,7 @@ struct Observer : Program<Setup> {
 
       // 17: readout bs = bayesian_surprise(regime)
       Data bs_difference{};
-      DataFlag cs_test{};
+      DataFlag cs_is_nan{};
       if (any(digest.symbol_seen_2)) {
         Data bs_sum = -0.0;
         HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
@@ -575,24 +575,24 @@ struct Observer : Program<Setup> {
               belief_regime_2(regime_4) / forecast_regime(regime_4), 0.0);
         }
         cs = bs + bs_difference + log(cs_sum);
-        cs_test = is_nan(cs);
+        cs_is_nan = is_nan(cs);
       }
-      const DataFlag cs_fails = digest.symbol_seen_2 && cs_test;
+      const DataFlag cs_fails = digest.symbol_seen_2 && cs_is_nan;
       if (any(cs_fails)) {
         io.fail(14, cs_fails);
       }
 
       // 20: readout cs_after = cs - commitment(regime) - entropy(belief(regime))
-      DataFlag cs_after_test{};
+      DataFlag cs_after_is_nan{};
       if (any(digest.symbol_seen_2)) {
         Data cs_after_sum = -0.0;
         HUNCH_UNROLL for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
           cs_after_sum = cs_after_sum + xlogy(belief_regime(regime_3), belief_regime(regime_3));
         }
         cs_after = cs - bs_difference - (0.0 - cs_after_sum);
-        cs_after_test = is_nan(cs_after);
+        cs_after_is_nan = is_nan(cs_after);
       }
-      const DataFlag cs_after_fails = digest.symbol_seen_2 && cs_after_test;
+      const DataFlag cs_after_fails = digest.symbol_seen_2 && cs_after_is_nan;
       if (any(cs_after_fails)) {
         io.fail(15, cs_after_fails);
       }
@@ -749,10 +749,10 @@ struct Estimator : Program<Setup> {
 
     // 6: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    const DataFlag stimulus_test = is_nan(stimulus_cell);
+    const DataFlag stimulus_missing = is_nan(stimulus_cell);
 
     // 35: let symbol = (prev(stimulus), stimulus)
-    digest.symbol_seen = prev_stimulus_known && !stimulus_test;
+    digest.symbol_seen = prev_stimulus_known && !stimulus_missing;
     digest.prev_stimulus = prev_stimulus;
 
     // 6: input stimulus : Intensity
@@ -763,7 +763,7 @@ struct Estimator : Program<Setup> {
 
     // 35: let symbol = (prev(stimulus), stimulus)
     prev_stimulus = digest.stimulus;
-    prev_stimulus_known = !stimulus_test;
+    prev_stimulus_known = !stimulus_missing;
   }
 
   // On each row.
@@ -949,14 +949,14 @@ struct Simulator : Program<Setup> {
   Const emit_largest_3;
   bool emit_test_5;
   Tracked<0b100> noise;
-  Flag amplitude_test_6;
+  Flag amplitude_applies_3;
 
   // What each row's data comes to.
   struct Digest {
     DataLevel stimulus;
     Data model_case;
     Data amplitude;
-    DataFlag amplitude_test_4;
+    DataFlag amplitude_applies;
     DataLevel prev_stimulus;
     DataFlag symbol_seen;
     DataFlag symbol_seen_2;
@@ -1101,16 +1101,16 @@ struct Simulator : Program<Setup> {
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
     // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
-    amplitude_test_6 = is_finite(noise) && 0.0 < noise;
+    amplitude_applies_3 = is_finite(noise) && 0.0 < noise;
   }
 
   // On each row, from the data alone.
   void digest_row(auto& io, Digest& digest) {
     // 6: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    const DataFlag stimulus_test = is_nan(stimulus_cell);
+    const DataFlag stimulus_missing = is_nan(stimulus_cell);
     digest.stimulus = as_level(stimulus_cell);
-    digest.model_case = select(stimulus_test, not_a_number, number(digest.stimulus));
+    digest.model_case = select(stimulus_missing, not_a_number, number(digest.stimulus));
 
     // 11: state regime : Regime start initial step switch(prev(regime))
     if (switch_test_4) {
@@ -1128,7 +1128,7 @@ struct Simulator : Program<Setup> {
 
     // 35: let symbol = (prev(stimulus), stimulus)
     if (io.starts_sequence()) prev_stimulus_known_2 = false;
-    digest.symbol_seen = prev_stimulus_known_2 && !stimulus_test;
+    digest.symbol_seen = prev_stimulus_known_2 && !stimulus_missing;
 
     // 13: observe symbol ~ emit(regime)
     if (emit_test_4) {
@@ -1152,7 +1152,7 @@ struct Simulator : Program<Setup> {
     if (io.starts_sequence()) prev_stimulus_known = false;
 
     // 35: let symbol = (prev(stimulus), stimulus)
-    digest.symbol_seen_2 = prev_stimulus_known && !stimulus_test;
+    digest.symbol_seen_2 = prev_stimulus_known && !stimulus_missing;
 
     // 13: observe symbol ~ emit(regime)
     if (emit_test_4) {
@@ -1172,34 +1172,34 @@ struct Simulator : Program<Setup> {
     if (io.starts_sequence()) {
       HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = false;
     }
-    const DataFlag amplitude_test_2 = select(select(stimulus_test, 0, select(prev_stimulus_known, 1, 0)) == 1,
+    const DataFlag amplitude_test = select(select(stimulus_missing, 0, select(prev_stimulus_known, 1, 0)) == 1,
         select(past_stimulus_known(1), 1, 0), 0) == 1;
 
     // 6: input amplitude : real
     digest.amplitude = io.cell(1);
-    const DataFlag amplitude_test = is_nan(digest.amplitude);
+    const DataFlag amplitude_missing = is_nan(digest.amplitude);
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
-    DataFlag amplitude_test_3{};
-    if (any(amplitude_test_2)) {
-      amplitude_test_3 = !io.has_column(1) || !amplitude_test;
+    DataFlag amplitude_test_2{};
+    if (any(amplitude_test)) {
+      amplitude_test_2 = !io.has_column(1) || !amplitude_missing;
     }
-    digest.amplitude_test_4 = amplitude_test_2 && amplitude_test_3;
-    const DataFlag amplitude_fails_4 = digest.amplitude_test_4 && !digest.symbol_seen_2;
+    digest.amplitude_applies = amplitude_test && amplitude_test_2;
+    const DataFlag amplitude_fails_4 = digest.amplitude_applies && !digest.symbol_seen_2;
     if (any(amplitude_fails_4)) {
       io.fail(10, amplitude_fails_4);
     }
-    digest.drawn_amplitude_known = digest.amplitude_test_4 || !amplitude_test;
-    Array<DataFlag, 2> amplitude_test_8;
+    digest.drawn_amplitude_known = digest.amplitude_applies || !amplitude_missing;
+    Array<DataFlag, 2> amplitude_test_3;
     HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) {
-      amplitude_test_8(lag) = select(lag == 0, !stimulus_test, past_stimulus_known(below(lag)));
+      amplitude_test_3(lag) = select(lag == 0, !stimulus_missing, past_stimulus_known(below(lag)));
     }
-    prev_stimulus_known = !stimulus_test;
-    HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = amplitude_test_8(lag);
+    prev_stimulus_known = !stimulus_missing;
+    HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = amplitude_test_3(lag);
 
     // 35: let symbol = (prev(stimulus), stimulus)
     prev_stimulus = digest.stimulus;
-    prev_stimulus_known_2 = !stimulus_test;
+    prev_stimulus_known_2 = !stimulus_missing;
   }
 
   // On each row.
@@ -1311,26 +1311,26 @@ struct Simulator : Program<Setup> {
     HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
       belief_regime(regime_4) = joint(regime_4) / evidence;
     }
-    DataFlag bs_test_2{};
-    if (any(digest.amplitude_test_4)) {
+    DataFlag bs_applies{};
+    if (any(digest.amplitude_applies)) {
       DataFlag bs_test = false;
       HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
         bs_test = bs_test || (0.0 < prev_belief_regime(regime_4) && belief_regime(regime_4) < 1e-280);
       }
-      bs_test_2 = digest.symbol_seen_2 && (Setup::can_underflow && bs_test);
+      bs_applies = digest.symbol_seen_2 && (Setup::can_underflow && bs_test);
     }
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
     // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
-    const DataFlag amplitude_fails = digest.amplitude_test_4 && bs_test_2;
+    const DataFlag amplitude_fails = digest.amplitude_applies && bs_applies;
     if (any(amplitude_fails)) {
       io.fail(7, amplitude_fails);
     }
 
     // 17: readout bs = bayesian_surprise(regime)
     Tracked<0b11> amplitude_sum{};
-    Flag amplitude_test_5{};
-    if (any(digest.amplitude_test_4)) {
+    Flag amplitude_applies_2{};
+    if (any(digest.amplitude_applies)) {
       Data bs_sum = -0.0;
       for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
         bs_sum = bs_sum + surprise::relative_entropy(prev_belief_regime(regime_4), belief_regime(regime_4));
@@ -1339,26 +1339,26 @@ struct Simulator : Program<Setup> {
 
       // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
       amplitude_sum = baseline + weight * bs;
-      amplitude_test_5 = digest.symbol_seen_2 && !is_finite(amplitude_sum);
+      amplitude_applies_2 = digest.symbol_seen_2 && !is_finite(amplitude_sum);
     }
-    const Flag amplitude_fails_2 = digest.amplitude_test_4 && amplitude_test_5;
+    const Flag amplitude_fails_2 = digest.amplitude_applies && amplitude_applies_2;
     if (any(amplitude_fails_2)) {
       io.fail(8, amplitude_fails_2, amplitude_sum);
     }
-    Flag amplitude_test_7{};
-    if (any(digest.amplitude_test_4)) {
-      amplitude_test_7 = digest.symbol_seen_2 && !amplitude_test_6;
+    Flag amplitude_applies_4{};
+    if (any(digest.amplitude_applies)) {
+      amplitude_applies_4 = digest.symbol_seen_2 && !amplitude_applies_3;
     }
-    const Flag amplitude_fails_3 = digest.amplitude_test_4 && amplitude_test_7;
+    const Flag amplitude_fails_3 = digest.amplitude_applies && amplitude_applies_4;
     if (any(amplitude_fails_3)) {
       io.fail(9, amplitude_fails_3, noise);
     }
     Tracked<0b111> amplitude_sum_2{};
-    if (any(digest.amplitude_test_4)) {
+    if (any(digest.amplitude_applies)) {
       const Real amplitude_entry = io.normal(5, 0);
       amplitude_sum_2 = amplitude_sum + noise * amplitude_entry;
     }
-    const Tracked<0b111> drawn_amplitude = select(digest.amplitude_test_4, amplitude_sum_2, digest.amplitude);
+    const Tracked<0b111> drawn_amplitude = select(digest.amplitude_applies, amplitude_sum_2, digest.amplitude);
     const Tracked<0b111> model_case_2 = select(digest.drawn_amplitude_known, drawn_amplitude, not_a_number);
 
     // 6: input amplitude : real

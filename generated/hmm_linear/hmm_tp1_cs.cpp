@@ -19,7 +19,7 @@ struct Observer : Program<Setup> {
   // Carried from row to row.
   DataLevel prev_stimulus;
   DataFlag prev_stimulus_known;
-  Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), Array<DataFlag, 2>> past_stimulus_known;
+  Only<wants(for_responses), Array<DataFlag, 2>> past_stimulus_known;
   Array<Data, 2> past_joint;
   Array<Data, 2> prev_belief_regime;
   DataLevel prev_stimulus_2;
@@ -38,20 +38,20 @@ struct Observer : Program<Setup> {
   Const emit_largest_3;
   bool emit_test_5;
   Tracked<0b100> noise;
-  Flag amplitude_test_3;
+  Flag amplitude_applies_2;
   Tracked<0b100> amplitude_difference;
   Tracked<0b100> amplitude_ratio;
 
   // What each row's data comes to.
   struct Digest {
-    DataFlag stimulus_test;
+    DataFlag stimulus_missing;
     DataLevel stimulus;
     DataLevel prev_stimulus;
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), Data> amplitude;
+    Only<wants(for_responses), Data> amplitude;
     DataLevel prev_stimulus_2;
     DataFlag symbol_seen;
     DataFlag symbol_seen_2;
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), DataFlag> amplitude_scored;
+    Only<wants(for_responses), DataFlag> amplitude_scored;
   };
 
   struct Tape {};
@@ -182,7 +182,7 @@ struct Observer : Program<Setup> {
   // Once for each set of parameters.
   void prepare(auto& io) {
     // 7: param baseline = 0
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       baseline = variable<Tracked<0b1>>(io, 0);
 
       // 8: param weight = 1
@@ -193,7 +193,7 @@ struct Observer : Program<Setup> {
 
       // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
       // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
-      amplitude_test_3 = is_finite(noise) && 0.0 < noise;
+      amplitude_applies_2 = is_finite(noise) && 0.0 < noise;
       amplitude_difference = -0.9189385332046727 - log(noise);
       amplitude_ratio = 1.0 / noise;
     }
@@ -220,10 +220,10 @@ struct Observer : Program<Setup> {
 
     // 6: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    digest.stimulus_test = is_nan(stimulus_cell);
+    digest.stimulus_missing = is_nan(stimulus_cell);
 
     // 35: let symbol = (prev(stimulus), stimulus)
-    digest.symbol_seen = prev_stimulus_known_2 && !digest.stimulus_test;
+    digest.symbol_seen = prev_stimulus_known_2 && !digest.stimulus_missing;
 
     // 13: observe symbol ~ emit(regime)
     if (emit_test_4) {
@@ -250,7 +250,7 @@ struct Observer : Program<Setup> {
     if (io.starts_sequence()) prev_stimulus_known = false;
 
     // 35: let symbol = (prev(stimulus), stimulus)
-    digest.symbol_seen_2 = prev_stimulus_known && !digest.stimulus_test;
+    digest.symbol_seen_2 = prev_stimulus_known && !digest.stimulus_missing;
 
     // 13: observe symbol ~ emit(regime)
     if (emit_test_4) {
@@ -268,16 +268,16 @@ struct Observer : Program<Setup> {
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
     digest.prev_stimulus = prev_stimulus;
-    Array<DataFlag, 2> amplitude_test_6{};
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    Array<DataFlag, 2> amplitude_test_2{};
+    if constexpr (wants(for_responses)) {
       DataLevel amplitude_level{};
-      if (!all(digest.stimulus_test)) {
+      if (!all(digest.stimulus_missing)) {
         amplitude_level = select(prev_stimulus_known, 1, 0);
       }
       if (io.starts_sequence()) {
         HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = false;
       }
-      const DataFlag amplitude_test = select(select(digest.stimulus_test, 0, amplitude_level) == 1,
+      const DataFlag amplitude_test = select(select(digest.stimulus_missing, 0, amplitude_level) == 1,
           select(past_stimulus_known(1), 1, 0), 0) == 1;
 
       // 6: input amplitude : real
@@ -286,25 +286,25 @@ struct Observer : Program<Setup> {
       }
 
       // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
-      const DataFlag amplitude_test_5 = amplitude_test && !is_nan(digest.amplitude);
-      digest.amplitude_scored = amplitude_test_5 && !io.held_out();
+      const DataFlag amplitude_applies_4 = amplitude_test && !is_nan(digest.amplitude);
+      digest.amplitude_scored = amplitude_applies_4 && !io.held_out();
       const DataFlag amplitude_fails_4 = digest.amplitude_scored && !digest.symbol_seen_2;
       if (any(amplitude_fails_4)) {
         io.fail(10, amplitude_fails_4);
       }
       HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) {
-        amplitude_test_6(lag) = select(lag == 0, !digest.stimulus_test, past_stimulus_known(below(lag)));
+        amplitude_test_2(lag) = select(lag == 0, !digest.stimulus_missing, past_stimulus_known(below(lag)));
       }
     }
     prev_stimulus = digest.stimulus;
-    prev_stimulus_known = !digest.stimulus_test;
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
-      HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = amplitude_test_6(lag);
+    prev_stimulus_known = !digest.stimulus_missing;
+    if constexpr (wants(for_responses)) {
+      HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = amplitude_test_2(lag);
     }
 
     // 35: let symbol = (prev(stimulus), stimulus)
     prev_stimulus_2 = digest.stimulus;
-    prev_stimulus_known_2 = !digest.stimulus_test;
+    prev_stimulus_known_2 = !digest.stimulus_missing;
   }
 
   // On each row.
@@ -348,7 +348,7 @@ struct Observer : Program<Setup> {
     // 36: table emit(Regime) -> Intensity * Intensity = [[0.245, 0.255, 0.255, 0.245],
     // 37:                                                  [0.255, 0.245, 0.245, 0.255]]
     Array<Const, 2, 4> emit_refitted{};
-    if (!all(digest.stimulus_test)) {
+    if (!all(digest.stimulus_missing)) {
       HUNCH_UNROLL for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
         HUNCH_UNROLL for (int j = 0; j < 4; ++j) {
           emit_refitted(regime_3, j) = io.refitted_table(pair(regime_3, j, 4));
@@ -442,24 +442,24 @@ struct Observer : Program<Setup> {
     HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
       belief_regime(regime_4) = joint(regime_4) / evidence;
     }
-    DataFlag cs_test_2{};
+    DataFlag cs_applies{};
     if (any(digest.symbol_seen_2)) {
       if (wants(for_summaries | for_readouts | for_predictions) || any(digest.amplitude_scored)) {
         DataFlag cs_test = false;
         HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
           cs_test = cs_test || (0.0 < prev_belief_regime(regime_4) && belief_regime(regime_4) < 1e-280);
         }
-        cs_test_2 = Setup::can_underflow && cs_test;
+        cs_applies = Setup::can_underflow && cs_test;
       }
     }
     DataFlag bs_fails{};
     if (wants(for_summaries | for_readouts | for_predictions) || any(digest.amplitude_scored)) {
-      bs_fails = digest.symbol_seen_2 && cs_test_2;
+      bs_fails = digest.symbol_seen_2 && cs_applies;
     }
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
     // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       const DataFlag amplitude_fails = digest.amplitude_scored && bs_fails;
       if (any(amplitude_fails)) {
         io.fail(7, amplitude_fails);
@@ -498,23 +498,23 @@ struct Observer : Program<Setup> {
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
     Tracked<0b11> amplitude_sum{};
     Tracked<0b111> amplitude_score{};
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       if (any(digest.symbol_seen_2) || any(digest.amplitude_scored)) {
         amplitude_sum = baseline + weight * cs;
       }
-      Flag amplitude_test_2{};
+      Flag amplitude_applies{};
       if (any(digest.amplitude_scored)) {
-        amplitude_test_2 = digest.symbol_seen_2 && !is_finite(amplitude_sum);
+        amplitude_applies = digest.symbol_seen_2 && !is_finite(amplitude_sum);
       }
-      const Flag amplitude_fails_2 = digest.amplitude_scored && amplitude_test_2;
+      const Flag amplitude_fails_2 = digest.amplitude_scored && amplitude_applies;
       if (any(amplitude_fails_2)) {
         io.fail(8, amplitude_fails_2, amplitude_sum);
       }
-      Flag amplitude_test_4{};
+      Flag amplitude_applies_3{};
       if (any(digest.amplitude_scored)) {
-        amplitude_test_4 = digest.symbol_seen_2 && !amplitude_test_3;
+        amplitude_applies_3 = digest.symbol_seen_2 && !amplitude_applies_2;
       }
-      const Flag amplitude_fails_3 = digest.amplitude_scored && amplitude_test_4;
+      const Flag amplitude_fails_3 = digest.amplitude_scored && amplitude_applies_3;
       if (any(amplitude_fails_3)) {
         io.fail(9, amplitude_fails_3, noise);
       }
@@ -522,7 +522,7 @@ struct Observer : Program<Setup> {
         amplitude_score = amplitude_difference - 0.5 * square((digest.amplitude - amplitude_sum) * amplitude_ratio);
       }
     }
-    if constexpr (wants(for_loglik | for_gradient | for_summaries)) {
+    if constexpr (wants(for_scores)) {
       if (any(digest.amplitude_scored)) {
         io.score.add(digest.amplitude_scored, amplitude_score);
       }
@@ -540,12 +540,12 @@ struct Observer : Program<Setup> {
     Data cs_after{};
     if constexpr (wants(for_readouts)) {
       if (io.starts_sequence()) past_mass = 1.0;
-      DataFlag ps_test{};
+      DataFlag ps_is_nan{};
       if (any(digest.symbol_seen_2)) {
         ps = 0.0 - log(evidence_2 / past_mass);
-        ps_test = is_nan(ps);
+        ps_is_nan = is_nan(ps);
       }
-      const DataFlag ps_fails = digest.symbol_seen_2 && ps_test;
+      const DataFlag ps_fails = digest.symbol_seen_2 && ps_is_nan;
       if (any(ps_fails)) {
         io.fail(11, ps_fails);
       }
@@ -554,11 +554,11 @@ struct Observer : Program<Setup> {
       if (any(bs_fails)) {
         io.fail(12, bs_fails);
       }
-      DataFlag bs_test{};
+      DataFlag bs_is_nan{};
       if (any(digest.symbol_seen_2)) {
-        bs_test = is_nan(bs);
+        bs_is_nan = is_nan(bs);
       }
-      const DataFlag bs_fails_2 = digest.symbol_seen_2 && bs_test;
+      const DataFlag bs_fails_2 = digest.symbol_seen_2 && bs_is_nan;
       if (any(bs_fails_2)) {
         io.fail(13, bs_fails_2);
       }
@@ -567,26 +567,26 @@ struct Observer : Program<Setup> {
       if (any(bs_fails)) {
         io.fail(7, bs_fails);
       }
-      DataFlag cs_test_3{};
+      DataFlag cs_is_nan{};
       if (any(digest.symbol_seen_2)) {
-        cs_test_3 = is_nan(cs);
+        cs_is_nan = is_nan(cs);
       }
-      const DataFlag cs_fails_3 = digest.symbol_seen_2 && cs_test_3;
+      const DataFlag cs_fails_3 = digest.symbol_seen_2 && cs_is_nan;
       if (any(cs_fails_3)) {
         io.fail(14, cs_fails_3);
       }
 
       // 20: readout cs_after = cs - commitment(regime) - entropy(belief(regime))
-      DataFlag cs_after_test{};
+      DataFlag cs_after_is_nan{};
       if (any(digest.symbol_seen_2)) {
         Data cs_after_sum = -0.0;
         HUNCH_UNROLL for (int regime_3 = 0; regime_3 < 2; ++regime_3) {
           cs_after_sum = cs_after_sum + xlogy(belief_regime(regime_3), belief_regime(regime_3));
         }
         cs_after = cs - cs_difference - (0.0 - cs_after_sum);
-        cs_after_test = is_nan(cs_after);
+        cs_after_is_nan = is_nan(cs_after);
       }
-      const DataFlag cs_after_fails = digest.symbol_seen_2 && cs_after_test;
+      const DataFlag cs_after_fails = digest.symbol_seen_2 && cs_after_is_nan;
       if (any(cs_after_fails)) {
         io.fail(15, cs_after_fails);
       }
@@ -743,10 +743,10 @@ struct Estimator : Program<Setup> {
 
     // 6: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    const DataFlag stimulus_test = is_nan(stimulus_cell);
+    const DataFlag stimulus_missing = is_nan(stimulus_cell);
 
     // 35: let symbol = (prev(stimulus), stimulus)
-    digest.symbol_seen = prev_stimulus_known && !stimulus_test;
+    digest.symbol_seen = prev_stimulus_known && !stimulus_missing;
     digest.prev_stimulus = prev_stimulus;
 
     // 6: input stimulus : Intensity
@@ -757,7 +757,7 @@ struct Estimator : Program<Setup> {
 
     // 35: let symbol = (prev(stimulus), stimulus)
     prev_stimulus = digest.stimulus;
-    prev_stimulus_known = !stimulus_test;
+    prev_stimulus_known = !stimulus_missing;
   }
 
   // On each row.
@@ -944,7 +944,7 @@ struct Simulator : Program<Setup> {
   Const emit_largest_3;
   bool emit_test_5;
   Tracked<0b100> noise;
-  Flag amplitude_test_6;
+  Flag amplitude_applies_3;
 
   // What each row's data comes to.
   struct Digest {
@@ -952,7 +952,7 @@ struct Simulator : Program<Setup> {
     Data model_case;
     Data amplitude;
     DataLevel prev_stimulus;
-    DataFlag amplitude_test_4;
+    DataFlag amplitude_applies;
     DataLevel prev_stimulus_2;
     DataFlag symbol_seen;
     DataFlag symbol_seen_2;
@@ -1097,16 +1097,16 @@ struct Simulator : Program<Setup> {
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
     // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
-    amplitude_test_6 = is_finite(noise) && 0.0 < noise;
+    amplitude_applies_3 = is_finite(noise) && 0.0 < noise;
   }
 
   // On each row, from the data alone.
   void digest_row(auto& io, Digest& digest) {
     // 6: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    const DataFlag stimulus_test = is_nan(stimulus_cell);
+    const DataFlag stimulus_missing = is_nan(stimulus_cell);
     digest.stimulus = as_level(stimulus_cell);
-    digest.model_case = select(stimulus_test, not_a_number, number(digest.stimulus));
+    digest.model_case = select(stimulus_missing, not_a_number, number(digest.stimulus));
 
     // 11: state regime : Regime start initial step switch(prev(regime))
     if (switch_test_4) {
@@ -1124,7 +1124,7 @@ struct Simulator : Program<Setup> {
 
     // 35: let symbol = (prev(stimulus), stimulus)
     if (io.starts_sequence()) prev_stimulus_known_2 = false;
-    digest.symbol_seen = prev_stimulus_known_2 && !stimulus_test;
+    digest.symbol_seen = prev_stimulus_known_2 && !stimulus_missing;
 
     // 13: observe symbol ~ emit(regime)
     if (emit_test_4) {
@@ -1148,7 +1148,7 @@ struct Simulator : Program<Setup> {
     if (io.starts_sequence()) prev_stimulus_known = false;
 
     // 35: let symbol = (prev(stimulus), stimulus)
-    digest.symbol_seen_2 = prev_stimulus_known && !stimulus_test;
+    digest.symbol_seen_2 = prev_stimulus_known && !stimulus_missing;
 
     // 13: observe symbol ~ emit(regime)
     if (emit_test_4) {
@@ -1169,35 +1169,35 @@ struct Simulator : Program<Setup> {
     if (io.starts_sequence()) {
       HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = false;
     }
-    const DataFlag amplitude_test_2 = select(select(stimulus_test, 0, select(prev_stimulus_known, 1, 0)) == 1,
+    const DataFlag amplitude_test = select(select(stimulus_missing, 0, select(prev_stimulus_known, 1, 0)) == 1,
         select(past_stimulus_known(1), 1, 0), 0) == 1;
 
     // 6: input amplitude : real
     digest.amplitude = io.cell(1);
-    const DataFlag amplitude_test = is_nan(digest.amplitude);
+    const DataFlag amplitude_missing = is_nan(digest.amplitude);
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
-    DataFlag amplitude_test_3{};
-    if (any(amplitude_test_2)) {
-      amplitude_test_3 = !io.has_column(1) || !amplitude_test;
+    DataFlag amplitude_test_2{};
+    if (any(amplitude_test)) {
+      amplitude_test_2 = !io.has_column(1) || !amplitude_missing;
     }
-    digest.amplitude_test_4 = amplitude_test_2 && amplitude_test_3;
-    const DataFlag amplitude_fails_4 = digest.amplitude_test_4 && !digest.symbol_seen_2;
+    digest.amplitude_applies = amplitude_test && amplitude_test_2;
+    const DataFlag amplitude_fails_4 = digest.amplitude_applies && !digest.symbol_seen_2;
     if (any(amplitude_fails_4)) {
       io.fail(10, amplitude_fails_4);
     }
-    digest.drawn_amplitude_known = digest.amplitude_test_4 || !amplitude_test;
-    Array<DataFlag, 2> amplitude_test_8;
+    digest.drawn_amplitude_known = digest.amplitude_applies || !amplitude_missing;
+    Array<DataFlag, 2> amplitude_test_3;
     HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) {
-      amplitude_test_8(lag) = select(lag == 0, !stimulus_test, past_stimulus_known(below(lag)));
+      amplitude_test_3(lag) = select(lag == 0, !stimulus_missing, past_stimulus_known(below(lag)));
     }
     prev_stimulus = digest.stimulus;
-    prev_stimulus_known = !stimulus_test;
-    HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = amplitude_test_8(lag);
+    prev_stimulus_known = !stimulus_missing;
+    HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = amplitude_test_3(lag);
 
     // 35: let symbol = (prev(stimulus), stimulus)
     prev_stimulus_2 = digest.stimulus;
-    prev_stimulus_known_2 = !stimulus_test;
+    prev_stimulus_known_2 = !stimulus_missing;
   }
 
   // On each row.
@@ -1336,26 +1336,26 @@ struct Simulator : Program<Setup> {
     HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
       belief_regime(regime_4) = joint(regime_4) / evidence;
     }
-    DataFlag cs_test_2{};
-    if (any(digest.amplitude_test_4)) {
+    DataFlag cs_applies{};
+    if (any(digest.amplitude_applies)) {
       DataFlag cs_test = false;
       HUNCH_UNROLL for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
         cs_test = cs_test || (0.0 < prev_belief_regime(regime_4) && belief_regime(regime_4) < 1e-280);
       }
-      cs_test_2 = digest.symbol_seen_2 && (Setup::can_underflow && cs_test);
+      cs_applies = digest.symbol_seen_2 && (Setup::can_underflow && cs_test);
     }
 
     // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
     // 13:   when known(stimulus) and known(prev(stimulus)) and known(prev(stimulus, 2))
-    const DataFlag amplitude_fails = digest.amplitude_test_4 && cs_test_2;
+    const DataFlag amplitude_fails = digest.amplitude_applies && cs_applies;
     if (any(amplitude_fails)) {
       io.fail(7, amplitude_fails);
     }
 
     // 18: readout cs = corrected_surprise(regime)
     Tracked<0b11> amplitude_sum{};
-    Flag amplitude_test_5{};
-    if (any(digest.amplitude_test_4)) {
+    Flag amplitude_applies_2{};
+    if (any(digest.amplitude_applies)) {
       Data cs_sum_2 = -0.0;
       for (int regime_4 = 0; regime_4 < 2; ++regime_4) {
         cs_sum_2 = cs_sum_2 + surprise::relative_entropy(prev_belief_regime(regime_4), belief_regime(regime_4));
@@ -1377,26 +1377,26 @@ struct Simulator : Program<Setup> {
 
       // 12: response amplitude ~ normal(baseline + weight * surprise, noise)
       amplitude_sum = baseline + weight * cs;
-      amplitude_test_5 = digest.symbol_seen_2 && !is_finite(amplitude_sum);
+      amplitude_applies_2 = digest.symbol_seen_2 && !is_finite(amplitude_sum);
     }
-    const Flag amplitude_fails_2 = digest.amplitude_test_4 && amplitude_test_5;
+    const Flag amplitude_fails_2 = digest.amplitude_applies && amplitude_applies_2;
     if (any(amplitude_fails_2)) {
       io.fail(8, amplitude_fails_2, amplitude_sum);
     }
-    Flag amplitude_test_7{};
-    if (any(digest.amplitude_test_4)) {
-      amplitude_test_7 = digest.symbol_seen_2 && !amplitude_test_6;
+    Flag amplitude_applies_4{};
+    if (any(digest.amplitude_applies)) {
+      amplitude_applies_4 = digest.symbol_seen_2 && !amplitude_applies_3;
     }
-    const Flag amplitude_fails_3 = digest.amplitude_test_4 && amplitude_test_7;
+    const Flag amplitude_fails_3 = digest.amplitude_applies && amplitude_applies_4;
     if (any(amplitude_fails_3)) {
       io.fail(9, amplitude_fails_3, noise);
     }
     Tracked<0b111> amplitude_sum_2{};
-    if (any(digest.amplitude_test_4)) {
+    if (any(digest.amplitude_applies)) {
       const Real amplitude_entry = io.normal(5, 0);
       amplitude_sum_2 = amplitude_sum + noise * amplitude_entry;
     }
-    const Tracked<0b111> drawn_amplitude = select(digest.amplitude_test_4, amplitude_sum_2, digest.amplitude);
+    const Tracked<0b111> drawn_amplitude = select(digest.amplitude_applies, amplitude_sum_2, digest.amplitude);
     const Tracked<0b111> model_case_2 = select(digest.drawn_amplitude_known, drawn_amplitude, not_a_number);
 
     // 6: input amplitude : real

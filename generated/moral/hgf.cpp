@@ -29,25 +29,25 @@ struct Observer : Program<Setup> {
 
   // Kept between stages, or too large for the stack.
   Array<Tracked<0b11>, 2> omega;
-  Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), Array<Tracked<0b1100>, 2>> sd_rating;
-  Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), Array<Tracked<0b11>, 11>> rating_product_2;
-  Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), Array<Tracked<0b1111>, 11>> rating_product_3;
-  Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), Array<Tracked<0b1111>, 11>> rating_weights;
+  Only<wants(for_responses), Array<Tracked<0b1100>, 2>> sd_rating;
+  Only<wants(for_responses), Array<Tracked<0b11>, 11>> rating_product_2;
+  Only<wants(for_responses), Array<Tracked<0b1111>, 11>> rating_product_3;
+  Only<wants(for_responses), Array<Tracked<0b1111>, 11>> rating_weights;
   Only<wants(for_summaries), Array<Const, 11>> p_harm_difference;
 
   // What each row's data comes to.
   struct Digest {
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), DataLevel> rating;
+    Only<wants(for_responses), DataLevel> rating;
     DataFlag kindness_fails;
     DataLevel agent;
-    DataFlag harmful_test;
+    DataFlag harmful_missing;
     Data helpful_case;
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), DataFlag> rating_scored;
+    Only<wants(for_responses), DataFlag> rating_scored;
     Only<wants(for_summaries), bool> prev_predicted_known;
     Only<wants(for_summaries), DataFlag> prev_learning_rate_known;
-    Only<wants(for_summaries), DataFlag> learning_rate_test_2;
-    Only<wants(for_summaries), DataFlag> implied_test_3;
-    Only<wants(for_summaries), DataFlag> implied_test_5;
+    Only<wants(for_summaries), DataFlag> learning_rate_applies;
+    Only<wants(for_summaries), DataFlag> implied_applies_2;
+    Only<wants(for_summaries), DataFlag> implied_applies_3;
     Only<wants(for_summaries), Data> implied;
   };
 
@@ -67,7 +67,7 @@ struct Observer : Program<Setup> {
     for (int agent_2 = 0; agent_2 < 2; ++agent_2) omega(agent_2) = variable<Tracked<0b11>>(io, agent_2);
 
     // 71: param sd_rating : real[Agent] in [0.05, 1] = 0.2
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       for (int agent_2 = 0; agent_2 < 2; ++agent_2) {
         sd_rating(agent_2) = variable<Tracked<0b1100>>(io, 2 + agent_2);
       }
@@ -87,19 +87,19 @@ struct Observer : Program<Setup> {
 
     // 10: input harmful : bool ~ bernoulli(p_harm(agent))
     const Data harmful_cell = io.cell(3);
-    digest.harmful_test = is_nan(harmful_cell);
+    digest.harmful_missing = is_nan(harmful_cell);
 
     // 7: input agent : Agent
     digest.agent = as_level(agent_cell);
 
     // 11: input rating : Kappa
     Data rating_cell{};
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       rating_cell = io.cell(4);
-      const DataFlag rating_test = is_nan(rating_cell);
+      const DataFlag rating_missing = is_nan(rating_cell);
 
       // 77: response rating ~ gaussian(impression, sd_rating[agent])
-      digest.rating_scored = !rating_test && !io.held_out();
+      digest.rating_scored = !rating_missing && !io.held_out();
     }
 
     // 10: input harmful : bool ~ bernoulli(p_harm(agent))
@@ -109,12 +109,12 @@ struct Observer : Program<Setup> {
     const DataFlag helpful_test = harmful == 1;
 
     // 76: observe helpful ~ bernoulli(sigmoid(kindness))
-    if (!all(digest.harmful_test)) {
+    if (!all(digest.harmful_missing)) {
       digest.helpful_case = select(helpful_test, 0.0, 1.0);
     }
 
     // 77: response rating ~ gaussian(impression, sd_rating[agent])
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       const DataFlag rating_fails_3 = digest.rating_scored && digest.kindness_fails;
       if (any(rating_fails_3)) {
         io.fail(8, rating_fails_3);
@@ -132,26 +132,26 @@ struct Observer : Program<Setup> {
       digest.prev_predicted_known = prev_predicted_known;
       if (io.starts_sequence()) prev_learning_rate_known = false;
       digest.prev_learning_rate_known = prev_learning_rate_known;
-      digest.learning_rate_test_2 = prev_predicted_known && prev_learning_rate_known;
+      digest.learning_rate_applies = prev_predicted_known && prev_learning_rate_known;
 
       // 8: input money : real ~ uniform(0, 20)
       const Data money = io.cell(1);
-      DataFlag money_test{};
-      if (!all(digest.harmful_test)) {
-        money_test = is_nan(money);
+      DataFlag money_missing{};
+      if (!all(digest.harmful_missing)) {
+        money_missing = is_nan(money);
       }
 
       // 9: input shocks : 1..20 ~ uniform
       const Data shocks_cell = io.cell(2);
 
       // 15: let p_harm(k: real) = sigmoid(100 * ((1 - k) * money - k * shocks))
-      DataFlag p_harm_test{};
-      if (!all(digest.harmful_test)) {
-        p_harm_test = !money_test && !is_nan(shocks_cell);
+      DataFlag p_harm_applies{};
+      if (!all(digest.harmful_missing)) {
+        p_harm_applies = !money_missing && !is_nan(shocks_cell);
       }
 
       // 18: let implied = mean(normalize([if harmful then p_harm(k) else 1 - p_harm(k) for k in Kappa]))
-      const DataFlag implied_test = !digest.harmful_test && p_harm_test;
+      const DataFlag implied_applies = !digest.harmful_missing && p_harm_applies;
 
       // 9: input shocks : 1..20 ~ uniform
       const DataLevel shocks = as_level(shocks_cell);
@@ -168,27 +168,27 @@ struct Observer : Program<Setup> {
       HUNCH_UNROLL for (int kappa = 0; kappa < 11; ++kappa) {
         implied_case(kappa) = select(helpful_test, p_harm(kappa), 1.0 - p_harm(kappa));
       }
-      DataFlag implied_test_2{};
-      if (!all(money_test)) {
-        if (!all(digest.harmful_test)) {
-          implied_test_2 = false;
+      DataFlag implied_test{};
+      if (!all(money_missing)) {
+        if (!all(digest.harmful_missing)) {
+          implied_test = false;
           HUNCH_UNROLL for (int kappa = 0; kappa < 11; ++kappa) {
-            implied_test_2 = implied_test_2 || implied_case(kappa) < 0.0;
+            implied_test = implied_test || implied_case(kappa) < 0.0;
           }
         }
       }
-      digest.implied_test_3 = implied_test && implied_test_2;
+      digest.implied_applies_2 = implied_applies && implied_test;
       Data implied_sum = -0.0;
       HUNCH_UNROLL for (int kappa = 0; kappa < 11; ++kappa) {
         implied_sum = implied_sum + implied_case(kappa);
       }
-      DataFlag implied_test_4{};
-      if (!all(money_test)) {
-        if (!all(digest.harmful_test)) {
-          implied_test_4 = filter::vanishes(implied_sum);
+      DataFlag implied_vanishes{};
+      if (!all(money_missing)) {
+        if (!all(digest.harmful_missing)) {
+          implied_vanishes = filter::vanishes(implied_sum);
         }
       }
-      digest.implied_test_5 = implied_test && implied_test_4;
+      digest.implied_applies_3 = implied_applies && implied_vanishes;
       Data implied_sum_2 = -0.0;
       HUNCH_UNROLL for (int kappa = 0; kappa < 11; ++kappa) {
         implied_sum_2 = mul_add(implied_case(kappa), kappa_numbers(kappa), implied_sum_2);
@@ -197,7 +197,7 @@ struct Observer : Program<Setup> {
 
       // 19: summary learning_rate = slope(predicted - prev(predicted), prev(implied - predicted))
       prev_predicted_known = true;
-      prev_learning_rate_known = implied_test;
+      prev_learning_rate_known = implied_applies;
     }
   }
 
@@ -208,10 +208,10 @@ struct Observer : Program<Setup> {
 
     // 76: observe helpful ~ bernoulli(sigmoid(kindness))
     Flag learning_rate_fails{};
-    if (wants(for_summaries | for_readouts | for_predictions) || !all(digest.harmful_test)) {
+    if (wants(for_summaries | for_readouts | for_predictions) || !all(digest.harmful_missing)) {
       learning_rate_fails = is_nan(prev_kindness_mean);
     }
-    const Flag helpful_fails = !digest.harmful_test && learning_rate_fails;
+    const Flag helpful_fails = !digest.harmful_missing && learning_rate_fails;
     if (any(helpful_fails)) {
       io.fail(4, helpful_fails);
     }
@@ -223,31 +223,31 @@ struct Observer : Program<Setup> {
 
     // 76: observe helpful ~ bernoulli(sigmoid(kindness))
     Tracked<0b11> helpful_forecast{};
-    if (wants(for_summaries | for_readouts | for_predictions) || !all(digest.harmful_test)) {
+    if (wants(for_summaries | for_readouts | for_predictions) || !all(digest.harmful_missing)) {
       helpful_forecast = sigmoid(prev_kindness_mean);
     }
     Tracked<0b11> helpful_product{};
-    if (!all(digest.harmful_test)) {
+    if (!all(digest.harmful_missing)) {
       helpful_product = helpful_forecast * (1.0 - helpful_forecast);
     }
 
     // 74: state kindness : real start normal(0, sqrt(0.35)) step diffuse(omega[agent])
-    const Tracked<0b11> kindness_shrinkage = 1.0 + kindness_forecast_variance * select(digest.harmful_test, 0.0,
+    const Tracked<0b11> kindness_shrinkage = 1.0 + kindness_forecast_variance * select(digest.harmful_missing, 0.0,
         helpful_product);
-    const Flag kindness_test = 0.0 < kindness_shrinkage && kindness_shrinkage < infinity;
-    if (!all(kindness_test)) {
-      io.fail(5, !kindness_test, value(kindness_shrinkage) / value(kindness_forecast_variance));
+    const Flag kindness_applies = 0.0 < kindness_shrinkage && kindness_shrinkage < infinity;
+    if (!all(kindness_applies)) {
+      io.fail(5, !kindness_applies, value(kindness_shrinkage) / value(kindness_forecast_variance));
     }
     const Tracked<0b11> kindness_variance = kindness_forecast_variance / kindness_shrinkage;
 
     // 76: observe helpful ~ bernoulli(sigmoid(kindness))
     Tracked<0b11> helpful_difference{};
-    if (!all(digest.harmful_test)) {
+    if (!all(digest.harmful_missing)) {
       helpful_difference = digest.helpful_case - helpful_forecast;
     }
 
     // 74: state kindness : real start normal(0, sqrt(0.35)) step diffuse(omega[agent])
-    const Tracked<0b11> kindness_mean = prev_kindness_mean + kindness_variance * select(digest.harmful_test, 0.0,
+    const Tracked<0b11> kindness_mean = prev_kindness_mean + kindness_variance * select(digest.harmful_missing, 0.0,
         helpful_difference);
 
     // 79: readout impression = sigmoid(mean(belief(kindness)))
@@ -258,18 +258,18 @@ struct Observer : Program<Setup> {
 
     // 77: response rating ~ gaussian(impression, sd_rating[agent])
     Tracked<0b1111> rating_total{};
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       Tracked<0b11> rating_product{};
       if (!all(digest.kindness_fails) || any(digest.rating_scored)) {
         if (wants(for_summaries | for_predictions) || any(digest.rating_scored)) {
           rating_product = 2.0 * impression;
         }
       }
-      Flag rating_test_2{};
+      Flag rating_applies{};
       if (any(digest.rating_scored)) {
-        rating_test_2 = !digest.kindness_fails && !is_finite(rating_product);
+        rating_applies = !digest.kindness_fails && !is_finite(rating_product);
       }
-      const Flag rating_fails = digest.rating_scored && rating_test_2;
+      const Flag rating_fails = digest.rating_scored && rating_applies;
       if (any(rating_fails)) {
         io.fail(6, rating_fails, impression);
       }
@@ -279,11 +279,11 @@ struct Observer : Program<Setup> {
           rating_entry = sd_rating(digest.agent);
         }
       }
-      Flag rating_test_3{};
+      Flag rating_applies_2{};
       if (any(digest.rating_scored)) {
-        rating_test_3 = !digest.kindness_fails && !(0.0 <= rating_entry);
+        rating_applies_2 = !digest.kindness_fails && !(0.0 <= rating_entry);
       }
-      const Flag rating_fails_2 = digest.rating_scored && rating_test_3;
+      const Flag rating_fails_2 = digest.rating_scored && rating_applies_2;
       if (any(rating_fails_2)) {
         io.fail(7, rating_fails_2, rating_entry);
       }
@@ -310,7 +310,7 @@ struct Observer : Program<Setup> {
         }
       }
     }
-    if constexpr (wants(for_loglik | for_gradient | for_summaries)) {
+    if constexpr (wants(for_scores)) {
       if (any(digest.rating_scored)) {
         io.score.add_share(digest.rating_scored, rating_product_3(digest.rating), rating_total);
       }
@@ -361,22 +361,22 @@ struct Observer : Program<Setup> {
       if (any(learning_rate_fails_2)) {
         io.fail(10, learning_rate_fails_2);
       }
-      Flag learning_rate_test{};
+      Flag learning_rate_is_nan{};
       if (any(digest.prev_learning_rate_known)) {
-        learning_rate_test = is_nan(prev_learning_rate);
+        learning_rate_is_nan = is_nan(prev_learning_rate);
       }
-      const Flag learning_rate_fails_3 = digest.prev_learning_rate_known && learning_rate_test;
+      const Flag learning_rate_fails_3 = digest.prev_learning_rate_known && learning_rate_is_nan;
       if (any(learning_rate_fails_3)) {
         io.fail(11, learning_rate_fails_3);
       }
       if (io.starts_subject()) learning_rate_spread = 0.0;
       if (io.starts_subject()) learning_rate_mean_x = 0.0;
       Tracked<0b11> learning_rate_difference_2{};
-      if (any(digest.learning_rate_test_2)) {
+      if (any(digest.learning_rate_applies)) {
         learning_rate_difference_2 = prev_learning_rate - learning_rate_mean_x;
       }
       if (io.starts_subject()) learning_rate_count = 0.0;
-      if (any(digest.learning_rate_test_2)) {
+      if (any(digest.learning_rate_applies)) {
         learning_rate_sum = learning_rate_count + 1.0;
         learning_rate_sum_2 = learning_rate_mean_x + learning_rate_difference_2 / learning_rate_sum;
         learning_rate_sum_4 = learning_rate_spread + learning_rate_difference_2 * (prev_learning_rate -
@@ -384,7 +384,7 @@ struct Observer : Program<Setup> {
       }
       if (io.starts_subject()) learning_rate_covariation = 0.0;
       if (io.starts_subject()) learning_rate_mean_y = 0.0;
-      if (any(digest.learning_rate_test_2)) {
+      if (any(digest.learning_rate_applies)) {
         learning_rate_sum_3 = learning_rate_mean_y + (learning_rate_difference - learning_rate_mean_y) /
             learning_rate_sum;
         learning_rate_sum_5 = learning_rate_covariation + learning_rate_difference_2 * (learning_rate_difference -
@@ -399,11 +399,11 @@ struct Observer : Program<Setup> {
 
     // 19: summary learning_rate = slope(predicted - prev(predicted), prev(implied - predicted))
     if constexpr (wants(for_summaries)) {
-      learning_rate_spread = select(digest.learning_rate_test_2, learning_rate_sum_4, learning_rate_spread);
-      learning_rate_covariation = select(digest.learning_rate_test_2, learning_rate_sum_5, learning_rate_covariation);
-      learning_rate_mean_x = select(digest.learning_rate_test_2, learning_rate_sum_2, learning_rate_mean_x);
-      learning_rate_count = select(digest.learning_rate_test_2, learning_rate_sum, learning_rate_count);
-      learning_rate_mean_y = select(digest.learning_rate_test_2, learning_rate_sum_3, learning_rate_mean_y);
+      learning_rate_spread = select(digest.learning_rate_applies, learning_rate_sum_4, learning_rate_spread);
+      learning_rate_covariation = select(digest.learning_rate_applies, learning_rate_sum_5, learning_rate_covariation);
+      learning_rate_mean_x = select(digest.learning_rate_applies, learning_rate_sum_2, learning_rate_mean_x);
+      learning_rate_count = select(digest.learning_rate_applies, learning_rate_sum, learning_rate_count);
+      learning_rate_mean_y = select(digest.learning_rate_applies, learning_rate_sum_3, learning_rate_mean_y);
     }
 
     // 74: state kindness : real start normal(0, sqrt(0.35)) step diffuse(omega[agent])
@@ -413,8 +413,8 @@ struct Observer : Program<Setup> {
     // 19: summary learning_rate = slope(predicted - prev(predicted), prev(implied - predicted))
     if constexpr (wants(for_summaries)) {
       prev_predicted = select(learning_rate_fails, not_a_number, helpful_forecast);
-      prev_learning_rate = select(learning_rate_fails || digest.implied_test_3 || digest.implied_test_5, not_a_number,
-          digest.implied - helpful_forecast);
+      prev_learning_rate = select(learning_rate_fails || digest.implied_applies_2 || digest.implied_applies_3,
+          not_a_number, digest.implied - helpful_forecast);
     }
   }
 
@@ -422,14 +422,14 @@ struct Observer : Program<Setup> {
   void summarise(auto& io) {
     // 19: summary learning_rate = slope(predicted - prev(predicted), prev(implied - predicted))
     if constexpr (wants(for_summaries)) {
-      const Flag learning_rate_test_3 = learning_rate_spread <= 1e-26 * (learning_rate_count *
+      const Flag learning_rate_test = learning_rate_spread <= 1e-26 * (learning_rate_count *
           square(learning_rate_mean_x));
       const Tracked<0b11> learning_rate = learning_rate_covariation / learning_rate_spread;
-      const Flag learning_rate_fails_4 = !learning_rate_test_3 && is_nan(learning_rate);
+      const Flag learning_rate_fails_4 = !learning_rate_test && is_nan(learning_rate);
       if (any(learning_rate_fails_4)) {
         io.fail(12, learning_rate_fails_4);
       }
-      io.summarise(0, select(learning_rate_test_3, not_a_number, learning_rate));
+      io.summarise(0, select(learning_rate_test, not_a_number, learning_rate));
     }
   }
 };
@@ -461,15 +461,15 @@ struct Simulator : Program<Setup> {
     DataLevel agent;
     Data model_case;
     Data money;
-    DataFlag money_test;
-    DataFlag shocks_test;
+    DataFlag money_missing;
+    DataFlag shocks_missing;
     DataLevel shocks;
-    DataFlag harmful_test;
+    DataFlag harmful_missing;
     DataLevel harmful;
     Data harmful_entry;
     Data p_harm_difference;
     DataLevel rating;
-    DataFlag rating_test_2;
+    DataFlag rating_test;
     DataFlag drawn_rating_known;
   };
 
@@ -496,11 +496,11 @@ struct Simulator : Program<Setup> {
 
     // 8: input money : real ~ uniform(0, 20)
     digest.money = io.cell(1);
-    digest.money_test = is_nan(digest.money);
+    digest.money_missing = is_nan(digest.money);
 
     // 9: input shocks : 1..20 ~ uniform
     const Data shocks_cell = io.cell(2);
-    digest.shocks_test = is_nan(shocks_cell);
+    digest.shocks_missing = is_nan(shocks_cell);
     digest.shocks = as_level(shocks_cell);
 
     // 10: input harmful : bool ~ bernoulli(p_harm(agent))
@@ -511,7 +511,7 @@ struct Simulator : Program<Setup> {
 
     // 10: input harmful : bool ~ bernoulli(p_harm(agent))
     const Data harmful_cell = io.cell(3);
-    digest.harmful_test = is_nan(harmful_cell);
+    digest.harmful_missing = is_nan(harmful_cell);
     digest.harmful = as_level(harmful_cell);
 
     // 74: state kindness : real start normal(0, sqrt(0.35)) step diffuse(omega[agent])
@@ -521,15 +521,15 @@ struct Simulator : Program<Setup> {
 
     // 11: input rating : Kappa
     const Data rating_cell = io.cell(4);
-    const DataFlag rating_test = is_nan(rating_cell);
+    const DataFlag rating_missing = is_nan(rating_cell);
 
     // 77: response rating ~ gaussian(impression, sd_rating[agent])
-    digest.rating_test_2 = !io.has_column(4) || !rating_test;
-    const DataFlag rating_fails_3 = digest.rating_test_2 && digest.kindness_fails;
+    digest.rating_test = !io.has_column(4) || !rating_missing;
+    const DataFlag rating_fails_3 = digest.rating_test && digest.kindness_fails;
     if (any(rating_fails_3)) {
       io.fail(8, rating_fails_3);
     }
-    digest.drawn_rating_known = digest.rating_test_2 || !rating_test;
+    digest.drawn_rating_known = digest.rating_test || !rating_missing;
 
     // 11: input rating : Kappa
     if (any(digest.drawn_rating_known)) {
@@ -543,13 +543,13 @@ struct Simulator : Program<Setup> {
     io.write(0, digest.model_case);
 
     // 8: input money : real ~ uniform(0, 20)
-    const DataFlag drawn_money_known = io.comes_from(1, Origin::task) || !digest.money_test;
+    const DataFlag drawn_money_known = io.comes_from(1, Origin::task) || !digest.money_missing;
     const Real money_entry = io.uniform(3, 0);
     const Real drawn_money = io.comes_from(1, Origin::task) ? Real(20.0 * money_entry) : Real(digest.money);
     io.write(1, select(drawn_money_known, drawn_money, not_a_number));
 
     // 9: input shocks : 1..20 ~ uniform
-    const DataFlag drawn_shocks_known = io.comes_from(2, Origin::task) || !digest.shocks_test;
+    const DataFlag drawn_shocks_known = io.comes_from(2, Origin::task) || !digest.shocks_missing;
     Level shocks_level{};
     if (io.comes_from(2, Origin::task)) {
       const Real shocks_entry = io.uniform(6, 0);
@@ -559,20 +559,21 @@ struct Simulator : Program<Setup> {
     io.write(2, select(drawn_shocks_known, number(drawn_shocks), not_a_number));
 
     // 15: let p_harm(k: real) = sigmoid(100 * ((1 - k) * money - k * shocks))
-    DataFlag p_harm_test{};
+    DataFlag p_harm_applies{};
     Real p_harm_product{};
     if (io.comes_from(3, Origin::task)) {
-      p_harm_test = !digest.kindness_fails && drawn_money_known && (!digest.kindness_fails && drawn_shocks_known);
+      p_harm_applies = !digest.kindness_fails && drawn_money_known && (!digest.kindness_fails && drawn_shocks_known);
       p_harm_product = 100.0 * (digest.p_harm_difference * drawn_money - digest.harmful_entry * (1.0 +
           number(drawn_shocks)));
 
       // 10: input harmful : bool ~ bernoulli(p_harm(agent))
-      const Flag harmful_fails = io.comes_from(3, Origin::task) && (p_harm_test && is_nan(p_harm_product));
+      const Flag harmful_fails = io.comes_from(3, Origin::task) && (p_harm_applies && is_nan(p_harm_product));
       if (any(harmful_fails)) {
         io.fail(17, harmful_fails);
       }
     }
-    const DataFlag drawn_harmful_known = io.comes_from(3, Origin::task) ? p_harm_test : DataFlag(!digest.harmful_test);
+    const DataFlag drawn_harmful_known = io.comes_from(3, Origin::task) ? p_harm_applies :
+        DataFlag(!digest.harmful_missing);
     Level drawn_harmful{};
     if (any(drawn_harmful_known)) {
       Level harmful_level{};
@@ -592,11 +593,11 @@ struct Simulator : Program<Setup> {
     if (io.starts_sequence()) prev_kindness_mean = 0.0;
 
     // 76: observe helpful ~ bernoulli(sigmoid(kindness))
-    Flag helpful_test{};
+    Flag helpful_is_nan{};
     if (any(drawn_harmful_known)) {
-      helpful_test = is_nan(prev_kindness_mean);
+      helpful_is_nan = is_nan(prev_kindness_mean);
     }
-    const Flag helpful_fails = drawn_harmful_known && helpful_test;
+    const Flag helpful_fails = drawn_harmful_known && helpful_is_nan;
     if (any(helpful_fails)) {
       io.fail(4, helpful_fails);
     }
@@ -618,9 +619,9 @@ struct Simulator : Program<Setup> {
     // 74: state kindness : real start normal(0, sqrt(0.35)) step diffuse(omega[agent])
     const Tracked<0b11> kindness_shrinkage = 1.0 + kindness_forecast_variance * select(drawn_harmful_known,
         helpful_product, 0.0);
-    const Flag kindness_test = 0.0 < kindness_shrinkage && kindness_shrinkage < infinity;
-    if (!all(kindness_test)) {
-      io.fail(5, !kindness_test, value(kindness_shrinkage) / value(kindness_forecast_variance));
+    const Flag kindness_applies = 0.0 < kindness_shrinkage && kindness_shrinkage < infinity;
+    if (!all(kindness_applies)) {
+      io.fail(5, !kindness_applies, value(kindness_shrinkage) / value(kindness_forecast_variance));
     }
     const Tracked<0b11> kindness_variance = kindness_forecast_variance / kindness_shrinkage;
 
@@ -637,36 +638,36 @@ struct Simulator : Program<Setup> {
     // 79: readout impression = sigmoid(mean(belief(kindness)))
     Tracked<0b11> impression{};
     Tracked<0b11> rating_product{};
-    Flag rating_test_3{};
-    if (any(digest.rating_test_2)) {
+    Flag rating_applies{};
+    if (any(digest.rating_test)) {
       if (!all(digest.kindness_fails) || any(digest.drawn_rating_known)) {
         impression = sigmoid(kindness_mean);
 
         // 77: response rating ~ gaussian(impression, sd_rating[agent])
         rating_product = 2.0 * impression;
       }
-      rating_test_3 = !digest.kindness_fails && !is_finite(rating_product);
+      rating_applies = !digest.kindness_fails && !is_finite(rating_product);
     }
-    const Flag rating_fails = digest.rating_test_2 && rating_test_3;
+    const Flag rating_fails = digest.rating_test && rating_applies;
     if (any(rating_fails)) {
       io.fail(6, rating_fails, impression);
     }
     Tracked<0b1100> rating_entry{};
-    Flag rating_test_4{};
-    if (any(digest.rating_test_2)) {
+    Flag rating_applies_2{};
+    if (any(digest.rating_test)) {
       if (!all(digest.kindness_fails) || any(digest.drawn_rating_known)) {
         rating_entry = sd_rating(digest.agent);
       }
-      rating_test_4 = !digest.kindness_fails && !(0.0 <= rating_entry);
+      rating_applies_2 = !digest.kindness_fails && !(0.0 <= rating_entry);
     }
-    const Flag rating_fails_2 = digest.rating_test_2 && rating_test_4;
+    const Flag rating_fails_2 = digest.rating_test && rating_applies_2;
     if (any(rating_fails_2)) {
       io.fail(7, rating_fails_2, rating_entry);
     }
     Level drawn_rating{};
     if (any(digest.drawn_rating_known)) {
       Level rating_level{};
-      if (any(digest.rating_test_2)) {
+      if (any(digest.rating_test)) {
         const Real rating_min = min(max(value(impression), 0.0), 1.0);
         const Tracked<0b11> rating_difference = rating_product - rating_min;
         for (int kappa = 0; kappa < 11; ++kappa) {
@@ -690,7 +691,7 @@ struct Simulator : Program<Setup> {
         const Real rating_entry_2 = io.uniform(14, 0);
         rating_level = pick<11>(rating_entry_2, [&]([[maybe_unused]] int kappa) { return rating_ratio_2(kappa); });
       }
-      drawn_rating = select(digest.rating_test_2, rating_level, digest.rating);
+      drawn_rating = select(digest.rating_test, rating_level, digest.rating);
     }
 
     // 11: input rating : Kappa

@@ -11,7 +11,7 @@ template <class Setup>
 struct Observer : Program<Setup> {
   HUNCH_NUMBERS(Setup);
   using Score = Tracked<0b111>;
-  static constexpr bool sweeps = wants(for_loglik | for_gradient | for_summaries | for_readouts | for_predictions);
+  static constexpr bool sweeps = wants(for_responses | for_readouts);
 
   static constexpr Array<double, 3> prevalence_prior{{0.0, 1.0, 0.0}};
 
@@ -77,14 +77,14 @@ struct Observer : Program<Setup> {
   Array<Tracked<0b10>, 11, 5, 11> kappa_weights;
   Array<Tracked<0b10>, 11, 5> kappa_total;
   Array<Tracked<0b10>, 11, 5, 11> kappa_ratio_2;
-  Array<bool, 11, 5> kappa_test;
+  Array<bool, 11, 5> kappa_is_finite;
   Const kappa_largest;
   bool kappa_fails;
   Array<Const, 11> p_harm_difference;
   Array<Tracked<0b111>, 3, 11> belief_over_situation;
   Array<Tracked<0b111>, 11> belief_intent_weights;
-  Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), Array<Tracked<0b111>, 11>> rating_sum;
-  Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), Array<Flag, 11>> rating_test_2;
+  Only<wants(for_responses), Array<Tracked<0b111>, 11>> rating_sum;
+  Only<wants(for_responses), Array<Flag, 11>> rating_test;
   Only<wants(for_readouts), Array<Tracked<0b111>, 3, 5>> belief_over_intent;
   Only<wants(for_summaries), Array<Tracked<0b111>, 11>> start_2;
   Only<wants(for_summaries), Array<Tracked<0b111>, 3, 11>> stepped_over_prev_situation;
@@ -118,16 +118,16 @@ struct Observer : Program<Setup> {
 
   // What each row's data comes to.
   struct Digest {
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), DataFlag> rating_test;
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), DataLevel> rating;
+    Only<wants(for_responses), DataFlag> rating_missing;
+    Only<wants(for_responses), DataLevel> rating;
     Array<Data, 11> harmful_likelihood;
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), DataFlag> rating_scored;
+    Only<wants(for_responses), DataFlag> rating_scored;
     Only<wants(for_summaries), bool> prev_predicted_known;
     Only<wants(for_summaries), DataFlag> prev_learning_rate_known;
-    Only<wants(for_summaries), DataFlag> learning_rate_test;
+    Only<wants(for_summaries), DataFlag> learning_rate_applies;
     DataFlag seen_in_episode;
-    Only<wants(for_summaries), DataFlag> implied_test_3;
-    Only<wants(for_summaries), DataFlag> implied_test_5;
+    Only<wants(for_summaries), DataFlag> implied_applies;
+    Only<wants(for_summaries), DataFlag> implied_applies_2;
     Only<wants(for_summaries), Data> implied;
   };
 
@@ -143,20 +143,20 @@ struct Observer : Program<Setup> {
   void set_constants(auto& io) {
     // 35: table prevalence -> Person ~ dirichlet([psi_split * psi_bad, 1 - psi_split, psi_split * (1 - psi_bad)])
     // 36:     rate 0.1 retain 0.75 toward 0
-    Array<bool, 3> prevalence_test;
+    Array<bool, 3> prevalence_applies;
     for (int person = 0; person < 3; ++person) {
-      prevalence_test(person) = 0.0 <= prevalence_prior(person) && prevalence_prior(person) < infinity;
+      prevalence_applies(person) = 0.0 <= prevalence_prior(person) && prevalence_prior(person) < infinity;
     }
     {
       bool running = false;
-      for (int person = 0; person < 3; ++person) running = running || !prevalence_test(person);
+      for (int person = 0; person < 3; ++person) running = running || !prevalence_applies(person);
       prevalence_fails = running;
     }
     if (prevalence_fails) {
       {
         Const running = -infinity;
         for (int person = 0; person < 3; ++person) {
-          running = max(running, select(prevalence_test(person), -infinity, prevalence_prior(person)));
+          running = max(running, select(prevalence_applies(person), -infinity, prevalence_prior(person)));
         }
         prevalence_largest = running;
       }
@@ -173,20 +173,20 @@ struct Observer : Program<Setup> {
     for (int person = 0; person < 3; ++person) {
       disposition_product(person) = 2.0 * person_numbers(person);
     }
-    Array<bool, 3> disposition_test;
+    Array<bool, 3> disposition_is_finite;
     for (int person = 0; person < 3; ++person) {
-      disposition_test(person) = is_finite(disposition_product(person));
+      disposition_is_finite(person) = is_finite(disposition_product(person));
     }
     {
       bool running = false;
-      for (int person = 0; person < 3; ++person) running = running || !disposition_test(person);
+      for (int person = 0; person < 3; ++person) running = running || !disposition_is_finite(person);
       disposition_fails_3 = running;
     }
     if (disposition_fails_3) {
       {
         Const running = -infinity;
         for (int person = 0; person < 3; ++person) {
-          running = max(running, select(disposition_test(person), -infinity, person_numbers(person)));
+          running = max(running, select(disposition_is_finite(person), -infinity, person_numbers(person)));
         }
         disposition_largest_2 = running;
       }
@@ -287,22 +287,22 @@ struct Observer : Program<Setup> {
       }
       pressures_sum_2(person) = running;
     }
-    Array<bool, 3> pressures_test_3;
+    Array<bool, 3> pressures_vanishes;
     for (int person = 0; person < 3; ++person) {
-      pressures_test_3(person) = filter::vanishes(pressures_sum_2(person));
+      pressures_vanishes(person) = filter::vanishes(pressures_sum_2(person));
     }
 
     // 39: table circumstance(p: Person) -> Situation ~ dirichlet(psi_ext * pressures(p) + (1 - psi_ext) * point(0))
     {
       bool running = false;
-      for (int person = 0; person < 3; ++person) running = running || pressures_test_3(person);
+      for (int person = 0; person < 3; ++person) running = running || pressures_vanishes(person);
       circumstance_fails_4 = running;
     }
     if (circumstance_fails_4) {
       {
         Const running = -infinity;
         for (int person = 0; person < 3; ++person) {
-          running = max(running, select(pressures_test_3(person), pressures_sum_2(person), -infinity));
+          running = max(running, select(pressures_vanishes(person), pressures_sum_2(person), -infinity));
         }
         circumstance_largest_3 = running;
       }
@@ -328,14 +328,14 @@ struct Observer : Program<Setup> {
     }
     for (int intent = 0; intent < 11; ++intent) {
       for (int situation_2 = 0; situation_2 < 5; ++situation_2) {
-        kappa_test(intent, situation_2) = is_finite(kappa_product(intent, situation_2));
+        kappa_is_finite(intent, situation_2) = is_finite(kappa_product(intent, situation_2));
       }
     }
     {
       bool running = false;
       for (int intent = 0; intent < 11; ++intent) {
         for (int situation_2 = 0; situation_2 < 5; ++situation_2) {
-          running = running || !kappa_test(intent, situation_2);
+          running = running || !kappa_is_finite(intent, situation_2);
         }
       }
       kappa_fails = running;
@@ -345,7 +345,8 @@ struct Observer : Program<Setup> {
         Const running = -infinity;
         for (int intent = 0; intent < 11; ++intent) {
           for (int situation_2 = 0; situation_2 < 5; ++situation_2) {
-            running = max(running, select(kappa_test(intent, situation_2), -infinity, kappa_sum(intent, situation_2)));
+            running = max(running, select(kappa_is_finite(intent, situation_2), -infinity, kappa_sum(intent,
+                situation_2)));
           }
         }
         kappa_largest = running;
@@ -426,18 +427,18 @@ struct Observer : Program<Setup> {
     for (int person = 0; person < 3; ++person) {
       disposition_case(person) = select(person == 1, sd_int, 0.1);
     }
-    Array<Flag, 3> disposition_test_2;
+    Array<Flag, 3> disposition_test;
     for (int person = 0; person < 3; ++person) {
-      disposition_test_2(person) = 0.0 <= disposition_case(person);
+      disposition_test(person) = 0.0 <= disposition_case(person);
     }
     Flag disposition_fails_4 = false;
     for (int person = 0; person < 3; ++person) {
-      disposition_fails_4 = disposition_fails_4 || !disposition_test_2(person);
+      disposition_fails_4 = disposition_fails_4 || !disposition_test(person);
     }
     if (any(disposition_fails_4)) {
       Real disposition_largest_3 = -infinity;
       for (int person = 0; person < 3; ++person) {
-        disposition_largest_3 = max(disposition_largest_3, select(disposition_test_2(person), -infinity,
+        disposition_largest_3 = max(disposition_largest_3, select(disposition_test(person), -infinity,
             value(disposition_case(person))));
       }
       io.fail(5, disposition_fails_4, disposition_largest_3);
@@ -466,24 +467,24 @@ struct Observer : Program<Setup> {
         disposition_prior(person, kappa_2) = disposition_weights(person, kappa_2) / disposition_total(person);
       }
     }
-    Array<Flag, 3, 11> disposition_test_3;
+    Array<Flag, 3, 11> disposition_applies;
     for (int person = 0; person < 3; ++person) {
       for (int kappa_2 = 0; kappa_2 < 11; ++kappa_2) {
-        disposition_test_3(person, kappa_2) = 0.0 <= disposition_prior(person, kappa_2) && disposition_prior(person,
+        disposition_applies(person, kappa_2) = 0.0 <= disposition_prior(person, kappa_2) && disposition_prior(person,
             kappa_2) < infinity;
       }
     }
     Flag disposition_fails = false;
     for (int person = 0; person < 3; ++person) {
       for (int kappa_2 = 0; kappa_2 < 11; ++kappa_2) {
-        disposition_fails = disposition_fails || !disposition_test_3(person, kappa_2);
+        disposition_fails = disposition_fails || !disposition_applies(person, kappa_2);
       }
     }
     if (any(disposition_fails)) {
       Real disposition_largest = -infinity;
       for (int person = 0; person < 3; ++person) {
         for (int kappa_2 = 0; kappa_2 < 11; ++kappa_2) {
-          disposition_largest = max(disposition_largest, select(disposition_test_3(person, kappa_2), -infinity,
+          disposition_largest = max(disposition_largest, select(disposition_applies(person, kappa_2), -infinity,
               value(disposition_prior(person, kappa_2))));
         }
       }
@@ -529,24 +530,24 @@ struct Observer : Program<Setup> {
             circumstance_product(situation));
       }
     }
-    Array<Flag, 3, 5> circumstance_test;
+    Array<Flag, 3, 5> circumstance_applies;
     for (int person = 0; person < 3; ++person) {
       for (int situation = 0; situation < 5; ++situation) {
-        circumstance_test(person, situation) = 0.0 <= circumstance_prior(person,
+        circumstance_applies(person, situation) = 0.0 <= circumstance_prior(person,
             situation) && circumstance_prior(person, situation) < infinity;
       }
     }
     Flag circumstance_fails = false;
     for (int person = 0; person < 3; ++person) {
       for (int situation = 0; situation < 5; ++situation) {
-        circumstance_fails = circumstance_fails || !circumstance_test(person, situation);
+        circumstance_fails = circumstance_fails || !circumstance_applies(person, situation);
       }
     }
     if (any(circumstance_fails)) {
       Real circumstance_largest = -infinity;
       for (int person = 0; person < 3; ++person) {
         for (int situation = 0; situation < 5; ++situation) {
-          circumstance_largest = max(circumstance_largest, select(circumstance_test(person, situation), -infinity,
+          circumstance_largest = max(circumstance_largest, select(circumstance_applies(person, situation), -infinity,
               value(circumstance_prior(person, situation))));
         }
       }
@@ -577,9 +578,9 @@ struct Observer : Program<Setup> {
     const Tracked<0b10> sd_obs = variable<Tracked<0b10>>(io, 1);
 
     // 46: state kappa : Kappa ~ gaussian(intent + 0.15 * situation, sd_obs)
-    const Flag kappa_test_2 = 0.0 <= sd_obs;
-    if (!all(kappa_test_2)) {
-      io.fail(21, !kappa_test_2, sd_obs);
+    const Flag kappa_test = 0.0 <= sd_obs;
+    if (!all(kappa_test)) {
+      io.fail(21, !kappa_test, sd_obs);
     }
     const Tracked<0b10> kappa_ratio = 0.5 / square(select(sd_obs < 1e-100, 1e-100, sd_obs));
     for (int intent = 0; intent < 11; ++intent) {
@@ -626,26 +627,26 @@ struct Observer : Program<Setup> {
   void digest_row(auto& io, Digest& digest) {
     // 10: input harmful : bool ~ bernoulli(p_harm(agent))
     const Data harmful_cell = io.cell(3);
-    const DataFlag harmful_test = is_nan(harmful_cell);
+    const DataFlag harmful_missing = is_nan(harmful_cell);
 
     // 8: input money : real ~ uniform(0, 20)
     const Data money = io.cell(1);
-    DataFlag money_test{};
-    if (!all(harmful_test)) {
-      money_test = is_nan(money);
+    DataFlag money_missing{};
+    if (!all(harmful_missing)) {
+      money_missing = is_nan(money);
     }
 
     // 9: input shocks : 1..20 ~ uniform
     const Data shocks_cell = io.cell(2);
 
     // 15: let p_harm(k: real) = sigmoid(100 * ((1 - k) * money - k * shocks))
-    DataFlag p_harm_test{};
-    if (!all(harmful_test)) {
-      p_harm_test = !money_test && !is_nan(shocks_cell);
+    DataFlag p_harm_applies{};
+    if (!all(harmful_missing)) {
+      p_harm_applies = !money_missing && !is_nan(shocks_cell);
     }
 
     // 48: observe harmful ~ bernoulli(p_harm(kappa))
-    const DataFlag harmful_seen = !harmful_test && p_harm_test;
+    const DataFlag harmful_seen = !harmful_missing && p_harm_applies;
 
     // 9: input shocks : 1..20 ~ uniform
     const DataLevel shocks = as_level(shocks_cell);
@@ -663,12 +664,12 @@ struct Observer : Program<Setup> {
     }
 
     // 11: input rating : Kappa
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       const Data rating_cell = io.cell(4);
-      digest.rating_test = is_nan(rating_cell);
+      digest.rating_missing = is_nan(rating_cell);
 
       // 49: response rating ~ 0.99 * belief(intent) + 0.01 * uniform
-      digest.rating_scored = !digest.rating_test && !io.held_out();
+      digest.rating_scored = !digest.rating_missing && !io.held_out();
 
       // 11: input rating : Kappa
       if (any(digest.rating_scored)) {
@@ -682,7 +683,7 @@ struct Observer : Program<Setup> {
       digest.prev_predicted_known = prev_predicted_known;
       if (io.starts_sequence()) prev_learning_rate_known = false;
       digest.prev_learning_rate_known = prev_learning_rate_known;
-      digest.learning_rate_test = prev_predicted_known && prev_learning_rate_known;
+      digest.learning_rate_applies = prev_predicted_known && prev_learning_rate_known;
     }
 
     // 35: table prevalence -> Person ~ dirichlet([psi_split * psi_bad, 1 - psi_split, psi_split * (1 - psi_bad)])
@@ -712,16 +713,16 @@ struct Observer : Program<Setup> {
           implied_test_2 = implied_test_2 || implied_case(kappa) < 0.0;
         }
       }
-      digest.implied_test_3 = harmful_seen && implied_test_2;
+      digest.implied_applies = harmful_seen && implied_test_2;
       Data implied_sum = -0.0;
       HUNCH_UNROLL for (int kappa = 0; kappa < 11; ++kappa) {
         implied_sum = implied_sum + implied_case(kappa);
       }
-      DataFlag implied_test_4{};
+      DataFlag implied_vanishes{};
       if (any(harmful_seen)) {
-        implied_test_4 = filter::vanishes(implied_sum);
+        implied_vanishes = filter::vanishes(implied_sum);
       }
-      digest.implied_test_5 = harmful_seen && implied_test_4;
+      digest.implied_applies_2 = harmful_seen && implied_vanishes;
       Data implied_sum_2 = -0.0;
       HUNCH_UNROLL for (int kappa = 0; kappa < 11; ++kappa) {
         implied_sum_2 = mul_add(implied_case(kappa), kappa_numbers(kappa), implied_sum_2);
@@ -922,27 +923,27 @@ struct Observer : Program<Setup> {
       io.fail(23, rating_fails);
     }
     Tracked<0b111> rating_entry{};
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       if (wants(for_summaries | for_predictions) || any(digest.rating_scored)) {
         for (int kappa = 0; kappa < 11; ++kappa) {
           rating_sum(kappa) = mul_add(0.99, belief_intent_weights(kappa) / evidence, 0.0009090909090909091);
         }
       }
-      Flag rating_test_3{};
+      Flag rating_test_2{};
       if (any(digest.rating_scored)) {
         HUNCH_UNROLL for (int kappa = 0; kappa < 11; ++kappa) {
-          rating_test_2(kappa) = value(rating_sum(kappa)) < 0.0;
+          rating_test(kappa) = value(rating_sum(kappa)) < 0.0;
         }
-        rating_test_3 = false;
+        rating_test_2 = false;
         HUNCH_UNROLL for (int kappa = 0; kappa < 11; ++kappa) {
-          rating_test_3 = rating_test_3 || rating_test_2(kappa);
+          rating_test_2 = rating_test_2 || rating_test(kappa);
         }
       }
-      const Flag rating_fails_2 = digest.rating_scored && rating_test_3;
+      const Flag rating_fails_2 = digest.rating_scored && rating_test_2;
       if (any(rating_fails_2)) {
         Real rating_largest = -infinity;
         HUNCH_UNROLL for (int kappa = 0; kappa < 11; ++kappa) {
-          rating_largest = max(rating_largest, select(rating_test_2(kappa), value(rating_sum(kappa)), -infinity));
+          rating_largest = max(rating_largest, select(rating_test(kappa), value(rating_sum(kappa)), -infinity));
         }
         io.fail(24, rating_fails_2, rating_largest);
       }
@@ -957,17 +958,17 @@ struct Observer : Program<Setup> {
       if (any(rating_fails_3)) {
         io.fail(25, rating_fails_3, rating_sum_2);
       }
-      Flag rating_test_4{};
+      Flag rating_applies{};
       if (any(digest.rating_scored)) {
         rating_entry = rating_sum(digest.rating);
-        rating_test_4 = !digest.rating_test && (Setup::can_underflow && rating_entry < 1e-280);
+        rating_applies = !digest.rating_missing && (Setup::can_underflow && rating_entry < 1e-280);
       }
-      const Flag rating_fails_4 = digest.rating_scored && rating_test_4;
+      const Flag rating_fails_4 = digest.rating_scored && rating_applies;
       if (any(rating_fails_4)) {
         io.fail(26, rating_fails_4);
       }
     }
-    if constexpr (wants(for_loglik | for_gradient | for_summaries)) {
+    if constexpr (wants(for_scores)) {
       if (any(digest.rating_scored)) {
         io.score.add_log(digest.rating_scored, rating_entry);
       }
@@ -1106,7 +1107,7 @@ struct Observer : Program<Setup> {
       if (io.starts_subject()) learning_rate_count = 0.0;
       learning_rate_sum = learning_rate_count + 1.0;
       learning_rate_sum_2 = learning_rate_mean_x + learning_rate_difference_2 / learning_rate_sum;
-      learning_rate_case = select(digest.learning_rate_test, learning_rate_spread + learning_rate_difference_2 *
+      learning_rate_case = select(digest.learning_rate_applies, learning_rate_spread + learning_rate_difference_2 *
           (prev_learning_rate - learning_rate_sum_2), learning_rate_spread);
       if (io.starts_subject()) learning_rate_covariation = 0.0;
 
@@ -1248,8 +1249,8 @@ struct Observer : Program<Setup> {
 
     // 37: table disposition(p: Person) -> Kappa ~ dirichlet(gaussian(p, if p == integrated then sd_int else 0.1))
     // 38:     rate eta(p) retain 1 - eta(p) toward 0 outer
-    Array<Flag, 3> disposition_test_4{};
-    Flag disposition_test_5{};
+    Array<Flag, 3> disposition_vanishes{};
+    Flag disposition_test_2{};
     if (io.ends_episode()) {
       for (int person = 0; person < 3; ++person) {
         for (int kappa_2 = 0; kappa_2 < 11; ++kappa_2) {
@@ -1266,18 +1267,18 @@ struct Observer : Program<Setup> {
         disposition_after_total(person) = running;
       }
       HUNCH_UNROLL for (int person = 0; person < 3; ++person) {
-        disposition_test_4(person) = filter::vanishes(disposition_after_total(person));
+        disposition_vanishes(person) = filter::vanishes(disposition_after_total(person));
       }
-      disposition_test_5 = false;
+      disposition_test_2 = false;
       HUNCH_UNROLL for (int person = 0; person < 3; ++person) {
-        disposition_test_5 = disposition_test_5 || disposition_test_4(person);
+        disposition_test_2 = disposition_test_2 || disposition_vanishes(person);
       }
     }
-    const Flag disposition_fails_5 = io.ends_episode() && disposition_test_5;
+    const Flag disposition_fails_5 = io.ends_episode() && disposition_test_2;
     if (any(disposition_fails_5)) {
       Real disposition_largest_4 = -infinity;
       HUNCH_UNROLL for (int person = 0; person < 3; ++person) {
-        disposition_largest_4 = max(disposition_largest_4, select(disposition_test_4(person),
+        disposition_largest_4 = max(disposition_largest_4, select(disposition_vanishes(person),
             value(disposition_after_total(person)), -infinity));
       }
       io.fail(43, disposition_fails_5, disposition_largest_4);
@@ -1285,8 +1286,8 @@ struct Observer : Program<Setup> {
 
     // 39: table circumstance(p: Person) -> Situation ~ dirichlet(psi_ext * pressures(p) + (1 - psi_ext) * point(0))
     // 40:     rate 0.1 retain 0.9 toward 0 outer
-    Array<Flag, 3> circumstance_test_2{};
-    Flag circumstance_test_3{};
+    Array<Flag, 3> circumstance_vanishes{};
+    Flag circumstance_test{};
     if (io.ends_episode()) {
       for (int person = 0; person < 3; ++person) {
         HUNCH_UNROLL for (int situation = 0; situation < 5; ++situation) {
@@ -1303,18 +1304,18 @@ struct Observer : Program<Setup> {
         circumstance_after_total(person) = running;
       }
       HUNCH_UNROLL for (int person = 0; person < 3; ++person) {
-        circumstance_test_2(person) = filter::vanishes(circumstance_after_total(person));
+        circumstance_vanishes(person) = filter::vanishes(circumstance_after_total(person));
       }
-      circumstance_test_3 = false;
+      circumstance_test = false;
       HUNCH_UNROLL for (int person = 0; person < 3; ++person) {
-        circumstance_test_3 = circumstance_test_3 || circumstance_test_2(person);
+        circumstance_test = circumstance_test || circumstance_vanishes(person);
       }
     }
-    const Flag circumstance_fails_5 = io.ends_episode() && circumstance_test_3;
+    const Flag circumstance_fails_5 = io.ends_episode() && circumstance_test;
     if (any(circumstance_fails_5)) {
       Real circumstance_largest_4 = -infinity;
       HUNCH_UNROLL for (int person = 0; person < 3; ++person) {
-        circumstance_largest_4 = max(circumstance_largest_4, select(circumstance_test_2(person),
+        circumstance_largest_4 = max(circumstance_largest_4, select(circumstance_vanishes(person),
             value(circumstance_after_total(person)), -infinity));
       }
       io.fail(48, circumstance_fails_5, circumstance_largest_4);
@@ -1323,12 +1324,12 @@ struct Observer : Program<Setup> {
     // 19: summary learning_rate = slope(predicted - prev(predicted), prev(implied - predicted))
     if constexpr (wants(for_summaries)) {
       learning_rate_spread = learning_rate_case;
-      learning_rate_covariation = select(digest.learning_rate_test,
+      learning_rate_covariation = select(digest.learning_rate_applies,
           learning_rate_covariation + learning_rate_difference_2 * (learning_rate_difference - learning_rate_sum_3),
           learning_rate_covariation);
-      learning_rate_mean_x = select(digest.learning_rate_test, learning_rate_sum_2, learning_rate_mean_x);
-      learning_rate_count = select(digest.learning_rate_test, learning_rate_sum, learning_rate_count);
-      learning_rate_mean_y = select(digest.learning_rate_test, learning_rate_sum_3, learning_rate_mean_y);
+      learning_rate_mean_x = select(digest.learning_rate_applies, learning_rate_sum_2, learning_rate_mean_x);
+      learning_rate_count = select(digest.learning_rate_applies, learning_rate_sum, learning_rate_count);
+      learning_rate_mean_y = select(digest.learning_rate_applies, learning_rate_sum_3, learning_rate_mean_y);
     }
 
     // Keep the belief for the next row.
@@ -1359,8 +1360,8 @@ struct Observer : Program<Setup> {
     if constexpr (wants(for_summaries)) {
       prev_predicted = predicted;
       prev_predicted_failed = learning_rate_fails;
-      prev_learning_rate = select(learning_rate_fails || digest.implied_test_3 || digest.implied_test_5, not_a_number,
-          digest.implied - learning_rate_entry);
+      prev_learning_rate = select(learning_rate_fails || digest.implied_applies || digest.implied_applies_2,
+          not_a_number, digest.implied - learning_rate_entry);
     }
 
     // 35: table prevalence -> Person ~ dirichlet([psi_split * psi_bad, 1 - psi_split, psi_split * (1 - psi_bad)])
@@ -1529,14 +1530,14 @@ struct Observer : Program<Setup> {
   void summarise(auto& io) {
     // 19: summary learning_rate = slope(predicted - prev(predicted), prev(implied - predicted))
     if constexpr (wants(for_summaries)) {
-      const Flag learning_rate_test_2 = learning_rate_spread <= 1e-26 * (learning_rate_count *
+      const Flag learning_rate_test = learning_rate_spread <= 1e-26 * (learning_rate_count *
           square(learning_rate_mean_x));
       const Real learning_rate = learning_rate_covariation / learning_rate_spread;
-      const Flag learning_rate_fails_4 = !learning_rate_test_2 && is_nan(learning_rate);
+      const Flag learning_rate_fails_4 = !learning_rate_test && is_nan(learning_rate);
       if (any(learning_rate_fails_4)) {
         io.fail(33, learning_rate_fails_4);
       }
-      io.summarise(0, select(learning_rate_test_2, not_a_number, learning_rate));
+      io.summarise(0, select(learning_rate_test, not_a_number, learning_rate));
     }
   }
 };
@@ -1614,7 +1615,7 @@ struct Simulator : Program<Setup> {
   Array<Tracked<0b10>, 11, 5, 11> kappa_weights_2;
   Array<Tracked<0b10>, 11, 5> kappa_total_2;
   Array<Tracked<0b10>, 11, 5, 11> kappa_ratio_3;
-  Array<bool, 11, 5> kappa_test_2;
+  Array<bool, 11, 5> kappa_is_finite;
   Const kappa_largest;
   bool kappa_fails_3;
   Array<Const, 11> p_harm_difference_2;
@@ -1622,7 +1623,7 @@ struct Simulator : Program<Setup> {
   Array<Tracked<0b111>, 3, 11> belief_over_situation;
   Array<Tracked<0b111>, 11> belief_intent_weights;
   Array<Tracked<0b111>, 11> rating_sum;
-  Array<Flag, 11> rating_test_3;
+  Array<Flag, 11> rating_test_2;
   Array<Tracked<0b111>, 11, 5> future;
   Array<Tracked<0b111>, 11, 5> from_here_on;
   Array<Tracked<0b111>, 11, 5> future_over_intent;
@@ -1649,20 +1650,20 @@ struct Simulator : Program<Setup> {
 
   // What each row's data comes to.
   struct Digest {
-    DataFlag agent_test;
+    DataFlag agent_missing;
     Data model_case;
     Data money;
-    DataFlag money_test;
-    DataFlag shocks_test;
+    DataFlag money_missing;
+    DataFlag shocks_missing;
     DataLevel shocks;
-    DataFlag harmful_test;
+    DataFlag harmful_missing;
     DataLevel harmful;
     Data harmful_entry;
     Data p_harm_difference;
     bool prev_intent_known;
     bool prev_situation_known;
     DataLevel rating;
-    DataFlag rating_test_2;
+    DataFlag rating_test;
     DataFlag drawn_rating_known;
   };
 
@@ -1682,20 +1683,20 @@ struct Simulator : Program<Setup> {
     for (int person = 0; person < 3; ++person) {
       disposition_product(person) = 2.0 * person_numbers(person);
     }
-    Array<bool, 3> disposition_test;
+    Array<bool, 3> disposition_is_finite;
     for (int person = 0; person < 3; ++person) {
-      disposition_test(person) = is_finite(disposition_product(person));
+      disposition_is_finite(person) = is_finite(disposition_product(person));
     }
     {
       bool running = false;
-      for (int person = 0; person < 3; ++person) running = running || !disposition_test(person);
+      for (int person = 0; person < 3; ++person) running = running || !disposition_is_finite(person);
       disposition_fails_3 = running;
     }
     if (disposition_fails_3) {
       {
         Const running = -infinity;
         for (int person = 0; person < 3; ++person) {
-          running = max(running, select(disposition_test(person), -infinity, person_numbers(person)));
+          running = max(running, select(disposition_is_finite(person), -infinity, person_numbers(person)));
         }
         disposition_largest_2 = running;
       }
@@ -1732,20 +1733,20 @@ struct Simulator : Program<Setup> {
 
     // 35: table prevalence -> Person ~ dirichlet([psi_split * psi_bad, 1 - psi_split, psi_split * (1 - psi_bad)])
     // 36:     rate 0.1 retain 0.75 toward 0
-    Array<bool, 3> prevalence_test;
+    Array<bool, 3> prevalence_applies;
     for (int person = 0; person < 3; ++person) {
-      prevalence_test(person) = 0.0 <= prevalence_prior(person) && prevalence_prior(person) < infinity;
+      prevalence_applies(person) = 0.0 <= prevalence_prior(person) && prevalence_prior(person) < infinity;
     }
     {
       bool running = false;
-      for (int person = 0; person < 3; ++person) running = running || !prevalence_test(person);
+      for (int person = 0; person < 3; ++person) running = running || !prevalence_applies(person);
       prevalence_fails = running;
     }
     if (prevalence_fails) {
       {
         Const running = -infinity;
         for (int person = 0; person < 3; ++person) {
-          running = max(running, select(prevalence_test(person), -infinity, prevalence_prior(person)));
+          running = max(running, select(prevalence_applies(person), -infinity, prevalence_prior(person)));
         }
         prevalence_largest = running;
       }
@@ -1822,22 +1823,22 @@ struct Simulator : Program<Setup> {
       }
       pressures_sum_2(person) = running;
     }
-    Array<bool, 3> pressures_test_3;
+    Array<bool, 3> pressures_vanishes;
     for (int person = 0; person < 3; ++person) {
-      pressures_test_3(person) = filter::vanishes(pressures_sum_2(person));
+      pressures_vanishes(person) = filter::vanishes(pressures_sum_2(person));
     }
 
     // 39: table circumstance(p: Person) -> Situation ~ dirichlet(psi_ext * pressures(p) + (1 - psi_ext) * point(0))
     {
       bool running = false;
-      for (int person = 0; person < 3; ++person) running = running || pressures_test_3(person);
+      for (int person = 0; person < 3; ++person) running = running || pressures_vanishes(person);
       circumstance_fails_4 = running;
     }
     if (circumstance_fails_4) {
       {
         Const running = -infinity;
         for (int person = 0; person < 3; ++person) {
-          running = max(running, select(pressures_test_3(person), pressures_sum_2(person), -infinity));
+          running = max(running, select(pressures_vanishes(person), pressures_sum_2(person), -infinity));
         }
         circumstance_largest_3 = running;
       }
@@ -1863,14 +1864,14 @@ struct Simulator : Program<Setup> {
     }
     for (int intent = 0; intent < 11; ++intent) {
       for (int situation_3 = 0; situation_3 < 5; ++situation_3) {
-        kappa_test_2(intent, situation_3) = is_finite(kappa_product_3(intent, situation_3));
+        kappa_is_finite(intent, situation_3) = is_finite(kappa_product_3(intent, situation_3));
       }
     }
     {
       bool running = false;
       for (int intent = 0; intent < 11; ++intent) {
         for (int situation_3 = 0; situation_3 < 5; ++situation_3) {
-          running = running || !kappa_test_2(intent, situation_3);
+          running = running || !kappa_is_finite(intent, situation_3);
         }
       }
       kappa_fails_3 = running;
@@ -1880,7 +1881,7 @@ struct Simulator : Program<Setup> {
         Const running = -infinity;
         for (int intent = 0; intent < 11; ++intent) {
           for (int situation_3 = 0; situation_3 < 5; ++situation_3) {
-            running = max(running, select(kappa_test_2(intent, situation_3), -infinity, kappa_sum_2(intent,
+            running = max(running, select(kappa_is_finite(intent, situation_3), -infinity, kappa_sum_2(intent,
                 situation_3)));
           }
         }
@@ -1953,18 +1954,18 @@ struct Simulator : Program<Setup> {
     for (int person = 0; person < 3; ++person) {
       disposition_case(person) = select(person == 1, sd_int, 0.1);
     }
-    Array<Flag, 3> disposition_test_2;
+    Array<Flag, 3> disposition_test;
     for (int person = 0; person < 3; ++person) {
-      disposition_test_2(person) = 0.0 <= disposition_case(person);
+      disposition_test(person) = 0.0 <= disposition_case(person);
     }
     Flag disposition_fails_4 = false;
     for (int person = 0; person < 3; ++person) {
-      disposition_fails_4 = disposition_fails_4 || !disposition_test_2(person);
+      disposition_fails_4 = disposition_fails_4 || !disposition_test(person);
     }
     if (any(disposition_fails_4)) {
       Real disposition_largest_3 = -infinity;
       for (int person = 0; person < 3; ++person) {
-        disposition_largest_3 = max(disposition_largest_3, select(disposition_test_2(person), -infinity,
+        disposition_largest_3 = max(disposition_largest_3, select(disposition_test(person), -infinity,
             value(disposition_case(person))));
       }
       io.fail(5, disposition_fails_4, disposition_largest_3);
@@ -1993,24 +1994,24 @@ struct Simulator : Program<Setup> {
         disposition_prior(person, kappa_2) = disposition_weights(person, kappa_2) / disposition_total(person);
       }
     }
-    Array<Flag, 3, 11> disposition_test_3;
+    Array<Flag, 3, 11> disposition_applies;
     for (int person = 0; person < 3; ++person) {
       for (int kappa_2 = 0; kappa_2 < 11; ++kappa_2) {
-        disposition_test_3(person, kappa_2) = 0.0 <= disposition_prior(person, kappa_2) && disposition_prior(person,
+        disposition_applies(person, kappa_2) = 0.0 <= disposition_prior(person, kappa_2) && disposition_prior(person,
             kappa_2) < infinity;
       }
     }
     Flag disposition_fails = false;
     for (int person = 0; person < 3; ++person) {
       for (int kappa_2 = 0; kappa_2 < 11; ++kappa_2) {
-        disposition_fails = disposition_fails || !disposition_test_3(person, kappa_2);
+        disposition_fails = disposition_fails || !disposition_applies(person, kappa_2);
       }
     }
     if (any(disposition_fails)) {
       Real disposition_largest = -infinity;
       for (int person = 0; person < 3; ++person) {
         for (int kappa_2 = 0; kappa_2 < 11; ++kappa_2) {
-          disposition_largest = max(disposition_largest, select(disposition_test_3(person, kappa_2), -infinity,
+          disposition_largest = max(disposition_largest, select(disposition_applies(person, kappa_2), -infinity,
               value(disposition_prior(person, kappa_2))));
         }
       }
@@ -2065,24 +2066,24 @@ struct Simulator : Program<Setup> {
             circumstance_product(situation));
       }
     }
-    Array<Flag, 3, 5> circumstance_test;
+    Array<Flag, 3, 5> circumstance_applies;
     for (int person = 0; person < 3; ++person) {
       for (int situation = 0; situation < 5; ++situation) {
-        circumstance_test(person, situation) = 0.0 <= circumstance_prior(person,
+        circumstance_applies(person, situation) = 0.0 <= circumstance_prior(person,
             situation) && circumstance_prior(person, situation) < infinity;
       }
     }
     Flag circumstance_fails = false;
     for (int person = 0; person < 3; ++person) {
       for (int situation = 0; situation < 5; ++situation) {
-        circumstance_fails = circumstance_fails || !circumstance_test(person, situation);
+        circumstance_fails = circumstance_fails || !circumstance_applies(person, situation);
       }
     }
     if (any(circumstance_fails)) {
       Real circumstance_largest = -infinity;
       for (int person = 0; person < 3; ++person) {
         for (int situation = 0; situation < 5; ++situation) {
-          circumstance_largest = max(circumstance_largest, select(circumstance_test(person, situation), -infinity,
+          circumstance_largest = max(circumstance_largest, select(circumstance_applies(person, situation), -infinity,
               value(circumstance_prior(person, situation))));
         }
       }
@@ -2165,17 +2166,17 @@ struct Simulator : Program<Setup> {
   void digest_row(auto& io, Digest& digest) {
     // 7: input agent : Agent
     const Data agent_cell = io.cell(0);
-    digest.agent_test = is_nan(agent_cell);
+    digest.agent_missing = is_nan(agent_cell);
     const DataLevel agent = as_level(agent_cell);
-    digest.model_case = select(digest.agent_test, not_a_number, number(agent));
+    digest.model_case = select(digest.agent_missing, not_a_number, number(agent));
 
     // 8: input money : real ~ uniform(0, 20)
     digest.money = io.cell(1);
-    digest.money_test = is_nan(digest.money);
+    digest.money_missing = is_nan(digest.money);
 
     // 9: input shocks : 1..20 ~ uniform
     const Data shocks_cell = io.cell(2);
-    digest.shocks_test = is_nan(shocks_cell);
+    digest.shocks_missing = is_nan(shocks_cell);
     digest.shocks = as_level(shocks_cell);
 
     // 44: state intent : Kappa start disposition(person) step walk(prev(intent), 0.001)
@@ -2194,16 +2195,16 @@ struct Simulator : Program<Setup> {
 
     // 10: input harmful : bool ~ bernoulli(p_harm(agent))
     const Data harmful_cell = io.cell(3);
-    digest.harmful_test = is_nan(harmful_cell);
+    digest.harmful_missing = is_nan(harmful_cell);
     digest.harmful = as_level(harmful_cell);
 
     // 11: input rating : Kappa
     const Data rating_cell = io.cell(4);
-    const DataFlag rating_test = is_nan(rating_cell);
+    const DataFlag rating_missing = is_nan(rating_cell);
 
     // 49: response rating ~ 0.99 * belief(intent) + 0.01 * uniform
-    digest.rating_test_2 = !io.has_column(4) || !rating_test;
-    digest.drawn_rating_known = digest.rating_test_2 || !rating_test;
+    digest.rating_test = !io.has_column(4) || !rating_missing;
+    digest.drawn_rating_known = digest.rating_test || !rating_missing;
 
     // 11: input rating : Kappa
     if (any(digest.drawn_rating_known)) {
@@ -2333,13 +2334,13 @@ struct Simulator : Program<Setup> {
     io.write(0, digest.model_case);
 
     // 8: input money : real ~ uniform(0, 20)
-    const DataFlag drawn_money_known = io.comes_from(1, Origin::task) || !digest.money_test;
+    const DataFlag drawn_money_known = io.comes_from(1, Origin::task) || !digest.money_missing;
     const Real money_entry = io.uniform(3, 0);
     const Real drawn_money = io.comes_from(1, Origin::task) ? Real(20.0 * money_entry) : Real(digest.money);
     io.write(1, select(drawn_money_known, drawn_money, not_a_number));
 
     // 9: input shocks : 1..20 ~ uniform
-    const DataFlag drawn_shocks_known = io.comes_from(2, Origin::task) || !digest.shocks_test;
+    const DataFlag drawn_shocks_known = io.comes_from(2, Origin::task) || !digest.shocks_missing;
     Level shocks_level{};
     if (io.comes_from(2, Origin::task)) {
       const Real shocks_entry = io.uniform(6, 0);
@@ -2420,44 +2421,44 @@ struct Simulator : Program<Setup> {
     }
 
     // 15: let p_harm(k: real) = sigmoid(100 * ((1 - k) * money - k * shocks))
-    DataFlag p_harm_test_2{};
+    DataFlag p_harm_applies_2{};
     if (!io.comes_from(3, Origin::model)) {
       if (io.comes_from(3, Origin::task)) {
-        DataFlag p_harm_test{};
+        DataFlag p_harm_applies{};
         if (any(drawn_money_known)) {
-          p_harm_test = !digest.agent_test && drawn_shocks_known;
+          p_harm_applies = !digest.agent_missing && drawn_shocks_known;
         }
-        p_harm_test_2 = !digest.agent_test && drawn_money_known && p_harm_test;
+        p_harm_applies_2 = !digest.agent_missing && drawn_money_known && p_harm_applies;
       }
     }
     const Real p_harm_sum = 1.0 + number(drawn_shocks);
     Real p_harm_product{};
     if (!io.comes_from(3, Origin::model)) {
-      Flag harmful_test_2{};
+      Flag harmful_is_nan{};
       if (io.comes_from(3, Origin::task)) {
         p_harm_product = 100.0 * (digest.p_harm_difference * drawn_money - digest.harmful_entry * p_harm_sum);
 
         // 10: input harmful : bool ~ bernoulli(p_harm(agent))
         if (any(drawn_shocks_known)) {
           if (any(drawn_money_known)) {
-            harmful_test_2 = is_nan(p_harm_product);
+            harmful_is_nan = is_nan(p_harm_product);
           }
         }
       }
       const Flag harmful_fails_2 = !io.comes_from(3, Origin::model) && (io.comes_from(3,
-          Origin::task) && (p_harm_test_2 && harmful_test_2));
+          Origin::task) && (p_harm_applies_2 && harmful_is_nan));
       if (any(harmful_fails_2)) {
         io.fail(54, harmful_fails_2);
       }
     }
 
     // 15: let p_harm(k: real) = sigmoid(100 * ((1 - k) * money - k * shocks))
-    const DataFlag p_harm_test_3 = drawn_money_known && drawn_shocks_known;
+    const DataFlag p_harm_applies_3 = drawn_money_known && drawn_shocks_known;
 
     // 10: input harmful : bool ~ bernoulli(p_harm(agent))
-    DataFlag harmful_test_5{};
+    DataFlag harmful_applies_2{};
     if (io.comes_from(3, Origin::model)) {
-      harmful_test_5 = !p_harm_test_3 && io.time() <= 0.0;
+      harmful_applies_2 = !p_harm_applies_3 && io.time() <= 0.0;
     }
 
     // 46: state kappa : Kappa ~ gaussian(intent + 0.15 * situation, sd_obs)
@@ -2487,27 +2488,28 @@ struct Simulator : Program<Setup> {
     // 10: input harmful : bool ~ bernoulli(p_harm(agent))
     Real p_harm_product_2{};
     if (io.comes_from(3, Origin::model)) {
-      Flag harmful_test_4{};
-      if (!all(harmful_test_5)) {
+      Flag harmful_applies{};
+      if (!all(harmful_applies_2)) {
         const Real harmful_entry_3 = kappa_numbers(true_kappa);
 
         // 15: let p_harm(k: real) = sigmoid(100 * ((1 - k) * money - k * shocks))
         p_harm_product_2 = 100.0 * ((1.0 - harmful_entry_3) * drawn_money - harmful_entry_3 * p_harm_sum);
 
         // 10: input harmful : bool ~ bernoulli(p_harm(agent))
-        Flag harmful_test_3{};
-        if (any(p_harm_test_3)) {
-          harmful_test_3 = is_nan(p_harm_product_2);
+        Flag harmful_is_nan_2{};
+        if (any(p_harm_applies_3)) {
+          harmful_is_nan_2 = is_nan(p_harm_product_2);
         }
-        harmful_test_4 = p_harm_test_3 && harmful_test_3;
+        harmful_applies = p_harm_applies_3 && harmful_is_nan_2;
       }
-      const Flag harmful_fails = io.comes_from(3, Origin::model) && (!harmful_test_5 && harmful_test_4);
+      const Flag harmful_fails = io.comes_from(3, Origin::model) && (!harmful_applies_2 && harmful_applies);
       if (any(harmful_fails)) {
         io.fail(57, harmful_fails);
       }
     }
-    const DataFlag drawn_harmful_known = io.comes_from(3, Origin::model) ? DataFlag(harmful_test_5 || p_harm_test_3) :
-        DataFlag(io.comes_from(3, Origin::task) ? p_harm_test_2 : DataFlag(!digest.harmful_test));
+    const DataFlag drawn_harmful_known = io.comes_from(3, Origin::model) ? DataFlag(harmful_applies_2 ||
+        p_harm_applies_3) : DataFlag(io.comes_from(3, Origin::task) ? p_harm_applies_2 :
+        DataFlag(!digest.harmful_missing));
     Level drawn_harmful{};
     if (any(drawn_harmful_known)) {
       Level harmful_level_2{};
@@ -2515,7 +2517,7 @@ struct Simulator : Program<Setup> {
       if (io.comes_from(3, Origin::model)) {
         const Real harmful_entry_4 = io.uniform(10, 0);
         harmful_level_3 = pick<2>(harmful_entry_4, [&]([[maybe_unused]] int j) { return 1.0; });
-        if (!all(harmful_test_5)) {
+        if (!all(harmful_applies_2)) {
           Array<Real, 2> harmful_sigmoid_2;
           HUNCH_UNROLL for (int j = 0; j < 2; ++j) {
             harmful_sigmoid_2(j) = sigmoid((2.0 * number(j) - 1.0) * p_harm_product_2);
@@ -2534,44 +2536,44 @@ struct Simulator : Program<Setup> {
           harmful_level = pick<2>(harmful_entry_2, [&]([[maybe_unused]] int j) { return harmful_sigmoid(j); });
         }
       }
-      drawn_harmful = io.comes_from(3, Origin::model) ? Level(select(harmful_test_5, harmful_level_3,
+      drawn_harmful = io.comes_from(3, Origin::model) ? Level(select(harmful_applies_2, harmful_level_3,
           harmful_level_2)) : Level(select(io.comes_from(3, Origin::task), harmful_level, digest.harmful));
     }
     io.write(3, select(drawn_harmful_known, number(drawn_harmful), not_a_number));
 
     // 48: observe harmful ~ bernoulli(p_harm(kappa))
-    Flag harmful_test_6{};
+    Flag harmful_is_nan_3{};
     if (any(drawn_harmful_known)) {
-      harmful_test_6 = is_nan(drawn_harmful);
+      harmful_is_nan_3 = is_nan(drawn_harmful);
     }
-    const Flag harmful_fails_3 = drawn_harmful_known && harmful_test_6;
+    const Flag harmful_fails_3 = drawn_harmful_known && harmful_is_nan_3;
     if (any(harmful_fails_3)) {
       io.fail(58, harmful_fails_3);
     }
 
     // 15: let p_harm(k: real) = sigmoid(100 * ((1 - k) * money - k * shocks))
-    Flag harmful_test_8{};
+    Flag harmful_applies_3{};
     if (any(drawn_harmful_known)) {
-      Flag harmful_test_7{};
-      if (any(p_harm_test_3)) {
+      Flag harmful_test{};
+      if (any(p_harm_applies_3)) {
         HUNCH_UNROLL for (int kappa_3 = 0; kappa_3 < 11; ++kappa_3) {
           p_harm_product_3(kappa_3) = 100.0 * (p_harm_difference_2(kappa_3) * drawn_money - kappa_numbers(kappa_3) *
               p_harm_sum);
         }
 
         // 48: observe harmful ~ bernoulli(p_harm(kappa))
-        harmful_test_7 = false;
+        harmful_test = false;
         HUNCH_UNROLL for (int kappa_3 = 0; kappa_3 < 11; ++kappa_3) {
-          harmful_test_7 = harmful_test_7 || is_nan(p_harm_product_3(kappa_3));
+          harmful_test = harmful_test || is_nan(p_harm_product_3(kappa_3));
         }
       }
-      harmful_test_8 = p_harm_test_3 && harmful_test_7;
+      harmful_applies_3 = p_harm_applies_3 && harmful_test;
     }
-    const Flag harmful_fails_4 = drawn_harmful_known && harmful_test_8;
+    const Flag harmful_fails_4 = drawn_harmful_known && harmful_applies_3;
     if (any(harmful_fails_4)) {
       io.fail(57, harmful_fails_4);
     }
-    const DataFlag harmful_seen = drawn_harmful_known && p_harm_test_3;
+    const DataFlag harmful_seen = drawn_harmful_known && p_harm_applies_3;
     Array<Real, 11> harmful_likelihood;
     for (int kappa_3 = 0; kappa_3 < 11; ++kappa_3) {
       harmful_likelihood(kappa_3) = select(harmful_seen, sigmoid((2.0 * number(drawn_harmful) - 1.0) *
@@ -2640,46 +2642,46 @@ struct Simulator : Program<Setup> {
     if (any(rating_fails)) {
       io.fail(23, rating_fails);
     }
-    Flag rating_test_4{};
-    if (any(digest.rating_test_2)) {
+    Flag rating_test_3{};
+    if (any(digest.rating_test)) {
       for (int kappa = 0; kappa < 11; ++kappa) {
         rating_sum(kappa) = mul_add(0.99, belief_intent_weights(kappa) / evidence, 0.0009090909090909091);
       }
       HUNCH_UNROLL for (int kappa = 0; kappa < 11; ++kappa) {
-        rating_test_3(kappa) = value(rating_sum(kappa)) < 0.0;
+        rating_test_2(kappa) = value(rating_sum(kappa)) < 0.0;
       }
-      rating_test_4 = false;
+      rating_test_3 = false;
       HUNCH_UNROLL for (int kappa = 0; kappa < 11; ++kappa) {
-        rating_test_4 = rating_test_4 || rating_test_3(kappa);
+        rating_test_3 = rating_test_3 || rating_test_2(kappa);
       }
     }
-    const Flag rating_fails_2 = digest.rating_test_2 && rating_test_4;
+    const Flag rating_fails_2 = digest.rating_test && rating_test_3;
     if (any(rating_fails_2)) {
       Real rating_largest = -infinity;
       HUNCH_UNROLL for (int kappa = 0; kappa < 11; ++kappa) {
-        rating_largest = max(rating_largest, select(rating_test_3(kappa), value(rating_sum(kappa)), -infinity));
+        rating_largest = max(rating_largest, select(rating_test_2(kappa), value(rating_sum(kappa)), -infinity));
       }
       io.fail(24, rating_fails_2, rating_largest);
     }
     Real rating_sum_2{};
-    if (any(digest.rating_test_2)) {
+    if (any(digest.rating_test)) {
       rating_sum_2 = -0.0;
       HUNCH_UNROLL for (int kappa = 0; kappa < 11; ++kappa) {
         rating_sum_2 = rating_sum_2 + value(rating_sum(kappa));
       }
     }
-    const Flag rating_fails_3 = digest.rating_test_2 && !(abs(rating_sum_2 - 1.0) <= 1e-06);
+    const Flag rating_fails_3 = digest.rating_test && !(abs(rating_sum_2 - 1.0) <= 1e-06);
     if (any(rating_fails_3)) {
       io.fail(25, rating_fails_3, rating_sum_2);
     }
     Level drawn_rating{};
     if (any(digest.drawn_rating_known)) {
       Level rating_level{};
-      if (any(digest.rating_test_2)) {
+      if (any(digest.rating_test)) {
         const Real rating_entry = io.uniform(14, 0);
         rating_level = pick<11>(rating_entry, [&]([[maybe_unused]] int kappa) { return rating_sum(kappa); });
       }
-      drawn_rating = select(digest.rating_test_2, rating_level, digest.rating);
+      drawn_rating = select(digest.rating_test, rating_level, digest.rating);
     }
 
     // 11: input rating : Kappa
@@ -2787,8 +2789,8 @@ struct Simulator : Program<Setup> {
     }
 
     // Once the episode is complete, go back over its rows.
-    Array<Flag, 3> disposition_test_4{};
-    Flag disposition_test_5{};
+    Array<Flag, 3> disposition_vanishes{};
+    Flag disposition_test_2{};
     if (io.ends_episode()) {
       io.sweep_back();
 
@@ -2808,18 +2810,18 @@ struct Simulator : Program<Setup> {
         disposition_after_total(person) = running;
       }
       HUNCH_UNROLL for (int person = 0; person < 3; ++person) {
-        disposition_test_4(person) = filter::vanishes(disposition_after_total(person));
+        disposition_vanishes(person) = filter::vanishes(disposition_after_total(person));
       }
-      disposition_test_5 = false;
+      disposition_test_2 = false;
       HUNCH_UNROLL for (int person = 0; person < 3; ++person) {
-        disposition_test_5 = disposition_test_5 || disposition_test_4(person);
+        disposition_test_2 = disposition_test_2 || disposition_vanishes(person);
       }
     }
-    const Flag disposition_fails_5 = io.ends_episode() && disposition_test_5;
+    const Flag disposition_fails_5 = io.ends_episode() && disposition_test_2;
     if (any(disposition_fails_5)) {
       Real disposition_largest_4 = -infinity;
       HUNCH_UNROLL for (int person = 0; person < 3; ++person) {
-        disposition_largest_4 = max(disposition_largest_4, select(disposition_test_4(person),
+        disposition_largest_4 = max(disposition_largest_4, select(disposition_vanishes(person),
             value(disposition_after_total(person)), -infinity));
       }
       io.fail(43, disposition_fails_5, disposition_largest_4);
@@ -2848,8 +2850,8 @@ struct Simulator : Program<Setup> {
 
     // 39: table circumstance(p: Person) -> Situation ~ dirichlet(psi_ext * pressures(p) + (1 - psi_ext) * point(0))
     // 40:     rate 0.1 retain 0.9 toward 0 outer
-    Array<Flag, 3> circumstance_test_2{};
-    Flag circumstance_test_3{};
+    Array<Flag, 3> circumstance_vanishes{};
+    Flag circumstance_test{};
     if (io.ends_episode()) {
       for (int person = 0; person < 3; ++person) {
         HUNCH_UNROLL for (int situation = 0; situation < 5; ++situation) {
@@ -2866,18 +2868,18 @@ struct Simulator : Program<Setup> {
         circumstance_after_total(person) = running;
       }
       HUNCH_UNROLL for (int person = 0; person < 3; ++person) {
-        circumstance_test_2(person) = filter::vanishes(circumstance_after_total(person));
+        circumstance_vanishes(person) = filter::vanishes(circumstance_after_total(person));
       }
-      circumstance_test_3 = false;
+      circumstance_test = false;
       HUNCH_UNROLL for (int person = 0; person < 3; ++person) {
-        circumstance_test_3 = circumstance_test_3 || circumstance_test_2(person);
+        circumstance_test = circumstance_test || circumstance_vanishes(person);
       }
     }
-    const Flag circumstance_fails_5 = io.ends_episode() && circumstance_test_3;
+    const Flag circumstance_fails_5 = io.ends_episode() && circumstance_test;
     if (any(circumstance_fails_5)) {
       Real circumstance_largest_4 = -infinity;
       HUNCH_UNROLL for (int person = 0; person < 3; ++person) {
-        circumstance_largest_4 = max(circumstance_largest_4, select(circumstance_test_2(person),
+        circumstance_largest_4 = max(circumstance_largest_4, select(circumstance_vanishes(person),
             value(circumstance_after_total(person)), -infinity));
       }
       io.fail(48, circumstance_fails_5, circumstance_largest_4);

@@ -24,10 +24,10 @@ struct Observer : Program<Setup> {
 
   // What each row's data comes to.
   struct Digest {
-    DataFlag choice_test;
+    DataFlag choice_missing;
     DataLevel choice;
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), DataFlag> choice_scored;
-    Only<wants(for_loglik | for_gradient | for_summaries), Data> choice_entry;
+    Only<wants(for_responses), DataFlag> choice_scored;
+    Only<wants(for_scores), Data> choice_entry;
     DataFlag right_better_seen;
     Data right_better_case;
   };
@@ -37,7 +37,7 @@ struct Observer : Program<Setup> {
   // Once for each set of parameters.
   void prepare(auto& io) {
     // 8: param beta in [0, 20] = 1
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       beta = variable<Tracked<0b1>>(io, 0);
     }
 
@@ -49,20 +49,20 @@ struct Observer : Program<Setup> {
   void digest_row(auto& io, Digest& digest) {
     // 5: input choice : Arm
     const Data choice_cell = io.cell(1);
-    digest.choice_test = is_nan(choice_cell);
+    digest.choice_missing = is_nan(choice_cell);
 
     // 30: response choice ~ bernoulli(sigmoid(beta * (2 * forecast(right_better)[true] - 1)))
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
-      digest.choice_scored = !digest.choice_test && !io.held_out();
+    if constexpr (wants(for_responses)) {
+      digest.choice_scored = !digest.choice_missing && !io.held_out();
     }
 
     // 5: input choice : Arm
-    if (!all(digest.choice_test)) {
+    if (!all(digest.choice_missing)) {
       digest.choice = as_level(choice_cell);
     }
 
     // 30: response choice ~ bernoulli(sigmoid(beta * (2 * forecast(right_better)[true] - 1)))
-    if constexpr (wants(for_loglik | for_gradient | for_summaries)) {
+    if constexpr (wants(for_scores)) {
       if (any(digest.choice_scored)) {
         digest.choice_entry = 2.0 * number(digest.choice) - 1.0;
       }
@@ -70,12 +70,12 @@ struct Observer : Program<Setup> {
 
     // 6: input outcome : {loss: -1, win: 1} ~ bernoulli(if choice == correct then 0.8 else 0.2)
     Data outcome_cell{};
-    if (!all(digest.choice_test)) {
+    if (!all(digest.choice_missing)) {
       outcome_cell = io.cell(2);
     }
 
     // 26: let right_better = (choice == right) == (outcome == win)
-    digest.right_better_seen = !digest.choice_test && !is_nan(outcome_cell);
+    digest.right_better_seen = !digest.choice_missing && !is_nan(outcome_cell);
 
     // 6: input outcome : {loss: -1, win: 1} ~ bernoulli(if choice == correct then 0.8 else 0.2)
     if (any(digest.right_better_seen)) {
@@ -95,36 +95,36 @@ struct Observer : Program<Setup> {
     if (io.starts_sequence()) prev_tendency_mean = 0.0;
 
     // 30: response choice ~ bernoulli(sigmoid(beta * (2 * forecast(right_better)[true] - 1)))
-    Flag choice_test_2{};
-    if (!all(digest.choice_test)) {
-      choice_test_2 = is_nan(prev_tendency_mean);
+    Flag choice_is_nan{};
+    if (!all(digest.choice_missing)) {
+      choice_is_nan = is_nan(prev_tendency_mean);
     }
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
-      const Flag choice_fails = digest.choice_scored && choice_test_2;
+    if constexpr (wants(for_responses)) {
+      const Flag choice_fails = digest.choice_scored && choice_is_nan;
       if (any(choice_fails)) {
         io.fail(3, choice_fails);
       }
     }
     Tracked<0b10> right_better_forecast{};
-    if (wants(for_summaries | for_readouts | for_predictions) || !all(digest.choice_test)) {
+    if (wants(for_summaries | for_readouts | for_predictions) || !all(digest.choice_missing)) {
       if (wants(for_summaries | for_readouts | for_predictions) || any(digest.choice_scored) ||
           any(digest.right_better_seen)) {
         right_better_forecast = sigmoid(prev_tendency_mean);
       }
     }
     Tracked<0b11> choice_product{};
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       choice_product = beta * (2.0 * right_better_forecast - 1.0);
-      Flag choice_test_3{};
+      Flag choice_is_nan_2{};
       if (any(digest.choice_scored)) {
-        choice_test_3 = is_nan(choice_product);
+        choice_is_nan_2 = is_nan(choice_product);
       }
-      const Flag choice_fails_2 = digest.choice_scored && choice_test_3;
+      const Flag choice_fails_2 = digest.choice_scored && choice_is_nan_2;
       if (any(choice_fails_2)) {
         io.fail(4, choice_fails_2);
       }
     }
-    if constexpr (wants(for_loglik | for_gradient | for_summaries)) {
+    if constexpr (wants(for_scores)) {
       if (any(digest.choice_scored)) {
         io.score.add_logistic(digest.choice_scored, digest.choice_entry * choice_product);
       }
@@ -150,7 +150,7 @@ struct Observer : Program<Setup> {
     }
 
     // 29: observe right_better ~ bernoulli(sigmoid(tendency))
-    const Flag right_better_fails = digest.right_better_seen && choice_test_2;
+    const Flag right_better_fails = digest.right_better_seen && choice_is_nan;
     if (any(right_better_fails)) {
       io.fail(3, right_better_fails);
     }
@@ -177,9 +177,9 @@ struct Observer : Program<Setup> {
     // 28: state tendency : real start normal(0, 1) step diffuse(volatility + omega)
     const Tracked<0b10> tendency_shrinkage = 1.0 + tendency_forecast_variance * select(digest.right_better_seen,
         right_better_product, 0.0);
-    const Flag tendency_test = 0.0 < tendency_shrinkage && tendency_shrinkage < infinity;
-    if (!all(tendency_test)) {
-      io.fail(12, !tendency_test, value(tendency_shrinkage) / value(tendency_forecast_variance));
+    const Flag tendency_applies = 0.0 < tendency_shrinkage && tendency_shrinkage < infinity;
+    if (!all(tendency_applies)) {
+      io.fail(12, !tendency_applies, value(tendency_shrinkage) / value(tendency_forecast_variance));
     }
 
     // 27: state volatility : real start normal(1, 1) step diffuse(-6)
@@ -216,9 +216,9 @@ struct Observer : Program<Setup> {
     // 27: state volatility : real start normal(1, 1) step diffuse(-6)
     const Tracked<0b10> volatility_shrinkage = 1.0 + volatility_forecast_variance * select(digest.right_better_seen,
         tendency_product_2, 0.0);
-    const Flag volatility_test = 0.0 < volatility_shrinkage && volatility_shrinkage < infinity;
-    if (!all(volatility_test)) {
-      io.fail(13, !volatility_test, value(volatility_shrinkage) / value(volatility_forecast_variance));
+    const Flag volatility_applies = 0.0 < volatility_shrinkage && volatility_shrinkage < infinity;
+    if (!all(volatility_applies)) {
+      io.fail(13, !volatility_applies, value(volatility_shrinkage) / value(volatility_forecast_variance));
     }
     const Tracked<0b10> volatility_variance = volatility_forecast_variance / volatility_shrinkage;
 
@@ -264,11 +264,11 @@ struct Simulator : Program<Setup> {
     DataLevel correct;
     Data model_case;
     DataLevel choice;
-    DataFlag choice_test_2;
+    DataFlag choice_test;
     DataFlag drawn_choice_known;
-    DataFlag outcome_test;
+    DataFlag outcome_missing;
     DataLevel outcome;
-    DataFlag outcome_test_3;
+    DataFlag outcome_applies;
   };
 
   struct Tape {};
@@ -286,25 +286,25 @@ struct Simulator : Program<Setup> {
   void digest_row(auto& io, Digest& digest) {
     // 4: input correct : Arm
     const Data correct_cell = io.cell(0);
-    const DataFlag correct_test = is_nan(correct_cell);
+    const DataFlag correct_missing = is_nan(correct_cell);
     digest.correct = as_level(correct_cell);
-    digest.model_case = select(correct_test, not_a_number, number(digest.correct));
+    digest.model_case = select(correct_missing, not_a_number, number(digest.correct));
 
     // 5: input choice : Arm
     const Data choice_cell = io.cell(1);
-    const DataFlag choice_test = is_nan(choice_cell);
+    const DataFlag choice_missing = is_nan(choice_cell);
 
     // 30: response choice ~ bernoulli(sigmoid(beta * (2 * forecast(right_better)[true] - 1)))
-    digest.choice_test_2 = !io.has_column(1) || !choice_test;
-    digest.drawn_choice_known = digest.choice_test_2 || !choice_test;
+    digest.choice_test = !io.has_column(1) || !choice_missing;
+    digest.drawn_choice_known = digest.choice_test || !choice_missing;
 
     // 5: input choice : Arm
     digest.choice = as_level(choice_cell);
 
     // 6: input outcome : {loss: -1, win: 1} ~ bernoulli(if choice == correct then 0.8 else 0.2)
-    digest.outcome_test_3 = digest.drawn_choice_known && !correct_test;
+    digest.outcome_applies = digest.drawn_choice_known && !correct_missing;
     const Data outcome_cell = io.cell(2);
-    digest.outcome_test = is_nan(outcome_cell);
+    digest.outcome_missing = is_nan(outcome_cell);
     digest.outcome = as_level(outcome_cell);
   }
 
@@ -317,24 +317,24 @@ struct Simulator : Program<Setup> {
     if (io.starts_sequence()) prev_tendency_mean = 0.0;
 
     // 30: response choice ~ bernoulli(sigmoid(beta * (2 * forecast(right_better)[true] - 1)))
-    const Flag choice_test_3 = is_nan(prev_tendency_mean);
-    const Flag choice_fails = digest.choice_test_2 && choice_test_3;
+    const Flag choice_is_nan = is_nan(prev_tendency_mean);
+    const Flag choice_fails = digest.choice_test && choice_is_nan;
     if (any(choice_fails)) {
       io.fail(3, choice_fails);
     }
     const Tracked<0b10> right_better_forecast = sigmoid(prev_tendency_mean);
     Tracked<0b11> choice_product{};
-    Flag choice_test_4{};
-    if (any(digest.choice_test_2)) {
+    Flag choice_is_nan_2{};
+    if (any(digest.choice_test)) {
       choice_product = beta * (2.0 * right_better_forecast - 1.0);
-      choice_test_4 = is_nan(choice_product);
+      choice_is_nan_2 = is_nan(choice_product);
     }
-    const Flag choice_fails_2 = digest.choice_test_2 && choice_test_4;
+    const Flag choice_fails_2 = digest.choice_test && choice_is_nan_2;
     if (any(choice_fails_2)) {
       io.fail(4, choice_fails_2);
     }
     Level choice_level{};
-    if (any(digest.choice_test_2)) {
+    if (any(digest.choice_test)) {
       Array<Tracked<0b11>, 2> choice_sigmoid;
       for (int arm = 0; arm < 2; ++arm) {
         choice_sigmoid(arm) = sigmoid((2.0 * number(arm) - 1.0) * choice_product);
@@ -342,31 +342,31 @@ struct Simulator : Program<Setup> {
       const Real choice_entry = io.uniform(5, 0);
       choice_level = pick<2>(choice_entry, [&]([[maybe_unused]] int arm) { return choice_sigmoid(arm); });
     }
-    const Level drawn_choice = select(digest.choice_test_2, choice_level, digest.choice);
+    const Level drawn_choice = select(digest.choice_test, choice_level, digest.choice);
 
     // 5: input choice : Arm
     io.write(1, select(digest.drawn_choice_known, number(drawn_choice), not_a_number));
 
     // 6: input outcome : {loss: -1, win: 1} ~ bernoulli(if choice == correct then 0.8 else 0.2)
-    Flag outcome_test_4{};
+    Flag outcome_is_nan{};
     if (any(digest.drawn_choice_known)) {
-      outcome_test_4 = is_nan(drawn_choice);
+      outcome_is_nan = is_nan(drawn_choice);
     }
     if (io.comes_from(2, Origin::task)) {
-      const Flag outcome_fails = io.comes_from(2, Origin::task) && (digest.outcome_test_3 && outcome_test_4);
+      const Flag outcome_fails = io.comes_from(2, Origin::task) && (digest.outcome_applies && outcome_is_nan);
       if (any(outcome_fails)) {
         io.fail(14, outcome_fails);
       }
     }
-    const DataFlag drawn_outcome_known = io.comes_from(2, Origin::task) ? digest.outcome_test_3 :
-        DataFlag(!digest.outcome_test);
+    const DataFlag drawn_outcome_known = io.comes_from(2, Origin::task) ? digest.outcome_applies :
+        DataFlag(!digest.outcome_missing);
     Level drawn_outcome{};
     if (any(drawn_outcome_known)) {
       Level outcome_level{};
       if (io.comes_from(2, Origin::task)) {
-        const Flag outcome_test_2 = drawn_choice == digest.correct;
-        const Real outcome_case = select(outcome_test_2, 0.8, 0.2);
-        const Real outcome_case_2 = select(outcome_test_2, 0.19999999999999996, 0.8);
+        const Flag outcome_test = drawn_choice == digest.correct;
+        const Real outcome_case = select(outcome_test, 0.8, 0.2);
+        const Real outcome_case_2 = select(outcome_test, 0.19999999999999996, 0.8);
         Array<Real, 2> outcome_case_3;
         HUNCH_UNROLL for (int i = 0; i < 2; ++i) {
           outcome_case_3(i) = select(i == 1, outcome_case, outcome_case_2);
@@ -403,7 +403,7 @@ struct Simulator : Program<Setup> {
     }
 
     // 26: let right_better = (choice == right) == (outcome == win)
-    const Flag right_better_fails = digest.drawn_choice_known && outcome_test_4;
+    const Flag right_better_fails = digest.drawn_choice_known && outcome_is_nan;
 
     // 29: observe right_better ~ bernoulli(sigmoid(tendency))
     if (any(right_better_fails)) {
@@ -414,7 +414,7 @@ struct Simulator : Program<Setup> {
     const DataFlag right_better_seen = digest.drawn_choice_known && drawn_outcome_known;
 
     // 29: observe right_better ~ bernoulli(sigmoid(tendency))
-    const Flag right_better_fails_2 = right_better_seen && choice_test_3;
+    const Flag right_better_fails_2 = right_better_seen && choice_is_nan;
     if (any(right_better_fails_2)) {
       io.fail(3, right_better_fails_2);
     }
@@ -433,9 +433,9 @@ struct Simulator : Program<Setup> {
     // 28: state tendency : real start normal(0, 1) step diffuse(volatility + omega)
     const Tracked<0b10> tendency_shrinkage = 1.0 + tendency_forecast_variance * select(right_better_seen,
         right_better_product, 0.0);
-    const Flag tendency_test = 0.0 < tendency_shrinkage && tendency_shrinkage < infinity;
-    if (!all(tendency_test)) {
-      io.fail(12, !tendency_test, value(tendency_shrinkage) / value(tendency_forecast_variance));
+    const Flag tendency_applies = 0.0 < tendency_shrinkage && tendency_shrinkage < infinity;
+    if (!all(tendency_applies)) {
+      io.fail(12, !tendency_applies, value(tendency_shrinkage) / value(tendency_forecast_variance));
     }
     const Tracked<0b10> tendency_variance = tendency_forecast_variance / tendency_shrinkage;
 
@@ -472,9 +472,9 @@ struct Simulator : Program<Setup> {
     // 27: state volatility : real start normal(1, 1) step diffuse(-6)
     const Tracked<0b10> volatility_shrinkage = 1.0 + volatility_forecast_variance * select(right_better_seen,
         tendency_product_2, 0.0);
-    const Flag volatility_test = 0.0 < volatility_shrinkage && volatility_shrinkage < infinity;
-    if (!all(volatility_test)) {
-      io.fail(13, !volatility_test, value(volatility_shrinkage) / value(volatility_forecast_variance));
+    const Flag volatility_applies = 0.0 < volatility_shrinkage && volatility_shrinkage < infinity;
+    if (!all(volatility_applies)) {
+      io.fail(13, !volatility_applies, value(volatility_shrinkage) / value(volatility_forecast_variance));
     }
     const Tracked<0b10> volatility_variance = volatility_forecast_variance / volatility_shrinkage;
 

@@ -21,22 +21,22 @@ struct Observer : Program<Setup> {
   // Kept between stages, or too large for the stack.
   Tracked<0b1> beta;
   Tracked<0b10> better_difference;
-  Flag better_test;
+  Flag better_applies;
   Array<Tracked<0b10>, 2, 2> better_case;
   Tracked<0b100> reliability;
   Tracked<0b100> outcome_difference;
   Flag steps_refill;
-  Flag loss_test;
+  Flag loss_applies;
 
   // What each row's data comes to.
   struct Digest {
-    DataFlag choice_test;
+    DataFlag choice_missing;
     DataLevel choice;
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), DataFlag> choice_scored;
-    Only<wants(for_loglik | for_gradient | for_summaries), Data> choice_entry;
-    DataFlag outcome_test;
+    Only<wants(for_responses), DataFlag> choice_scored;
+    Only<wants(for_scores), Data> choice_entry;
+    DataFlag outcome_missing;
     DataLevel outcome;
-    Array<DataFlag, 2> outcome_test_2;
+    Array<DataFlag, 2> outcome_test;
     DataFlag outcome_seen;
   };
 
@@ -49,10 +49,10 @@ struct Observer : Program<Setup> {
 
     // 19: state better : Arm start uniform step stay(prev(better), 1 - hazard)
     better_difference = 1.0 - hazard;
-    better_test = -1e-12 <= better_difference && better_difference <= 1.000000000001;
+    better_applies = -1e-12 <= better_difference && better_difference <= 1.000000000001;
 
     // 8: param beta in [0, 20] = 1
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       beta = variable<Tracked<0b1>>(io, 0);
     }
 
@@ -80,7 +80,7 @@ struct Observer : Program<Setup> {
     }
     steps_refill = 1e-40 < loss_smallest;
     if (!all(steps_refill)) {
-      loss_test = !steps_refill && Setup::can_underflow;
+      loss_applies = !steps_refill && Setup::can_underflow;
     }
   }
 
@@ -88,20 +88,20 @@ struct Observer : Program<Setup> {
   void digest_row(auto& io, Digest& digest) {
     // 5: input choice : Arm
     const Data choice_cell = io.cell(1);
-    digest.choice_test = is_nan(choice_cell);
+    digest.choice_missing = is_nan(choice_cell);
 
     // 21: response choice ~ softmax(beta * forecast(better))
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
-      digest.choice_scored = !digest.choice_test && !io.held_out();
+    if constexpr (wants(for_responses)) {
+      digest.choice_scored = !digest.choice_missing && !io.held_out();
     }
 
     // 5: input choice : Arm
-    if (!all(digest.choice_test)) {
+    if (!all(digest.choice_missing)) {
       digest.choice = as_level(choice_cell);
     }
 
     // 21: response choice ~ softmax(beta * forecast(better))
-    if constexpr (wants(for_loglik | for_gradient | for_summaries)) {
+    if constexpr (wants(for_scores)) {
       if (any(digest.choice_scored)) {
         digest.choice_entry = 2.0 * number(digest.choice) - 1.0;
       }
@@ -109,21 +109,21 @@ struct Observer : Program<Setup> {
 
     // 6: input outcome : {loss: -1, win: 1} ~ bernoulli(if choice == correct then 0.8 else 0.2)
     const Data outcome_cell = io.cell(2);
-    digest.outcome_test = is_nan(outcome_cell);
+    digest.outcome_missing = is_nan(outcome_cell);
 
     // 20: observe outcome ~ bernoulli(if choice == better then reliability else 1 - reliability)
-    if (!all(digest.choice_test)) {
-      if (!all(digest.outcome_test)) {
+    if (!all(digest.choice_missing)) {
+      if (!all(digest.outcome_missing)) {
         HUNCH_UNROLL for (int better = 0; better < 2; ++better) {
-          digest.outcome_test_2(better) = digest.choice == better;
+          digest.outcome_test(better) = digest.choice == better;
         }
       }
     }
-    digest.outcome_seen = !digest.outcome_test && !digest.choice_test;
+    digest.outcome_seen = !digest.outcome_missing && !digest.choice_missing;
 
     // 6: input outcome : {loss: -1, win: 1} ~ bernoulli(if choice == correct then 0.8 else 0.2)
-    if (!all(digest.choice_test)) {
-      if (!all(digest.outcome_test)) {
+    if (!all(digest.choice_missing)) {
+      if (!all(digest.outcome_missing)) {
         digest.outcome = as_level(outcome_cell);
       }
     }
@@ -132,8 +132,8 @@ struct Observer : Program<Setup> {
   // On each row.
   void row(auto& io, const Digest& digest, Tape& tape) {
     // 19: state better : Arm start uniform step stay(prev(better), 1 - hazard)
-    if (!all(better_test)) {
-      const Flag better_fails = !io.starts_sequence() && !better_test;
+    if (!all(better_applies)) {
+      const Flag better_fails = !io.starts_sequence() && !better_applies;
       if (any(better_fails)) {
         io.fail(1, better_fails, better_difference);
       }
@@ -159,7 +159,7 @@ struct Observer : Program<Setup> {
 
     // 21: response choice ~ softmax(beta * forecast(better))
     Tracked<0b111> choice_difference{};
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       if (wants(for_summaries | for_predictions) || any(digest.choice_scored)) {
         Tracked<0b110> forecast_better_total = -0.0;
         HUNCH_UNROLL for (int better = 0; better < 2; ++better) {
@@ -169,16 +169,16 @@ struct Observer : Program<Setup> {
             forecast_better_total) - beta * ((io.starts_sequence() ? Tracked<0b110>(0.5) : Tracked<0b110>(prior_sum(0)))
             / forecast_better_total);
       }
-      Flag choice_test_2{};
+      Flag choice_is_nan{};
       if (any(digest.choice_scored)) {
-        choice_test_2 = is_nan(choice_difference);
+        choice_is_nan = is_nan(choice_difference);
       }
-      const Flag choice_fails = digest.choice_scored && choice_test_2;
+      const Flag choice_fails = digest.choice_scored && choice_is_nan;
       if (any(choice_fails)) {
         io.fail(3, choice_fails);
       }
     }
-    if constexpr (wants(for_loglik | for_gradient | for_summaries)) {
+    if constexpr (wants(for_scores)) {
       if (any(digest.choice_scored)) {
         io.score.add_logistic(digest.choice_scored, digest.choice_entry * choice_difference);
       }
@@ -205,35 +205,35 @@ struct Observer : Program<Setup> {
 
     // 20: observe outcome ~ bernoulli(if choice == better then reliability else 1 - reliability)
     Array<Tracked<0b100>, 2> outcome_case{};
-    if (!all(digest.choice_test)) {
-      if (!all(digest.outcome_test)) {
+    if (!all(digest.choice_missing)) {
+      if (!all(digest.outcome_missing)) {
         HUNCH_UNROLL for (int better = 0; better < 2; ++better) {
-          outcome_case(better) = select(digest.outcome_test_2(better), reliability, outcome_difference);
+          outcome_case(better) = select(digest.outcome_test(better), reliability, outcome_difference);
         }
       }
     }
-    Array<Flag, 2> outcome_test_3{};
-    Flag outcome_test_5{};
-    if (!all(digest.outcome_test)) {
-      Flag outcome_test_4{};
-      if (!all(digest.choice_test)) {
+    Array<Flag, 2> outcome_applies{};
+    Flag outcome_applies_2{};
+    if (!all(digest.outcome_missing)) {
+      Flag outcome_test_2{};
+      if (!all(digest.choice_missing)) {
         HUNCH_UNROLL for (int better = 0; better < 2; ++better) {
-          outcome_test_3(better) = -1e-12 <= outcome_case(better) && outcome_case(better) <= 1.000000000001;
+          outcome_applies(better) = -1e-12 <= outcome_case(better) && outcome_case(better) <= 1.000000000001;
         }
-        outcome_test_4 = false;
+        outcome_test_2 = false;
         HUNCH_UNROLL for (int better = 0; better < 2; ++better) {
-          outcome_test_4 = outcome_test_4 || !outcome_test_3(better);
+          outcome_test_2 = outcome_test_2 || !outcome_applies(better);
         }
       }
-      outcome_test_5 = !digest.choice_test && outcome_test_4;
+      outcome_applies_2 = !digest.choice_missing && outcome_test_2;
     }
-    const Flag outcome_fails = !digest.outcome_test && outcome_test_5;
+    const Flag outcome_fails = !digest.outcome_missing && outcome_applies_2;
     Real outcome_largest{};
-    if (!all(digest.choice_test)) {
+    if (!all(digest.choice_missing)) {
       if (any(outcome_fails)) {
         outcome_largest = -infinity;
         HUNCH_UNROLL for (int better = 0; better < 2; ++better) {
-          outcome_largest = max(outcome_largest, select(!digest.choice_test && !outcome_test_3(better),
+          outcome_largest = max(outcome_largest, select(!digest.choice_missing && !outcome_applies(better),
               value(outcome_case(better)), -infinity));
         }
       }
@@ -242,8 +242,8 @@ struct Observer : Program<Setup> {
       io.fail(5, outcome_fails, outcome_largest);
     }
     Array<Tracked<0b100>, 2> outcome_probability{};
-    if (!all(digest.choice_test)) {
-      if (!all(digest.outcome_test)) {
+    if (!all(digest.choice_missing)) {
+      if (!all(digest.outcome_missing)) {
         HUNCH_UNROLL for (int better = 0; better < 2; ++better) {
           outcome_probability(better) = probability(outcome_case(better));
         }
@@ -276,11 +276,11 @@ struct Observer : Program<Setup> {
     Flag loss_may_matter{};
     Array<Real, 2> loss_by_cell{};
     if (!all(steps_refill)) {
-      Flag loss_test_2 = false;
+      Flag loss_test = false;
       HUNCH_UNROLL for (int better = 0; better < 2; ++better) {
-        loss_test_2 = loss_test_2 || value(joint(better)) < 1e-280;
+        loss_test = loss_test || value(joint(better)) < 1e-280;
       }
-      loss = select(0.0 < past_loss, past_loss, select(loss_test && loss_test_2, 1e-100, 0.0)) * scale;
+      loss = select(0.0 < past_loss, past_loss, select(loss_applies && loss_test, 1e-100, 0.0)) * scale;
       loss_may_matter = 1.0 < loss && !io.starts_sequence();
       Real loss_sum_2{};
       if (!io.starts_sequence()) {
@@ -343,28 +343,28 @@ struct Simulator : Program<Setup> {
   // Kept between stages, or too large for the stack.
   Tracked<0b1> beta;
   Tracked<0b10> better_difference;
-  Flag better_test;
+  Flag better_applies;
   Tracked<0b10> better_probability;
   Tracked<0b10> better_difference_2;
   Array<Tracked<0b10>, 2, 2> better_case;
   Tracked<0b100> reliability;
   Tracked<0b100> outcome_difference;
   Flag steps_refill;
-  Flag loss_test;
+  Flag loss_applies;
 
   // What each row's data comes to.
   struct Digest {
     DataLevel correct;
     Data model_case;
     DataLevel choice;
-    DataFlag choice_test_2;
+    DataFlag choice_test;
     DataFlag drawn_choice_known;
-    DataFlag outcome_test;
+    DataFlag outcome_missing;
     DataLevel outcome;
-    DataFlag outcome_test_3;
+    DataFlag outcome_applies;
     bool prev_better_known;
-    DataFlag outcome_test_6;
-    DataFlag outcome_test_7;
+    DataFlag outcome_applies_3;
+    DataFlag outcome_test_2;
   };
 
   struct Tape {};
@@ -376,7 +376,7 @@ struct Simulator : Program<Setup> {
 
     // 19: state better : Arm start uniform step stay(prev(better), 1 - hazard)
     better_difference = 1.0 - hazard;
-    better_test = -1e-12 <= better_difference && better_difference <= 1.000000000001;
+    better_applies = -1e-12 <= better_difference && better_difference <= 1.000000000001;
 
     // 8: param beta in [0, 20] = 1
     beta = variable<Tracked<0b1>>(io, 0);
@@ -405,7 +405,7 @@ struct Simulator : Program<Setup> {
     }
     steps_refill = 1e-40 < loss_smallest;
     if (!all(steps_refill)) {
-      loss_test = !steps_refill && Setup::can_underflow;
+      loss_applies = !steps_refill && Setup::can_underflow;
     }
   }
 
@@ -413,17 +413,17 @@ struct Simulator : Program<Setup> {
   void digest_row(auto& io, Digest& digest) {
     // 4: input correct : Arm
     const Data correct_cell = io.cell(0);
-    const DataFlag correct_test = is_nan(correct_cell);
+    const DataFlag correct_missing = is_nan(correct_cell);
     digest.correct = as_level(correct_cell);
-    digest.model_case = select(correct_test, not_a_number, number(digest.correct));
+    digest.model_case = select(correct_missing, not_a_number, number(digest.correct));
 
     // 5: input choice : Arm
     const Data choice_cell = io.cell(1);
-    const DataFlag choice_test = is_nan(choice_cell);
+    const DataFlag choice_missing = is_nan(choice_cell);
 
     // 21: response choice ~ softmax(beta * forecast(better))
-    digest.choice_test_2 = !io.has_column(1) || !choice_test;
-    digest.drawn_choice_known = digest.choice_test_2 || !choice_test;
+    digest.choice_test = !io.has_column(1) || !choice_missing;
+    digest.drawn_choice_known = digest.choice_test || !choice_missing;
 
     // 5: input choice : Arm
     digest.choice = as_level(choice_cell);
@@ -433,11 +433,11 @@ struct Simulator : Program<Setup> {
     digest.prev_better_known = prev_better_known;
 
     // 6: input outcome : {loss: -1, win: 1} ~ bernoulli(if choice == correct then 0.8 else 0.2)
-    digest.outcome_test_6 = !digest.drawn_choice_known && io.time() <= 0.0;
-    digest.outcome_test_3 = digest.drawn_choice_known && !correct_test;
-    digest.outcome_test_7 = digest.outcome_test_6 || digest.drawn_choice_known;
+    digest.outcome_applies_3 = !digest.drawn_choice_known && io.time() <= 0.0;
+    digest.outcome_applies = digest.drawn_choice_known && !correct_missing;
+    digest.outcome_test_2 = digest.outcome_applies_3 || digest.drawn_choice_known;
     const Data outcome_cell = io.cell(2);
-    digest.outcome_test = is_nan(outcome_cell);
+    digest.outcome_missing = is_nan(outcome_cell);
     digest.outcome = as_level(outcome_cell);
 
     // 19: state better : Arm start uniform step stay(prev(better), 1 - hazard)
@@ -450,8 +450,8 @@ struct Simulator : Program<Setup> {
     io.write(0, digest.model_case);
 
     // 19: state better : Arm start uniform step stay(prev(better), 1 - hazard)
-    if (!all(better_test)) {
-      const Flag better_fails = !io.starts_sequence() && !better_test;
+    if (!all(better_applies)) {
+      const Flag better_fails = !io.starts_sequence() && !better_applies;
       if (any(better_fails)) {
         io.fail(1, better_fails, better_difference);
       }
@@ -477,8 +477,8 @@ struct Simulator : Program<Setup> {
 
     // 21: response choice ~ softmax(beta * forecast(better))
     Tracked<0b111> choice_difference{};
-    Flag choice_test_3{};
-    if (any(digest.choice_test_2)) {
+    Flag choice_is_nan{};
+    if (any(digest.choice_test)) {
       Tracked<0b110> forecast_better_total = -0.0;
       HUNCH_UNROLL for (int better = 0; better < 2; ++better) {
         forecast_better_total = forecast_better_total + prior(better);
@@ -486,14 +486,14 @@ struct Simulator : Program<Setup> {
       choice_difference = beta * ((io.starts_sequence() ? Tracked<0b110>(0.5) : Tracked<0b110>(prior_sum(1))) /
           forecast_better_total) - beta * ((io.starts_sequence() ? Tracked<0b110>(0.5) : Tracked<0b110>(prior_sum(0))) /
           forecast_better_total);
-      choice_test_3 = is_nan(choice_difference);
+      choice_is_nan = is_nan(choice_difference);
     }
-    const Flag choice_fails = digest.choice_test_2 && choice_test_3;
+    const Flag choice_fails = digest.choice_test && choice_is_nan;
     if (any(choice_fails)) {
       io.fail(3, choice_fails);
     }
     Level choice_level{};
-    if (any(digest.choice_test_2)) {
+    if (any(digest.choice_test)) {
       Array<Tracked<0b111>, 2> choice_sigmoid;
       for (int arm = 0; arm < 2; ++arm) {
         choice_sigmoid(arm) = sigmoid((2.0 * number(arm) - 1.0) * choice_difference);
@@ -501,14 +501,14 @@ struct Simulator : Program<Setup> {
       const Real choice_entry = io.uniform(5, 0);
       choice_level = pick<2>(choice_entry, [&]([[maybe_unused]] int arm) { return choice_sigmoid(arm); });
     }
-    const Level drawn_choice = select(digest.choice_test_2, choice_level, digest.choice);
+    const Level drawn_choice = select(digest.choice_test, choice_level, digest.choice);
 
     // 5: input choice : Arm
     io.write(1, select(digest.drawn_choice_known, number(drawn_choice), not_a_number));
 
     // 19: state better : Arm start uniform step stay(prev(better), 1 - hazard)
-    if (!all(better_test)) {
-      const Flag better_fails_2 = io.comes_from(2, Origin::model) && !io.starts_sequence() && !better_test;
+    if (!all(better_applies)) {
+      const Flag better_fails_2 = io.comes_from(2, Origin::model) && !io.starts_sequence() && !better_applies;
       if (any(better_fails_2)) {
         io.fail(1, better_fails_2, better_difference);
       }
@@ -537,32 +537,32 @@ struct Simulator : Program<Setup> {
     Tracked<0b100> outcome_case_4{};
     if (io.comes_from(2, Origin::model)) {
       outcome_case_4 = select(drawn_choice == true_better, reliability, outcome_difference);
-      const Flag outcome_fails = io.comes_from(2, Origin::model) && (!digest.outcome_test_6 &&
+      const Flag outcome_fails = io.comes_from(2, Origin::model) && (!digest.outcome_applies_3 &&
           (digest.drawn_choice_known && !(-1e-12 <= outcome_case_4 && outcome_case_4 <= 1.000000000001)));
       if (any(outcome_fails)) {
         io.fail(5, outcome_fails, outcome_case_4);
       }
     }
-    Flag outcome_test_4{};
+    Flag outcome_is_nan{};
     if (any(digest.drawn_choice_known)) {
-      outcome_test_4 = is_nan(drawn_choice);
+      outcome_is_nan = is_nan(drawn_choice);
     }
     if (!io.comes_from(2, Origin::model)) {
       const Flag outcome_fails_3 = !io.comes_from(2, Origin::model) && (io.comes_from(2,
-          Origin::task) && (digest.outcome_test_3 && outcome_test_4));
+          Origin::task) && (digest.outcome_applies && outcome_is_nan));
       if (any(outcome_fails_3)) {
         io.fail(8, outcome_fails_3);
       }
     }
-    const Flag outcome_test_5 = digest.drawn_choice_known && outcome_test_4;
+    const Flag outcome_applies_2 = digest.drawn_choice_known && outcome_is_nan;
     if (io.comes_from(2, Origin::model)) {
-      const Flag outcome_fails_2 = io.comes_from(2, Origin::model) && (!digest.outcome_test_6 && outcome_test_5);
+      const Flag outcome_fails_2 = io.comes_from(2, Origin::model) && (!digest.outcome_applies_3 && outcome_applies_2);
       if (any(outcome_fails_2)) {
         io.fail(11, outcome_fails_2);
       }
     }
-    const DataFlag drawn_outcome_known = io.comes_from(2, Origin::model) ? digest.outcome_test_7 :
-        DataFlag(io.comes_from(2, Origin::task) ? digest.outcome_test_3 : DataFlag(!digest.outcome_test));
+    const DataFlag drawn_outcome_known = io.comes_from(2, Origin::model) ? digest.outcome_test_2 :
+        DataFlag(io.comes_from(2, Origin::task) ? digest.outcome_applies : DataFlag(!digest.outcome_missing));
     Level drawn_outcome{};
     if (any(drawn_outcome_known)) {
       Level outcome_level_2{};
@@ -580,9 +580,9 @@ struct Simulator : Program<Setup> {
       }
       Level outcome_level{};
       if (!io.comes_from(2, Origin::model)) {
-        const Flag outcome_test_2 = drawn_choice == digest.correct;
-        const Real outcome_case = select(outcome_test_2, 0.8, 0.2);
-        const Real outcome_case_2 = select(outcome_test_2, 0.19999999999999996, 0.8);
+        const Flag outcome_test = drawn_choice == digest.correct;
+        const Real outcome_case = select(outcome_test, 0.8, 0.2);
+        const Real outcome_case_2 = select(outcome_test, 0.19999999999999996, 0.8);
         Array<Real, 2> outcome_case_3;
         HUNCH_UNROLL for (int i = 0; i < 2; ++i) {
           outcome_case_3(i) = select(i == 1, outcome_case, outcome_case_2);
@@ -590,7 +590,7 @@ struct Simulator : Program<Setup> {
         const Real outcome_entry = io.uniform(6, 0);
         outcome_level = pick<2>(outcome_entry, [&]([[maybe_unused]] int i) { return outcome_case_3(i); });
       }
-      drawn_outcome = io.comes_from(2, Origin::model) ? Level(select(digest.outcome_test_6, outcome_level_3,
+      drawn_outcome = io.comes_from(2, Origin::model) ? Level(select(digest.outcome_applies_3, outcome_level_3,
           outcome_level_2)) : Level(select(io.comes_from(2, Origin::task), outcome_level, digest.outcome));
     }
     io.write(2, select(drawn_outcome_known, number(drawn_outcome), not_a_number));
@@ -607,28 +607,28 @@ struct Simulator : Program<Setup> {
         }
       }
     }
-    Array<Flag, 2> outcome_test_8{};
-    Flag outcome_test_10{};
+    Array<Flag, 2> outcome_applies_4{};
+    Flag outcome_applies_5{};
     if (any(drawn_outcome_known)) {
-      Flag outcome_test_9{};
+      Flag outcome_test_3{};
       if (any(digest.drawn_choice_known)) {
         HUNCH_UNROLL for (int better = 0; better < 2; ++better) {
-          outcome_test_8(better) = -1e-12 <= outcome_case_6(better) && outcome_case_6(better) <= 1.000000000001;
+          outcome_applies_4(better) = -1e-12 <= outcome_case_6(better) && outcome_case_6(better) <= 1.000000000001;
         }
-        outcome_test_9 = false;
+        outcome_test_3 = false;
         HUNCH_UNROLL for (int better = 0; better < 2; ++better) {
-          outcome_test_9 = outcome_test_9 || !outcome_test_8(better);
+          outcome_test_3 = outcome_test_3 || !outcome_applies_4(better);
         }
       }
-      outcome_test_10 = digest.drawn_choice_known && outcome_test_9;
+      outcome_applies_5 = digest.drawn_choice_known && outcome_test_3;
     }
-    const Flag outcome_fails_4 = drawn_outcome_known && outcome_test_10;
+    const Flag outcome_fails_4 = drawn_outcome_known && outcome_applies_5;
     Real outcome_largest{};
     if (any(digest.drawn_choice_known)) {
       if (any(outcome_fails_4)) {
         outcome_largest = -infinity;
         HUNCH_UNROLL for (int better = 0; better < 2; ++better) {
-          outcome_largest = max(outcome_largest, select(digest.drawn_choice_known && !outcome_test_8(better),
+          outcome_largest = max(outcome_largest, select(digest.drawn_choice_known && !outcome_applies_4(better),
               value(outcome_case_6(better)), -infinity));
         }
       }
@@ -636,7 +636,7 @@ struct Simulator : Program<Setup> {
     if (any(outcome_fails_4)) {
       io.fail(5, outcome_fails_4, outcome_largest);
     }
-    const Flag outcome_fails_5 = drawn_outcome_known && outcome_test_5;
+    const Flag outcome_fails_5 = drawn_outcome_known && outcome_applies_2;
     if (any(outcome_fails_5)) {
       io.fail(11, outcome_fails_5);
     }
@@ -676,11 +676,11 @@ struct Simulator : Program<Setup> {
     Flag loss_may_matter{};
     Array<Real, 2> loss_by_cell{};
     if (!all(steps_refill)) {
-      Flag loss_test_2 = false;
+      Flag loss_test = false;
       HUNCH_UNROLL for (int better = 0; better < 2; ++better) {
-        loss_test_2 = loss_test_2 || value(joint(better)) < 1e-280;
+        loss_test = loss_test || value(joint(better)) < 1e-280;
       }
-      loss = select(0.0 < past_loss, past_loss, select(loss_test && loss_test_2, 1e-100, 0.0)) * scale;
+      loss = select(0.0 < past_loss, past_loss, select(loss_applies && loss_test, 1e-100, 0.0)) * scale;
       loss_may_matter = 1.0 < loss && !io.starts_sequence();
       Real loss_sum_2{};
       if (!io.starts_sequence()) {

@@ -13,7 +13,7 @@ struct Observer : Program<Setup> {
   using Score = Tracked<0b11>;
 
   // Carried from row to row.
-  Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), Array<Tracked<0b10>, 2>> prev_value;
+  Only<wants(for_responses), Array<Tracked<0b10>, 2>> prev_value;
 
   // Kept between stages, or too large for the stack.
   Tracked<0b1> beta;
@@ -21,12 +21,12 @@ struct Observer : Program<Setup> {
 
   // What each row's data comes to.
   struct Digest {
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), DataLevel> choice;
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), DataFlag> choice_scored;
-    Only<wants(for_loglik | for_gradient | for_summaries), Data> choice_entry;
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), Array<Data, 2>> value_case;
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), Data> value_sum;
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), DataFlag> value_test;
+    Only<wants(for_responses), DataLevel> choice;
+    Only<wants(for_responses), DataFlag> choice_scored;
+    Only<wants(for_scores), Data> choice_entry;
+    Only<wants(for_responses), Array<Data, 2>> value_case;
+    Only<wants(for_responses), Data> value_sum;
+    Only<wants(for_responses), DataFlag> value_applies;
   };
 
   struct Tape {};
@@ -34,7 +34,7 @@ struct Observer : Program<Setup> {
   // Once for each set of parameters.
   void prepare(auto& io) {
     // 8: param beta in [0, 20] = 1
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       beta = variable<Tracked<0b1>>(io, 0);
 
       // 11: param alpha in [0, 1] = 0.3
@@ -45,37 +45,37 @@ struct Observer : Program<Setup> {
   // On each row, from the data alone.
   void digest_row(auto& io, Digest& digest) {
     // 5: input choice : Arm
-    DataFlag choice_test{};
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    DataFlag choice_missing{};
+    if constexpr (wants(for_responses)) {
       const Data choice_cell = io.cell(1);
-      choice_test = is_nan(choice_cell);
+      choice_missing = is_nan(choice_cell);
 
       // 13: response choice ~ softmax(beta * prev(value))
-      digest.choice_scored = !choice_test && !io.held_out();
+      digest.choice_scored = !choice_missing && !io.held_out();
 
       // 5: input choice : Arm
-      if (!all(choice_test)) {
+      if (!all(choice_missing)) {
         digest.choice = as_level(choice_cell);
       }
     }
 
     // 13: response choice ~ softmax(beta * prev(value))
-    if constexpr (wants(for_loglik | for_gradient | for_summaries)) {
+    if constexpr (wants(for_scores)) {
       if (any(digest.choice_scored)) {
         digest.choice_entry = 2.0 * number(digest.choice) - 1.0;
       }
     }
 
     // 6: input outcome : {loss: -1, win: 1} ~ bernoulli(if choice == correct then 0.8 else 0.2)
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       Data outcome_cell{};
-      if (!all(choice_test)) {
+      if (!all(choice_missing)) {
         outcome_cell = io.cell(2);
       }
 
       // 12: memory value : real[Arm] start 0 step prev(value) + alpha * point(choice) * (outcome - prev(value))
-      digest.value_test = !choice_test && !is_nan(outcome_cell);
-      if (any(digest.value_test)) {
+      digest.value_applies = !choice_missing && !is_nan(outcome_cell);
+      if (any(digest.value_applies)) {
         HUNCH_UNROLL for (int arm = 0; arm < 2; ++arm) {
           digest.value_case(arm) = select(arm == digest.choice, 1.0, 0.0);
         }
@@ -93,23 +93,23 @@ struct Observer : Program<Setup> {
   void row(auto& io, const Digest& digest, Tape& tape) {
     // 12: memory value : real[Arm] start 0 step prev(value) + alpha * point(choice) * (outcome - prev(value))
     Tracked<0b11> choice_difference{};
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       if (io.starts_sequence()) {
         HUNCH_UNROLL for (int arm = 0; arm < 2; ++arm) prev_value(arm) = 0.0;
       }
 
       // 13: response choice ~ softmax(beta * prev(value))
       choice_difference = beta * prev_value(1) - beta * prev_value(0);
-      Flag choice_test_2{};
+      Flag choice_is_nan{};
       if (any(digest.choice_scored)) {
-        choice_test_2 = is_nan(choice_difference);
+        choice_is_nan = is_nan(choice_difference);
       }
-      const Flag choice_fails = digest.choice_scored && choice_test_2;
+      const Flag choice_fails = digest.choice_scored && choice_is_nan;
       if (any(choice_fails)) {
         io.fail(0, choice_fails);
       }
     }
-    if constexpr (wants(for_loglik | for_gradient | for_summaries)) {
+    if constexpr (wants(for_scores)) {
       if (any(digest.choice_scored)) {
         io.score.add_logistic(digest.choice_scored, digest.choice_entry * choice_difference);
       }
@@ -135,26 +135,24 @@ struct Observer : Program<Setup> {
     }
 
     // 12: memory value : real[Arm] start 0 step prev(value) + alpha * point(choice) * (outcome - prev(value))
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       Array<Tracked<0b10>, 2> value_sum_2{};
-      Flag value_test_2{};
-      if (any(digest.value_test)) {
+      Flag value_test{};
+      if (any(digest.value_applies)) {
         HUNCH_UNROLL for (int arm = 0; arm < 2; ++arm) {
           value_sum_2(arm) = mul_add(alpha * digest.value_case(arm), digest.value_sum - prev_value(arm),
               prev_value(arm));
         }
-        value_test_2 = false;
-        HUNCH_UNROLL for (int arm = 0; arm < 2; ++arm) {
-          value_test_2 = value_test_2 || is_nan(value_sum_2(arm));
-        }
+        value_test = false;
+        HUNCH_UNROLL for (int arm = 0; arm < 2; ++arm) value_test = value_test || is_nan(value_sum_2(arm));
       }
-      const Flag value_fails = digest.value_test && value_test_2;
+      const Flag value_fails = digest.value_applies && value_test;
       if (any(value_fails)) {
         io.fail(2, value_fails);
       }
       Array<Tracked<0b10>, 2> the_value;
       HUNCH_UNROLL for (int arm = 0; arm < 2; ++arm) {
-        the_value(arm) = select(digest.value_test, value_sum_2(arm), prev_value(arm));
+        the_value(arm) = select(digest.value_applies, value_sum_2(arm), prev_value(arm));
       }
       HUNCH_UNROLL for (int arm = 0; arm < 2; ++arm) prev_value(arm) = the_value(arm);
     }
@@ -178,11 +176,11 @@ struct Simulator : Program<Setup> {
     DataLevel correct;
     Data model_case;
     DataLevel choice;
-    DataFlag choice_test_2;
+    DataFlag choice_test;
     DataFlag drawn_choice_known;
-    DataFlag outcome_test;
+    DataFlag outcome_missing;
     DataLevel outcome;
-    DataFlag outcome_test_3;
+    DataFlag outcome_applies;
   };
 
   struct Tape {};
@@ -200,25 +198,25 @@ struct Simulator : Program<Setup> {
   void digest_row(auto& io, Digest& digest) {
     // 4: input correct : Arm
     const Data correct_cell = io.cell(0);
-    const DataFlag correct_test = is_nan(correct_cell);
+    const DataFlag correct_missing = is_nan(correct_cell);
     digest.correct = as_level(correct_cell);
-    digest.model_case = select(correct_test, not_a_number, number(digest.correct));
+    digest.model_case = select(correct_missing, not_a_number, number(digest.correct));
 
     // 5: input choice : Arm
     const Data choice_cell = io.cell(1);
-    const DataFlag choice_test = is_nan(choice_cell);
+    const DataFlag choice_missing = is_nan(choice_cell);
 
     // 13: response choice ~ softmax(beta * prev(value))
-    digest.choice_test_2 = !io.has_column(1) || !choice_test;
-    digest.drawn_choice_known = digest.choice_test_2 || !choice_test;
+    digest.choice_test = !io.has_column(1) || !choice_missing;
+    digest.drawn_choice_known = digest.choice_test || !choice_missing;
 
     // 5: input choice : Arm
     digest.choice = as_level(choice_cell);
 
     // 6: input outcome : {loss: -1, win: 1} ~ bernoulli(if choice == correct then 0.8 else 0.2)
-    digest.outcome_test_3 = digest.drawn_choice_known && !correct_test;
+    digest.outcome_applies = digest.drawn_choice_known && !correct_missing;
     const Data outcome_cell = io.cell(2);
-    digest.outcome_test = is_nan(outcome_cell);
+    digest.outcome_missing = is_nan(outcome_cell);
     digest.outcome = as_level(outcome_cell);
   }
 
@@ -234,17 +232,17 @@ struct Simulator : Program<Setup> {
 
     // 13: response choice ~ softmax(beta * prev(value))
     Tracked<0b11> choice_difference{};
-    Flag choice_test_3{};
-    if (any(digest.choice_test_2)) {
+    Flag choice_is_nan{};
+    if (any(digest.choice_test)) {
       choice_difference = beta * prev_value(1) - beta * prev_value(0);
-      choice_test_3 = is_nan(choice_difference);
+      choice_is_nan = is_nan(choice_difference);
     }
-    const Flag choice_fails = digest.choice_test_2 && choice_test_3;
+    const Flag choice_fails = digest.choice_test && choice_is_nan;
     if (any(choice_fails)) {
       io.fail(0, choice_fails);
     }
     Level choice_level{};
-    if (any(digest.choice_test_2)) {
+    if (any(digest.choice_test)) {
       Array<Tracked<0b11>, 2> choice_sigmoid;
       for (int arm = 0; arm < 2; ++arm) {
         choice_sigmoid(arm) = sigmoid((2.0 * number(arm) - 1.0) * choice_difference);
@@ -252,31 +250,31 @@ struct Simulator : Program<Setup> {
       const Real choice_entry = io.uniform(5, 0);
       choice_level = pick<2>(choice_entry, [&]([[maybe_unused]] int arm) { return choice_sigmoid(arm); });
     }
-    const Level drawn_choice = select(digest.choice_test_2, choice_level, digest.choice);
+    const Level drawn_choice = select(digest.choice_test, choice_level, digest.choice);
 
     // 5: input choice : Arm
     io.write(1, select(digest.drawn_choice_known, number(drawn_choice), not_a_number));
 
     // 6: input outcome : {loss: -1, win: 1} ~ bernoulli(if choice == correct then 0.8 else 0.2)
     if (io.comes_from(2, Origin::task)) {
-      Flag outcome_test_4{};
+      Flag outcome_is_nan{};
       if (any(digest.drawn_choice_known)) {
-        outcome_test_4 = is_nan(drawn_choice);
+        outcome_is_nan = is_nan(drawn_choice);
       }
-      const Flag outcome_fails = io.comes_from(2, Origin::task) && (digest.outcome_test_3 && outcome_test_4);
+      const Flag outcome_fails = io.comes_from(2, Origin::task) && (digest.outcome_applies && outcome_is_nan);
       if (any(outcome_fails)) {
         io.fail(3, outcome_fails);
       }
     }
-    const DataFlag drawn_outcome_known = io.comes_from(2, Origin::task) ? digest.outcome_test_3 :
-        DataFlag(!digest.outcome_test);
+    const DataFlag drawn_outcome_known = io.comes_from(2, Origin::task) ? digest.outcome_applies :
+        DataFlag(!digest.outcome_missing);
     Level drawn_outcome{};
     if (any(drawn_outcome_known)) {
       Level outcome_level{};
       if (io.comes_from(2, Origin::task)) {
-        const Flag outcome_test_2 = drawn_choice == digest.correct;
-        const Real outcome_case = select(outcome_test_2, 0.8, 0.2);
-        const Real outcome_case_2 = select(outcome_test_2, 0.19999999999999996, 0.8);
+        const Flag outcome_test = drawn_choice == digest.correct;
+        const Real outcome_case = select(outcome_test, 0.8, 0.2);
+        const Real outcome_case_2 = select(outcome_test, 0.19999999999999996, 0.8);
         Array<Real, 2> outcome_case_3;
         HUNCH_UNROLL for (int i = 0; i < 2; ++i) {
           outcome_case_3(i) = select(i == 1, outcome_case, outcome_case_2);
@@ -289,27 +287,25 @@ struct Simulator : Program<Setup> {
     io.write(2, select(drawn_outcome_known, number(drawn_outcome), not_a_number));
 
     // 12: memory value : real[Arm] start 0 step prev(value) + alpha * point(choice) * (outcome - prev(value))
-    const DataFlag value_test = digest.drawn_choice_known && drawn_outcome_known;
+    const DataFlag value_applies = digest.drawn_choice_known && drawn_outcome_known;
     Array<Tracked<0b10>, 2> value_sum_2{};
-    Flag value_test_2{};
-    if (any(value_test)) {
+    Flag value_test{};
+    if (any(value_applies)) {
       const Real value_sum = -1.0 + 2.0 * number(drawn_outcome);
       HUNCH_UNROLL for (int arm = 0; arm < 2; ++arm) {
         value_sum_2(arm) = mul_add(alpha * select(arm == drawn_choice, 1.0, 0.0), value_sum - prev_value(arm),
             prev_value(arm));
       }
-      value_test_2 = false;
-      HUNCH_UNROLL for (int arm = 0; arm < 2; ++arm) {
-        value_test_2 = value_test_2 || is_nan(value_sum_2(arm));
-      }
+      value_test = false;
+      HUNCH_UNROLL for (int arm = 0; arm < 2; ++arm) value_test = value_test || is_nan(value_sum_2(arm));
     }
-    const Flag value_fails = value_test && value_test_2;
+    const Flag value_fails = value_applies && value_test;
     if (any(value_fails)) {
       io.fail(2, value_fails);
     }
     Array<Tracked<0b10>, 2> the_value;
     HUNCH_UNROLL for (int arm = 0; arm < 2; ++arm) {
-      the_value(arm) = select(value_test, value_sum_2(arm), prev_value(arm));
+      the_value(arm) = select(value_applies, value_sum_2(arm), prev_value(arm));
     }
     HUNCH_UNROLL for (int arm = 0; arm < 2; ++arm) prev_value(arm) = the_value(arm);
   }

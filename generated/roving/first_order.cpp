@@ -22,16 +22,16 @@ struct Observer : Program<Setup> {
 
   // Kept between stages, or too large for the stack.
   Real regime_ratio;
-  Flag regime_test;
+  Flag regime_applies;
   Array<Real, 2, 2> regime_case;
   Real p_catch;
   Real lost;
   Flag steps_refill;
-  Flag loss_test;
+  Flag loss_applies;
 
   // What each row's data comes to.
   struct Digest {
-    DataFlag stimulus_test;
+    DataFlag stimulus_missing;
     DataLevel stimulus;
     Array<Data, 2> p_low;
     DataFlag p_low_test;
@@ -48,7 +48,7 @@ struct Observer : Program<Setup> {
 
     // 16: state regime : Regime start uniform step stay(prev(regime), 1 / (1 + p_switch))
     regime_ratio = 1.0 / (1.0 + p_switch);
-    regime_test = -1e-12 <= regime_ratio && regime_ratio <= 1.000000000001;
+    regime_applies = -1e-12 <= regime_ratio && regime_ratio <= 1.000000000001;
 
     // 34: param p_catch in [0, 0.2] = 0.05
     p_catch = io.param(0);
@@ -74,7 +74,7 @@ struct Observer : Program<Setup> {
     }
     steps_refill = 1e-40 < loss_smallest;
     if (!all(steps_refill)) {
-      loss_test = !steps_refill && Setup::can_underflow;
+      loss_applies = !steps_refill && Setup::can_underflow;
     }
   }
 
@@ -82,7 +82,7 @@ struct Observer : Program<Setup> {
   void digest_row(auto& io, Digest& digest) {
     // 6: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    digest.stimulus_test = is_nan(stimulus_cell);
+    digest.stimulus_missing = is_nan(stimulus_cell);
 
     // 12: memory last : Intensity start missing step if stimulus == catch then missing else stimulus
     if (io.starts_sequence()) prev_last_known = false;
@@ -90,7 +90,7 @@ struct Observer : Program<Setup> {
     // 35: let p_low(r: Regime) =
     // 36:     if not known(prev(last)) then 0.5
     // 37:     else if (prev(last) == low) == (r == slow) then 0.65
-    if (!all(digest.stimulus_test)) {
+    if (!all(digest.stimulus_missing)) {
       digest.p_low_test = !prev_last_known || prev_last_known;
     }
 
@@ -99,7 +99,7 @@ struct Observer : Program<Setup> {
 
     // 35: let p_low(r: Regime) =
     if (any(digest.p_low_test)) {
-      if (!all(digest.stimulus_test)) {
+      if (!all(digest.stimulus_missing)) {
         const DataLevel p_low_level = select(prev_last == 0, 1, 0);
         HUNCH_UNROLL for (int regime_2 = 0; regime_2 < 2; ++regime_2) {
           digest.p_low(regime_2) = select(prev_last_known, select(p_low_level == select(regime_2 == 0, 1, 0), 0.65,
@@ -112,28 +112,28 @@ struct Observer : Program<Setup> {
         }
       }
     }
-    digest.stimulus_seen = !digest.stimulus_test && digest.p_low_test;
+    digest.stimulus_seen = !digest.stimulus_missing && digest.p_low_test;
 
     // 6: input stimulus : Intensity
     digest.stimulus = as_level(stimulus_cell);
 
     // 12: memory last : Intensity start missing step if stimulus == catch then missing else stimulus
     const DataFlag last_test = digest.stimulus == 2;
-    const DataFlag last_test_2 = !last_test && !digest.stimulus_test;
+    const DataFlag last_applies = !last_test && !digest.stimulus_missing;
     DataLevel last_level{};
-    if (!all(digest.stimulus_test)) {
+    if (!all(digest.stimulus_missing)) {
       last_level = select(last_test, 0, digest.stimulus);
     }
-    const DataLevel last = select(last_test_2, last_level, prev_last);
+    const DataLevel last = select(last_applies, last_level, prev_last);
     prev_last = last;
-    prev_last_known = last_test_2 || prev_last_known;
+    prev_last_known = last_applies || prev_last_known;
   }
 
   // On each row.
   void row(auto& io, const Digest& digest, Tape& tape) {
     // 16: state regime : Regime start uniform step stay(prev(regime), 1 / (1 + p_switch))
-    if (!all(regime_test)) {
-      const Flag regime_fails = !io.starts_sequence() && !regime_test;
+    if (!all(regime_applies)) {
+      const Flag regime_fails = !io.starts_sequence() && !regime_applies;
       if (any(regime_fails)) {
         io.fail(1, regime_fails, regime_ratio);
       }
@@ -142,7 +142,7 @@ struct Observer : Program<Setup> {
     // 19: observe stimulus ~ normalize([low: p_low(regime) - lost, high: 1 - p_low(regime) - lost, catch: p_catch])
     Array<Real, 2, 3> stimulus_entries{};
     if (any(digest.p_low_test)) {
-      if (!all(digest.stimulus_test)) {
+      if (!all(digest.stimulus_missing)) {
         HUNCH_UNROLL for (int regime_2 = 0; regime_2 < 2; ++regime_2) {
           stimulus_entries(regime_2, 0) = digest.p_low(regime_2) - lost;
         }
@@ -154,32 +154,32 @@ struct Observer : Program<Setup> {
         }
       }
     }
-    Array<Flag, 2, 3> stimulus_test_2{};
-    Array<Flag, 2> stimulus_test_3{};
-    Flag stimulus_test_6{};
-    if (!all(digest.stimulus_test)) {
-      Flag stimulus_test_5{};
+    Array<Flag, 2, 3> stimulus_test{};
+    Array<Flag, 2> stimulus_test_2{};
+    Flag stimulus_applies{};
+    if (!all(digest.stimulus_missing)) {
+      Flag stimulus_test_3{};
       if (any(digest.p_low_test)) {
         HUNCH_UNROLL for (int regime_2 = 0; regime_2 < 2; ++regime_2) {
           HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
-            stimulus_test_2(regime_2, intensity) = stimulus_entries(regime_2, intensity) < 0.0;
+            stimulus_test(regime_2, intensity) = stimulus_entries(regime_2, intensity) < 0.0;
           }
         }
         HUNCH_UNROLL for (int regime_2 = 0; regime_2 < 2; ++regime_2) {
           Flag running = false;
           HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
-            running = running || stimulus_test_2(regime_2, intensity);
+            running = running || stimulus_test(regime_2, intensity);
           }
-          stimulus_test_3(regime_2) = running;
+          stimulus_test_2(regime_2) = running;
         }
-        stimulus_test_5 = false;
+        stimulus_test_3 = false;
         HUNCH_UNROLL for (int regime_2 = 0; regime_2 < 2; ++regime_2) {
-          stimulus_test_5 = stimulus_test_5 || stimulus_test_3(regime_2);
+          stimulus_test_3 = stimulus_test_3 || stimulus_test_2(regime_2);
         }
       }
-      stimulus_test_6 = digest.p_low_test && stimulus_test_5;
+      stimulus_applies = digest.p_low_test && stimulus_test_3;
     }
-    const Flag stimulus_fails = !digest.stimulus_test && stimulus_test_6;
+    const Flag stimulus_fails = !digest.stimulus_missing && stimulus_applies;
     Real stimulus_largest_2{};
     if (any(digest.p_low_test)) {
       if (any(stimulus_fails)) {
@@ -187,14 +187,14 @@ struct Observer : Program<Setup> {
         HUNCH_UNROLL for (int regime_2 = 0; regime_2 < 2; ++regime_2) {
           Real running = -infinity;
           HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
-            running = max(running, select(stimulus_test_2(regime_2, intensity), stimulus_entries(regime_2, intensity),
+            running = max(running, select(stimulus_test(regime_2, intensity), stimulus_entries(regime_2, intensity),
                 -infinity));
           }
           stimulus_largest(regime_2) = running;
         }
         stimulus_largest_2 = -infinity;
         HUNCH_UNROLL for (int regime_2 = 0; regime_2 < 2; ++regime_2) {
-          stimulus_largest_2 = max(stimulus_largest_2, select(digest.p_low_test && stimulus_test_3(regime_2),
+          stimulus_largest_2 = max(stimulus_largest_2, select(digest.p_low_test && stimulus_test_2(regime_2),
               stimulus_largest(regime_2), -infinity));
         }
       }
@@ -204,7 +204,7 @@ struct Observer : Program<Setup> {
     }
     Array<Real, 2> stimulus_sum{};
     if (any(digest.p_low_test)) {
-      if (!all(digest.stimulus_test)) {
+      if (!all(digest.stimulus_missing)) {
         HUNCH_UNROLL for (int regime_2 = 0; regime_2 < 2; ++regime_2) {
           Real running = -0.0;
           HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
@@ -214,28 +214,28 @@ struct Observer : Program<Setup> {
         }
       }
     }
-    Array<Flag, 2> stimulus_test_4{};
-    Flag stimulus_test_8{};
-    if (!all(digest.stimulus_test)) {
-      Flag stimulus_test_7{};
+    Array<Flag, 2> stimulus_vanishes{};
+    Flag stimulus_applies_2{};
+    if (!all(digest.stimulus_missing)) {
+      Flag stimulus_test_4{};
       if (any(digest.p_low_test)) {
         HUNCH_UNROLL for (int regime_2 = 0; regime_2 < 2; ++regime_2) {
-          stimulus_test_4(regime_2) = filter::vanishes(stimulus_sum(regime_2));
+          stimulus_vanishes(regime_2) = filter::vanishes(stimulus_sum(regime_2));
         }
-        stimulus_test_7 = false;
+        stimulus_test_4 = false;
         HUNCH_UNROLL for (int regime_2 = 0; regime_2 < 2; ++regime_2) {
-          stimulus_test_7 = stimulus_test_7 || stimulus_test_4(regime_2);
+          stimulus_test_4 = stimulus_test_4 || stimulus_vanishes(regime_2);
         }
       }
-      stimulus_test_8 = digest.p_low_test && stimulus_test_7;
+      stimulus_applies_2 = digest.p_low_test && stimulus_test_4;
     }
-    const Flag stimulus_fails_2 = !digest.stimulus_test && stimulus_test_8;
+    const Flag stimulus_fails_2 = !digest.stimulus_missing && stimulus_applies_2;
     Real stimulus_largest_3{};
     if (any(digest.p_low_test)) {
       if (any(stimulus_fails_2)) {
         stimulus_largest_3 = -infinity;
         HUNCH_UNROLL for (int regime_2 = 0; regime_2 < 2; ++regime_2) {
-          stimulus_largest_3 = max(stimulus_largest_3, select(digest.p_low_test && stimulus_test_4(regime_2),
+          stimulus_largest_3 = max(stimulus_largest_3, select(digest.p_low_test && stimulus_vanishes(regime_2),
               stimulus_sum(regime_2), -infinity));
         }
       }
@@ -305,12 +305,12 @@ struct Observer : Program<Setup> {
 
       // 22: readout ps = predictive_surprise()
       if (io.starts_sequence()) past_mass = 1.0;
-      Flag ps_test{};
+      Flag ps_is_nan{};
       if (any(digest.stimulus_seen)) {
         ps = 0.0 - log(evidence / past_mass);
-        ps_test = is_nan(ps);
+        ps_is_nan = is_nan(ps);
       }
-      const Flag ps_fails = digest.stimulus_seen && ps_test;
+      const Flag ps_fails = digest.stimulus_seen && ps_is_nan;
       if (any(ps_fails)) {
         io.fail(7, ps_fails);
       }
@@ -325,11 +325,11 @@ struct Observer : Program<Setup> {
     Flag loss_may_matter{};
     Array<Real, 2> loss_by_cell{};
     if (!all(steps_refill)) {
-      Flag loss_test_2 = false;
+      Flag loss_test = false;
       HUNCH_UNROLL for (int regime_2 = 0; regime_2 < 2; ++regime_2) {
-        loss_test_2 = loss_test_2 || joint(regime_2) < 1e-280;
+        loss_test = loss_test || joint(regime_2) < 1e-280;
       }
-      loss = select(0.0 < past_loss, past_loss, select(loss_test && loss_test_2, 1e-100, 0.0)) * scale;
+      loss = select(0.0 < past_loss, past_loss, select(loss_applies && loss_test, 1e-100, 0.0)) * scale;
       loss_may_matter = 1.0 < loss && !io.starts_sequence();
       Real loss_sum_2{};
       if (!io.starts_sequence()) {
@@ -404,7 +404,7 @@ struct Simulator : Program<Setup> {
 
   // Kept between stages, or too large for the stack.
   Real regime_ratio;
-  Flag regime_test;
+  Flag regime_applies;
   Real regime_probability;
   Real regime_difference;
   Real p_catch;
@@ -412,7 +412,7 @@ struct Simulator : Program<Setup> {
 
   // What each row's data comes to.
   struct Digest {
-    DataFlag stimulus_test;
+    DataFlag stimulus_missing;
     DataLevel stimulus;
     bool prev_regime_known;
   };
@@ -426,7 +426,7 @@ struct Simulator : Program<Setup> {
 
     // 16: state regime : Regime start uniform step stay(prev(regime), 1 / (1 + p_switch))
     regime_ratio = 1.0 / (1.0 + p_switch);
-    regime_test = -1e-12 <= regime_ratio && regime_ratio <= 1.000000000001;
+    regime_applies = -1e-12 <= regime_ratio && regime_ratio <= 1.000000000001;
     regime_probability = probability(regime_ratio);
     regime_difference = 1.0 - regime_probability;
 
@@ -447,7 +447,7 @@ struct Simulator : Program<Setup> {
 
     // 6: input stimulus : Intensity
     const Data stimulus_cell = io.cell(0);
-    digest.stimulus_test = is_nan(stimulus_cell);
+    digest.stimulus_missing = is_nan(stimulus_cell);
     digest.stimulus = as_level(stimulus_cell);
 
     // 16: state regime : Regime start uniform step stay(prev(regime), 1 / (1 + p_switch))
@@ -457,8 +457,8 @@ struct Simulator : Program<Setup> {
   // On each row.
   void row(auto& io, const Digest& digest, Tape& tape) {
     // 16: state regime : Regime start uniform step stay(prev(regime), 1 / (1 + p_switch))
-    if (!all(regime_test)) {
-      const Flag regime_fails = io.comes_from(0, Origin::model) && !io.starts_sequence() && !regime_test;
+    if (!all(regime_applies)) {
+      const Flag regime_fails = io.comes_from(0, Origin::model) && !io.starts_sequence() && !regime_applies;
       if (any(regime_fails)) {
         io.fail(1, regime_fails, regime_ratio);
       }
@@ -488,12 +488,12 @@ struct Simulator : Program<Setup> {
     // 36:     if not known(prev(last)) then 0.5
     // 37:     else if (prev(last) == low) == (r == slow) then 0.65
     Flag p_low_test{};
-    Flag stimulus_test_6{};
+    Flag stimulus_applies_3{};
     if (io.comes_from(0, Origin::model)) {
       p_low_test = !prev_last_known || prev_last_known;
 
       // 6: input stimulus : Intensity
-      stimulus_test_6 = !p_low_test && io.time() <= 0.0;
+      stimulus_applies_3 = !p_low_test && io.time() <= 0.0;
     }
 
     // 12: memory last : Intensity start missing step if stimulus == catch then missing else stimulus
@@ -501,11 +501,11 @@ struct Simulator : Program<Setup> {
 
     // 35: let p_low(r: Regime) =
     Array<Real, 3> stimulus_entries{};
-    Array<Flag, 3> stimulus_test_2{};
+    Array<Flag, 3> stimulus_test{};
     Flag stimulus_fails{};
     if (io.comes_from(0, Origin::model)) {
-      Flag stimulus_test_4{};
-      if (!all(stimulus_test_6)) {
+      Flag stimulus_applies{};
+      if (!all(stimulus_applies_3)) {
         const Real p_low = select(prev_last_known, select(select(prev_last == 0, 1, 0) == select(true_regime == 0, 1,
             0), 0.65, 0.35), 0.5);
 
@@ -514,22 +514,22 @@ struct Simulator : Program<Setup> {
         stimulus_entries(1) = 1.0 - p_low - lost;
         stimulus_entries(2) = p_catch;
         HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
-          stimulus_test_2(intensity) = stimulus_entries(intensity) < 0.0;
+          stimulus_test(intensity) = stimulus_entries(intensity) < 0.0;
         }
-        Flag stimulus_test_3 = false;
+        Flag stimulus_test_2 = false;
         HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
-          stimulus_test_3 = stimulus_test_3 || stimulus_test_2(intensity);
+          stimulus_test_2 = stimulus_test_2 || stimulus_test(intensity);
         }
-        stimulus_test_4 = p_low_test && stimulus_test_3;
+        stimulus_applies = p_low_test && stimulus_test_2;
       }
-      stimulus_fails = io.comes_from(0, Origin::model) && (!stimulus_test_6 && stimulus_test_4);
+      stimulus_fails = io.comes_from(0, Origin::model) && (!stimulus_applies_3 && stimulus_applies);
     }
     Real stimulus_largest{};
-    if (!all(stimulus_test_6)) {
+    if (!all(stimulus_applies_3)) {
       if (any(stimulus_fails)) {
         stimulus_largest = -infinity;
         HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
-          stimulus_largest = max(stimulus_largest, select(stimulus_test_2(intensity), stimulus_entries(intensity),
+          stimulus_largest = max(stimulus_largest, select(stimulus_test(intensity), stimulus_entries(intensity),
               -infinity));
         }
       }
@@ -539,39 +539,39 @@ struct Simulator : Program<Setup> {
       if (any(stimulus_fails)) {
         io.fail(3, stimulus_fails, stimulus_largest);
       }
-      Flag stimulus_test_5{};
-      if (!all(stimulus_test_6)) {
+      Flag stimulus_applies_2{};
+      if (!all(stimulus_applies_3)) {
         stimulus_sum = -0.0;
         HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
           stimulus_sum = stimulus_sum + stimulus_entries(intensity);
         }
-        stimulus_test_5 = p_low_test && filter::vanishes(stimulus_sum);
+        stimulus_applies_2 = p_low_test && filter::vanishes(stimulus_sum);
       }
-      const Flag stimulus_fails_2 = io.comes_from(0, Origin::model) && (!stimulus_test_6 && stimulus_test_5);
+      const Flag stimulus_fails_2 = io.comes_from(0, Origin::model) && (!stimulus_applies_3 && stimulus_applies_2);
       if (any(stimulus_fails_2)) {
         io.fail(4, stimulus_fails_2, stimulus_sum);
       }
 
       // 35: let p_low(r: Regime) =
-      Flag p_low_test_2{};
-      if (!all(stimulus_test_6)) {
-        p_low_test_2 = prev_last_known && is_nan(true_regime);
+      Flag p_low_applies{};
+      if (!all(stimulus_applies_3)) {
+        p_low_applies = prev_last_known && is_nan(true_regime);
       }
 
       // 6: input stimulus : Intensity
-      const Flag stimulus_fails_3 = io.comes_from(0, Origin::model) && (!stimulus_test_6 && p_low_test_2);
+      const Flag stimulus_fails_3 = io.comes_from(0, Origin::model) && (!stimulus_applies_3 && p_low_applies);
       if (any(stimulus_fails_3)) {
         io.fail(10, stimulus_fails_3);
       }
     }
-    const Flag drawn_stimulus_known = io.comes_from(0, Origin::model) ? Flag(stimulus_test_6 || p_low_test) :
-        Flag(!digest.stimulus_test);
+    const Flag drawn_stimulus_known = io.comes_from(0, Origin::model) ? Flag(stimulus_applies_3 || p_low_test) :
+        Flag(!digest.stimulus_missing);
     Level stimulus_level{};
     Level stimulus_level_2{};
     if (io.comes_from(0, Origin::model)) {
       const Real stimulus_entry = io.uniform(1, 0);
       stimulus_level_2 = pick<3>(stimulus_entry, [&]([[maybe_unused]] int intensity) { return 1.0; });
-      if (!all(stimulus_test_6)) {
+      if (!all(stimulus_applies_3)) {
         Array<Real, 3> stimulus_ratio;
         HUNCH_UNROLL for (int intensity = 0; intensity < 3; ++intensity) {
           stimulus_ratio(intensity) = stimulus_entries(intensity) / stimulus_sum;
@@ -580,7 +580,7 @@ struct Simulator : Program<Setup> {
             });
       }
     }
-    const Level drawn_stimulus = io.comes_from(0, Origin::model) ? Level(select(stimulus_test_6, stimulus_level_2,
+    const Level drawn_stimulus = io.comes_from(0, Origin::model) ? Level(select(stimulus_applies_3, stimulus_level_2,
         stimulus_level)) : Level(digest.stimulus);
     io.write(0, select(drawn_stimulus_known, number(drawn_stimulus), not_a_number));
 
@@ -593,13 +593,13 @@ struct Simulator : Program<Setup> {
       io.fail(11, last_fails);
     }
     const Flag last_test = drawn_stimulus == 2;
-    const Flag last_test_2 = !last_test && drawn_stimulus_known;
+    const Flag last_applies = !last_test && drawn_stimulus_known;
     const Level last_level = select(last_test, 0, drawn_stimulus);
-    const Flag last_fails_2 = last_test_2 && is_nan(last_level);
+    const Flag last_fails_2 = last_applies && is_nan(last_level);
     if (any(last_fails_2)) {
       io.fail(12, last_fails_2);
     }
-    const Level last = select(last_test_2, last_level, prev_last);
+    const Level last = select(last_applies, last_level, prev_last);
 
     // 16: state regime : Regime start uniform step stay(prev(regime), 1 / (1 + p_switch))
     last_true_regime = true_regime;
@@ -607,7 +607,7 @@ struct Simulator : Program<Setup> {
 
     // 12: memory last : Intensity start missing step if stimulus == catch then missing else stimulus
     prev_last = last;
-    prev_last_known = last_test_2 || prev_last_known;
+    prev_last_known = last_applies || prev_last_known;
   }
 };
 

@@ -10,7 +10,7 @@ namespace {
 template <class Setup>
 struct Observer : Program<Setup> {
   HUNCH_NUMBERS(Setup);
-  static constexpr bool sweeps = wants(for_loglik | for_gradient | for_summaries | for_readouts | for_predictions);
+  static constexpr bool sweeps = wants(for_responses | for_readouts);
 
   static constexpr Array<double, 3> person_numbers{{0.0, 0.5, 1.0}};
 
@@ -66,15 +66,15 @@ struct Observer : Program<Setup> {
   Array<Const, 5, 5, 11> behaviour_difference_2;
   Array<Real, 5, 5, 11> behaviour_weights;
   Array<Real, 5, 5, 11> behaviour_ratio_2;
-  Flag behaviour_test_3;
+  Flag behaviour_test;
   Const behaviour_largest;
   bool expected_behaviour_fails;
   Real sd_cue;
   Array<Const, 5, 5> cue_difference_2;
   Array<Real, 5, 5> cue_ratio_2;
-  Flag cue_test_2;
+  Flag cue_test;
   Const cue_largest;
-  bool cue_test_3;
+  bool cue_test_2;
   Array<Real, 3, 5, 5> start;
   Array<Real, 3, 5, 5> stepped_over_prev_intent;
   Only<wants(for_readouts), Array<Real, 5>> start_2;
@@ -99,18 +99,18 @@ struct Observer : Program<Setup> {
   Array<Real, 3, 5, 5> loss_over_prev_intent;
   Array<Real, 3, 5, 5> loss_by_cell;
   Array<Real, 3, 5> loss_over_intent;
-  Flag learning_rate_test_3;
+  Flag learning_rate_test_2;
 
   // What each row's data comes to.
   struct Digest {
-    DataFlag behaviour_test;
+    DataFlag behaviour_missing;
     DataLevel behaviour;
-    DataFlag cue_test;
+    DataFlag cue_missing;
     DataLevel cue;
     DataFlag anything_seen;
     Only<wants(for_summaries), bool> prev_predicted_known;
     Only<wants(for_summaries), DataFlag> prev_learning_rate_known;
-    Only<wants(for_summaries), DataFlag> learning_rate_test;
+    Only<wants(for_summaries), DataFlag> learning_rate_applies;
     DataFlag seen_in_episode;
     Only<wants(for_summaries), Data> learning_rate_entry_2;
   };
@@ -128,23 +128,23 @@ struct Observer : Program<Setup> {
     // 21: let intents(p: Person) : real[Intent] = gaussian(p, if p == integrated then sd_int else 0.1)
     Array<Const, 3> intents_product;
     for (int person = 0; person < 3; ++person) intents_product(person) = 2.0 * person_numbers(person);
-    Array<bool, 3> intents_test;
+    Array<bool, 3> intents_is_finite;
     for (int person = 0; person < 3; ++person) {
-      intents_test(person) = is_finite(intents_product(person));
+      intents_is_finite(person) = is_finite(intents_product(person));
     }
 
     // 31: table disposition(p: Person) -> Intent ~ dirichlet(intents(p))
     // 32:   rate eta(p) retain 1 - eta(p) toward 0 outer
     {
       bool running = false;
-      for (int person = 0; person < 3; ++person) running = running || !intents_test(person);
+      for (int person = 0; person < 3; ++person) running = running || !intents_is_finite(person);
       disposition_fails_3 = running;
     }
     if (disposition_fails_3) {
       {
         Const running = -infinity;
         for (int person = 0; person < 3; ++person) {
-          running = max(running, select(intents_test(person), -infinity, person_numbers(person)));
+          running = max(running, select(intents_is_finite(person), -infinity, person_numbers(person)));
         }
         disposition_largest_2 = running;
       }
@@ -246,22 +246,22 @@ struct Observer : Program<Setup> {
       }
       pressures_sum_2(person) = running;
     }
-    Array<bool, 3> pressures_test_3;
+    Array<bool, 3> pressures_vanishes;
     for (int person = 0; person < 3; ++person) {
-      pressures_test_3(person) = filter::vanishes(pressures_sum_2(person));
+      pressures_vanishes(person) = filter::vanishes(pressures_sum_2(person));
     }
 
     // 33: table circumstance(p: Person) -> Situation ~ dirichlet(situations(p))
     {
       bool running = false;
-      for (int person = 0; person < 3; ++person) running = running || pressures_test_3(person);
+      for (int person = 0; person < 3; ++person) running = running || pressures_vanishes(person);
       circumstance_fails_4 = running;
     }
     if (circumstance_fails_4) {
       {
         Const running = -infinity;
         for (int person = 0; person < 3; ++person) {
-          running = max(running, select(pressures_test_3(person), pressures_sum_2(person), -infinity));
+          running = max(running, select(pressures_vanishes(person), pressures_sum_2(person), -infinity));
         }
         circumstance_largest_3 = running;
       }
@@ -292,17 +292,17 @@ struct Observer : Program<Setup> {
         behaviour_product_2(intent_3, situation_2) = 2.0 * behaviour_sum(intent_3, situation_2);
       }
     }
-    Array<bool, 5, 5> behaviour_test_2;
+    Array<bool, 5, 5> behaviour_is_finite;
     for (int intent_3 = 0; intent_3 < 5; ++intent_3) {
       for (int situation_2 = 0; situation_2 < 5; ++situation_2) {
-        behaviour_test_2(intent_3, situation_2) = is_finite(behaviour_product_2(intent_3, situation_2));
+        behaviour_is_finite(intent_3, situation_2) = is_finite(behaviour_product_2(intent_3, situation_2));
       }
     }
     {
       bool running = false;
       for (int intent_3 = 0; intent_3 < 5; ++intent_3) {
         for (int situation_2 = 0; situation_2 < 5; ++situation_2) {
-          running = running || !behaviour_test_2(intent_3, situation_2);
+          running = running || !behaviour_is_finite(intent_3, situation_2);
         }
       }
       expected_behaviour_fails = running;
@@ -312,7 +312,7 @@ struct Observer : Program<Setup> {
         Const running = -infinity;
         for (int intent_3 = 0; intent_3 < 5; ++intent_3) {
           for (int situation_2 = 0; situation_2 < 5; ++situation_2) {
-            running = max(running, select(behaviour_test_2(intent_3, situation_2), -infinity, behaviour_sum(intent_3,
+            running = max(running, select(behaviour_is_finite(intent_3, situation_2), -infinity, behaviour_sum(intent_3,
                 situation_2)));
           }
         }
@@ -326,9 +326,9 @@ struct Observer : Program<Setup> {
       for (int situation_2 = 0; situation_2 < 5; ++situation_2) {
         running = running || !is_finite(2.0 * (-2.0 + number(situation_2)));
       }
-      cue_test_3 = running;
+      cue_test_2 = running;
     }
-    if (cue_test_3) {
+    if (cue_test_2) {
       {
         Const running = -infinity;
         for (int situation_2 = 0; situation_2 < 5; ++situation_2) {
@@ -420,18 +420,18 @@ struct Observer : Program<Setup> {
     prevalence_prior(0) = psi_split * psi_bad;
     prevalence_prior(1) = 1.0 - psi_split;
     prevalence_prior(2) = psi_split * (1.0 - psi_bad);
-    Array<Flag, 3> prevalence_test;
+    Array<Flag, 3> prevalence_applies;
     for (int person = 0; person < 3; ++person) {
-      prevalence_test(person) = 0.0 <= prevalence_prior(person) && prevalence_prior(person) < infinity;
+      prevalence_applies(person) = 0.0 <= prevalence_prior(person) && prevalence_prior(person) < infinity;
     }
     Flag prevalence_fails = false;
     for (int person = 0; person < 3; ++person) {
-      prevalence_fails = prevalence_fails || !prevalence_test(person);
+      prevalence_fails = prevalence_fails || !prevalence_applies(person);
     }
     if (any(prevalence_fails)) {
       Real prevalence_largest = -infinity;
       for (int person = 0; person < 3; ++person) {
-        prevalence_largest = max(prevalence_largest, select(prevalence_test(person), -infinity,
+        prevalence_largest = max(prevalence_largest, select(prevalence_applies(person), -infinity,
             prevalence_prior(person)));
       }
       io.fail(0, prevalence_fails, prevalence_largest);
@@ -457,18 +457,18 @@ struct Observer : Program<Setup> {
     // 21: let intents(p: Person) : real[Intent] = gaussian(p, if p == integrated then sd_int else 0.1)
     Array<Real, 3> intents_case;
     for (int person = 0; person < 3; ++person) intents_case(person) = select(person == 1, sd_int, 0.1);
-    Array<Flag, 3> intents_test_2;
-    for (int person = 0; person < 3; ++person) intents_test_2(person) = 0.0 <= intents_case(person);
+    Array<Flag, 3> intents_test;
+    for (int person = 0; person < 3; ++person) intents_test(person) = 0.0 <= intents_case(person);
 
     // 31: table disposition(p: Person) -> Intent ~ dirichlet(intents(p))
     Flag disposition_fails_4 = false;
     for (int person = 0; person < 3; ++person) {
-      disposition_fails_4 = disposition_fails_4 || !intents_test_2(person);
+      disposition_fails_4 = disposition_fails_4 || !intents_test(person);
     }
     if (any(disposition_fails_4)) {
       Real disposition_largest_3 = -infinity;
       for (int person = 0; person < 3; ++person) {
-        disposition_largest_3 = max(disposition_largest_3, select(intents_test_2(person), -infinity,
+        disposition_largest_3 = max(disposition_largest_3, select(intents_test(person), -infinity,
             intents_case(person)));
       }
       io.fail(5, disposition_fails_4, disposition_largest_3);
@@ -500,23 +500,24 @@ struct Observer : Program<Setup> {
     }
 
     // 31: table disposition(p: Person) -> Intent ~ dirichlet(intents(p))
-    Array<Flag, 3, 5> disposition_test;
+    Array<Flag, 3, 5> disposition_applies;
     for (int person = 0; person < 3; ++person) {
       for (int intent_2 = 0; intent_2 < 5; ++intent_2) {
-        disposition_test(person, intent_2) = 0.0 <= intents(person, intent_2) && intents(person, intent_2) < infinity;
+        disposition_applies(person, intent_2) = 0.0 <= intents(person, intent_2) && intents(person,
+            intent_2) < infinity;
       }
     }
     Flag disposition_fails = false;
     for (int person = 0; person < 3; ++person) {
       for (int intent_2 = 0; intent_2 < 5; ++intent_2) {
-        disposition_fails = disposition_fails || !disposition_test(person, intent_2);
+        disposition_fails = disposition_fails || !disposition_applies(person, intent_2);
       }
     }
     if (any(disposition_fails)) {
       Real disposition_largest = -infinity;
       for (int person = 0; person < 3; ++person) {
         for (int intent_2 = 0; intent_2 < 5; ++intent_2) {
-          disposition_largest = max(disposition_largest, select(disposition_test(person, intent_2), -infinity,
+          disposition_largest = max(disposition_largest, select(disposition_applies(person, intent_2), -infinity,
               intents(person, intent_2)));
         }
       }
@@ -561,24 +562,24 @@ struct Observer : Program<Setup> {
     }
 
     // 33: table circumstance(p: Person) -> Situation ~ dirichlet(situations(p))
-    Array<Flag, 3, 5> circumstance_test;
+    Array<Flag, 3, 5> circumstance_applies;
     for (int person = 0; person < 3; ++person) {
       for (int situation = 0; situation < 5; ++situation) {
-        circumstance_test(person, situation) = 0.0 <= situations(person, situation) && situations(person,
+        circumstance_applies(person, situation) = 0.0 <= situations(person, situation) && situations(person,
             situation) < infinity;
       }
     }
     Flag circumstance_fails = false;
     for (int person = 0; person < 3; ++person) {
       for (int situation = 0; situation < 5; ++situation) {
-        circumstance_fails = circumstance_fails || !circumstance_test(person, situation);
+        circumstance_fails = circumstance_fails || !circumstance_applies(person, situation);
       }
     }
     if (any(circumstance_fails)) {
       Real circumstance_largest = -infinity;
       for (int person = 0; person < 3; ++person) {
         for (int situation = 0; situation < 5; ++situation) {
-          circumstance_largest = max(circumstance_largest, select(circumstance_test(person, situation), -infinity,
+          circumstance_largest = max(circumstance_largest, select(circumstance_applies(person, situation), -infinity,
               situations(person, situation)));
         }
       }
@@ -604,13 +605,13 @@ struct Observer : Program<Setup> {
     sd_obs = io.param(3);
 
     // 42: observe behaviour ~ gaussian(intent + situation * (if situation > 0 then fav else unfav), sd_obs)
-    behaviour_test_3 = 0.0 <= sd_obs;
+    behaviour_test = 0.0 <= sd_obs;
 
     // 16: param sd_cue in [0.1, 100] = 30
     sd_cue = io.param(5);
 
     // 43: observe cue ~ gaussian(situation, sd_cue)
-    cue_test_2 = 0.0 <= sd_cue;
+    cue_test = 0.0 <= sd_cue;
     const Real cue_ratio = 0.5 / square(select(sd_cue < 1e-100, 1e-100, sd_cue));
     Array<Real, 5, 5> cue_weights;
     for (int situation_2 = 0; situation_2 < 5; ++situation_2) {
@@ -666,8 +667,8 @@ struct Observer : Program<Setup> {
       if (expected_behaviour_fails) {
         io.fail(20, expected_behaviour_fails, behaviour_largest);
       }
-      if (!all(behaviour_test_3)) {
-        io.fail(21, !behaviour_test_3, sd_obs);
+      if (!all(behaviour_test)) {
+        io.fail(21, !behaviour_test, sd_obs);
       }
     }
 
@@ -676,10 +677,10 @@ struct Observer : Program<Setup> {
       if (expected_behaviour_fails) {
         io.fail(20, expected_behaviour_fails, behaviour_largest);
       }
-      if (!all(behaviour_test_3)) {
-        io.fail(21, !behaviour_test_3, sd_obs);
+      if (!all(behaviour_test)) {
+        io.fail(21, !behaviour_test, sd_obs);
       }
-      learning_rate_test_3 = expected_behaviour_fails || !behaviour_test_3;
+      learning_rate_test_2 = expected_behaviour_fails || !behaviour_test;
     }
 
     // 29: table prevalence -> Person ~ dirichlet([psi_split * psi_bad, 1 - psi_split, psi_split * (1 - psi_bad)])
@@ -706,11 +707,11 @@ struct Observer : Program<Setup> {
   void digest_row(auto& io, Digest& digest) {
     // 8: input behaviour : Behaviour
     const Data behaviour_cell = io.cell(0);
-    digest.behaviour_test = is_nan(behaviour_cell);
+    digest.behaviour_missing = is_nan(behaviour_cell);
 
     // 42: observe behaviour ~ gaussian(intent + situation * (if situation > 0 then fav else unfav), sd_obs)
     if (expected_behaviour_fails) {
-      const DataFlag behaviour_fails = !digest.behaviour_test && expected_behaviour_fails;
+      const DataFlag behaviour_fails = !digest.behaviour_missing && expected_behaviour_fails;
       if (any(behaviour_fails)) {
         io.fail(20, behaviour_fails, behaviour_largest);
       }
@@ -718,11 +719,11 @@ struct Observer : Program<Setup> {
 
     // 9: input cue : Situation
     const Data cue_cell = io.cell(1);
-    digest.cue_test = is_nan(cue_cell);
+    digest.cue_missing = is_nan(cue_cell);
 
     // 43: observe cue ~ gaussian(situation, sd_cue)
-    if (cue_test_3) {
-      const DataFlag cue_fails = !digest.cue_test && cue_test_3;
+    if (cue_test_2) {
+      const DataFlag cue_fails = !digest.cue_missing && cue_test_2;
       if (any(cue_fails)) {
         io.fail(22, cue_fails, cue_largest);
       }
@@ -733,7 +734,7 @@ struct Observer : Program<Setup> {
 
     // 8: input behaviour : Behaviour
     digest.behaviour = as_level(behaviour_cell);
-    digest.anything_seen = !digest.behaviour_test || !digest.cue_test;
+    digest.anything_seen = !digest.behaviour_missing || !digest.cue_missing;
 
     // 57: summary learning_rate = slope(predicted - prev(predicted), prev(behaviour - predicted))
     if constexpr (wants(for_summaries)) {
@@ -741,7 +742,7 @@ struct Observer : Program<Setup> {
       digest.prev_predicted_known = prev_predicted_known;
       if (io.starts_sequence()) prev_learning_rate_known = false;
       digest.prev_learning_rate_known = prev_learning_rate_known;
-      digest.learning_rate_test = prev_predicted_known && prev_learning_rate_known;
+      digest.learning_rate_applies = prev_predicted_known && prev_learning_rate_known;
     }
 
     // 29: table prevalence -> Person ~ dirichlet([psi_split * psi_bad, 1 - psi_split, psi_split * (1 - psi_bad)])
@@ -760,7 +761,7 @@ struct Observer : Program<Setup> {
     // 57: summary learning_rate = slope(predicted - prev(predicted), prev(behaviour - predicted))
     if constexpr (wants(for_summaries)) {
       prev_predicted_known = true;
-      prev_learning_rate_known = !digest.behaviour_test;
+      prev_learning_rate_known = !digest.behaviour_missing;
     }
   }
 
@@ -956,30 +957,30 @@ struct Observer : Program<Setup> {
   // On each row.
   void row(auto& io, const Digest& digest, Tape& tape) {
     // 42: observe behaviour ~ gaussian(intent + situation * (if situation > 0 then fav else unfav), sd_obs)
-    if (!all(behaviour_test_3)) {
-      const Flag behaviour_fails_2 = !digest.behaviour_test && !behaviour_test_3;
+    if (!all(behaviour_test)) {
+      const Flag behaviour_fails_2 = !digest.behaviour_missing && !behaviour_test;
       if (any(behaviour_fails_2)) {
         io.fail(21, behaviour_fails_2, sd_obs);
       }
     }
 
     // 43: observe cue ~ gaussian(situation, sd_cue)
-    if (!all(cue_test_2)) {
-      const Flag cue_fails_2 = !digest.cue_test && !cue_test_2;
+    if (!all(cue_test)) {
+      const Flag cue_fails_2 = !digest.cue_missing && !cue_test;
       if (any(cue_fails_2)) {
         io.fail(23, cue_fails_2, sd_cue);
       }
     }
     Array<Real, 5> cue_likelihood;
     HUNCH_UNROLL for (int situation_2 = 0; situation_2 < 5; ++situation_2) {
-      cue_likelihood(situation_2) = select(digest.cue_test, 1.0, cue_ratio_2(situation_2, digest.cue));
+      cue_likelihood(situation_2) = select(digest.cue_missing, 1.0, cue_ratio_2(situation_2, digest.cue));
     }
 
     // 42: observe behaviour ~ gaussian(intent + situation * (if situation > 0 then fav else unfav), sd_obs)
     Array<Real, 5, 5> behaviour_likelihood;
     for (int intent_3 = 0; intent_3 < 5; ++intent_3) {
       HUNCH_UNROLL for (int situation_2 = 0; situation_2 < 5; ++situation_2) {
-        behaviour_likelihood(intent_3, situation_2) = select(digest.behaviour_test, 1.0, behaviour_ratio_2(intent_3,
+        behaviour_likelihood(intent_3, situation_2) = select(digest.behaviour_missing, 1.0, behaviour_ratio_2(intent_3,
             situation_2, digest.behaviour));
       }
     }
@@ -1259,12 +1260,12 @@ struct Observer : Program<Setup> {
 
       // 50: readout surprise = predictive_surprise()
       if (io.starts_episode()) past_mass = 1.0;
-      Flag surprise_test{};
+      Flag surprise_is_nan{};
       if (any(digest.anything_seen)) {
         surprise = 0.0 - log(evidence / past_mass);
-        surprise_test = is_nan(surprise);
+        surprise_is_nan = is_nan(surprise);
       }
-      const Flag surprise_fails = digest.anything_seen && surprise_test;
+      const Flag surprise_fails = digest.anything_seen && surprise_is_nan;
       if (any(surprise_fails)) {
         io.fail(30, surprise_fails);
       }
@@ -1306,7 +1307,7 @@ struct Observer : Program<Setup> {
       if (io.starts_subject()) learning_rate_count = 0.0;
       learning_rate_sum = learning_rate_count + 1.0;
       learning_rate_sum_2 = learning_rate_mean_x + learning_rate_difference_2 / learning_rate_sum;
-      learning_rate_case = select(digest.learning_rate_test, learning_rate_spread + learning_rate_difference_2 *
+      learning_rate_case = select(digest.learning_rate_applies, learning_rate_spread + learning_rate_difference_2 *
           (prev_learning_rate - learning_rate_sum_2), learning_rate_spread);
       if (io.starts_subject()) learning_rate_covariation = 0.0;
 
@@ -1429,9 +1430,9 @@ struct Observer : Program<Setup> {
     }
 
     // 57: summary learning_rate = slope(predicted - prev(predicted), prev(behaviour - predicted))
-    Flag learning_rate_test_4{};
+    Flag learning_rate_test_3{};
     if constexpr (wants(for_summaries)) {
-      learning_rate_test_4 = learning_rate_test_3 || learning_rate_fails;
+      learning_rate_test_3 = learning_rate_test_2 || learning_rate_fails;
     }
 
     // 45: readout p_person = belief(person)
@@ -1499,8 +1500,8 @@ struct Observer : Program<Setup> {
     // 31: table disposition(p: Person) -> Intent ~ dirichlet(intents(p))
     // 32:   rate eta(p) retain 1 - eta(p) toward 0 outer
     Array<Real, 3> disposition_after_total{};
-    Array<Flag, 3> disposition_test_2{};
-    Flag disposition_test_3{};
+    Array<Flag, 3> disposition_vanishes{};
+    Flag disposition_test{};
     if (io.ends_episode()) {
       HUNCH_UNROLL for (int person = 0; person < 3; ++person) {
         HUNCH_UNROLL for (int intent_2 = 0; intent_2 < 5; ++intent_2) {
@@ -1522,18 +1523,18 @@ struct Observer : Program<Setup> {
         disposition_after_total(person) = running;
       }
       HUNCH_UNROLL for (int person = 0; person < 3; ++person) {
-        disposition_test_2(person) = filter::vanishes(disposition_after_total(person));
+        disposition_vanishes(person) = filter::vanishes(disposition_after_total(person));
       }
-      disposition_test_3 = false;
+      disposition_test = false;
       HUNCH_UNROLL for (int person = 0; person < 3; ++person) {
-        disposition_test_3 = disposition_test_3 || disposition_test_2(person);
+        disposition_test = disposition_test || disposition_vanishes(person);
       }
     }
-    const Flag disposition_fails_5 = io.ends_episode() && disposition_test_3;
+    const Flag disposition_fails_5 = io.ends_episode() && disposition_test;
     if (any(disposition_fails_5)) {
       Real disposition_largest_4 = -infinity;
       HUNCH_UNROLL for (int person = 0; person < 3; ++person) {
-        disposition_largest_4 = max(disposition_largest_4, select(disposition_test_2(person),
+        disposition_largest_4 = max(disposition_largest_4, select(disposition_vanishes(person),
             disposition_after_total(person), -infinity));
       }
       io.fail(49, disposition_fails_5, disposition_largest_4);
@@ -1542,8 +1543,8 @@ struct Observer : Program<Setup> {
     // 33: table circumstance(p: Person) -> Situation ~ dirichlet(situations(p))
     // 34:   rate 0.1 retain 0.9 toward 0 outer
     Array<Real, 3> circumstance_after_total{};
-    Array<Flag, 3> circumstance_test_2{};
-    Flag circumstance_test_3{};
+    Array<Flag, 3> circumstance_vanishes{};
+    Flag circumstance_test{};
     if (io.ends_episode()) {
       HUNCH_UNROLL for (int person = 0; person < 3; ++person) {
         HUNCH_UNROLL for (int situation = 0; situation < 5; ++situation) {
@@ -1565,18 +1566,18 @@ struct Observer : Program<Setup> {
         circumstance_after_total(person) = running;
       }
       HUNCH_UNROLL for (int person = 0; person < 3; ++person) {
-        circumstance_test_2(person) = filter::vanishes(circumstance_after_total(person));
+        circumstance_vanishes(person) = filter::vanishes(circumstance_after_total(person));
       }
-      circumstance_test_3 = false;
+      circumstance_test = false;
       HUNCH_UNROLL for (int person = 0; person < 3; ++person) {
-        circumstance_test_3 = circumstance_test_3 || circumstance_test_2(person);
+        circumstance_test = circumstance_test || circumstance_vanishes(person);
       }
     }
-    const Flag circumstance_fails_5 = io.ends_episode() && circumstance_test_3;
+    const Flag circumstance_fails_5 = io.ends_episode() && circumstance_test;
     if (any(circumstance_fails_5)) {
       Real circumstance_largest_4 = -infinity;
       HUNCH_UNROLL for (int person = 0; person < 3; ++person) {
-        circumstance_largest_4 = max(circumstance_largest_4, select(circumstance_test_2(person),
+        circumstance_largest_4 = max(circumstance_largest_4, select(circumstance_vanishes(person),
             circumstance_after_total(person), -infinity));
       }
       io.fail(54, circumstance_fails_5, circumstance_largest_4);
@@ -1585,12 +1586,12 @@ struct Observer : Program<Setup> {
     // 57: summary learning_rate = slope(predicted - prev(predicted), prev(behaviour - predicted))
     if constexpr (wants(for_summaries)) {
       learning_rate_spread = learning_rate_case;
-      learning_rate_covariation = select(digest.learning_rate_test,
+      learning_rate_covariation = select(digest.learning_rate_applies,
           learning_rate_covariation + learning_rate_difference_2 * (learning_rate_difference - learning_rate_sum_3),
           learning_rate_covariation);
-      learning_rate_mean_x = select(digest.learning_rate_test, learning_rate_sum_2, learning_rate_mean_x);
-      learning_rate_count = select(digest.learning_rate_test, learning_rate_sum, learning_rate_count);
-      learning_rate_mean_y = select(digest.learning_rate_test, learning_rate_sum_3, learning_rate_mean_y);
+      learning_rate_mean_x = select(digest.learning_rate_applies, learning_rate_sum_2, learning_rate_mean_x);
+      learning_rate_count = select(digest.learning_rate_applies, learning_rate_sum, learning_rate_count);
+      learning_rate_mean_y = select(digest.learning_rate_applies, learning_rate_sum_3, learning_rate_mean_y);
 
       // 58: summary uncertainty = average(entropy(belief(intent)))
       uncertainty_total = uncertainty_total + uncertainty_difference;
@@ -1629,8 +1630,8 @@ struct Observer : Program<Setup> {
     // 57: summary learning_rate = slope(predicted - prev(predicted), prev(behaviour - predicted))
     if constexpr (wants(for_summaries)) {
       prev_predicted = predicted;
-      prev_predicted_failed = learning_rate_test_4;
-      prev_learning_rate = select(learning_rate_test_4, not_a_number,
+      prev_predicted_failed = learning_rate_test_3;
+      prev_learning_rate = select(learning_rate_test_3, not_a_number,
           digest.learning_rate_entry_2 - learning_rate_entry);
     }
 
@@ -1813,14 +1814,14 @@ struct Observer : Program<Setup> {
   void summarise(auto& io) {
     // 57: summary learning_rate = slope(predicted - prev(predicted), prev(behaviour - predicted))
     if constexpr (wants(for_summaries)) {
-      const Flag learning_rate_test_2 = learning_rate_spread <= 1e-26 * (learning_rate_count *
+      const Flag learning_rate_test = learning_rate_spread <= 1e-26 * (learning_rate_count *
           square(learning_rate_mean_x));
       const Real learning_rate = learning_rate_covariation / learning_rate_spread;
-      const Flag learning_rate_fails_4 = !learning_rate_test_2 && is_nan(learning_rate);
+      const Flag learning_rate_fails_4 = !learning_rate_test && is_nan(learning_rate);
       if (any(learning_rate_fails_4)) {
         io.fail(37, learning_rate_fails_4);
       }
-      io.summarise(0, select(learning_rate_test_2, not_a_number, learning_rate));
+      io.summarise(0, select(learning_rate_test, not_a_number, learning_rate));
 
       // 58: summary uncertainty = average(entropy(belief(intent)))
       const bool uncertainty_test = 0.0 < uncertainty_count;
@@ -1891,10 +1892,10 @@ struct Simulator : Program<Setup> {
   Real behaviour_ratio;
   Array<Real, 11> behaviour_weights;
   Array<Real, 11> behaviour_ratio_2;
-  Flag behaviour_test_2;
+  Flag behaviour_test;
   Real sd_cue;
   Real cue_ratio;
-  Flag cue_test_2;
+  Flag cue_test;
   Array<Real, 3, 5, 5> start;
   Array<Real, 3, 5, 5> stepped_over_prev_intent;
   Array<Const, 5, 5, 11> behaviour_product_5;
@@ -1902,11 +1903,11 @@ struct Simulator : Program<Setup> {
   Array<Real, 5, 5, 11> behaviour_weights_2;
   Array<Real, 5, 5, 11> behaviour_ratio_3;
   Const behaviour_largest;
-  bool behaviour_test_5;
+  bool behaviour_test_2;
   Array<Const, 5, 5> cue_difference_3;
   Array<Real, 5, 5> cue_ratio_3;
   Const cue_largest;
-  bool cue_test_4;
+  bool cue_test_2;
   Array<Real, 3, 5, 5> disposition_product;
   Array<Real, 3, 5> disposition_sum;
   Array<Real, 3, 5> disposition_uses;
@@ -1924,11 +1925,11 @@ struct Simulator : Program<Setup> {
 
   // What each row's data comes to.
   struct Digest {
-    DataFlag behaviour_test;
+    DataFlag behaviour_missing;
     DataLevel behaviour;
     bool prev_intent_known;
     bool prev_situation_known;
-    DataFlag cue_test;
+    DataFlag cue_missing;
     DataLevel cue;
   };
 
@@ -1945,23 +1946,23 @@ struct Simulator : Program<Setup> {
     // 21: let intents(p: Person) : real[Intent] = gaussian(p, if p == integrated then sd_int else 0.1)
     Array<Const, 3> intents_product;
     for (int person = 0; person < 3; ++person) intents_product(person) = 2.0 * person_numbers(person);
-    Array<bool, 3> intents_test;
+    Array<bool, 3> intents_is_finite;
     for (int person = 0; person < 3; ++person) {
-      intents_test(person) = is_finite(intents_product(person));
+      intents_is_finite(person) = is_finite(intents_product(person));
     }
 
     // 31: table disposition(p: Person) -> Intent ~ dirichlet(intents(p))
     // 32:   rate eta(p) retain 1 - eta(p) toward 0 outer
     {
       bool running = false;
-      for (int person = 0; person < 3; ++person) running = running || !intents_test(person);
+      for (int person = 0; person < 3; ++person) running = running || !intents_is_finite(person);
       disposition_fails_3 = running;
     }
     if (disposition_fails_3) {
       {
         Const running = -infinity;
         for (int person = 0; person < 3; ++person) {
-          running = max(running, select(intents_test(person), -infinity, person_numbers(person)));
+          running = max(running, select(intents_is_finite(person), -infinity, person_numbers(person)));
         }
         disposition_largest_2 = running;
       }
@@ -2063,22 +2064,22 @@ struct Simulator : Program<Setup> {
       }
       pressures_sum_2(person) = running;
     }
-    Array<bool, 3> pressures_test_3;
+    Array<bool, 3> pressures_vanishes;
     for (int person = 0; person < 3; ++person) {
-      pressures_test_3(person) = filter::vanishes(pressures_sum_2(person));
+      pressures_vanishes(person) = filter::vanishes(pressures_sum_2(person));
     }
 
     // 33: table circumstance(p: Person) -> Situation ~ dirichlet(situations(p))
     {
       bool running = false;
-      for (int person = 0; person < 3; ++person) running = running || pressures_test_3(person);
+      for (int person = 0; person < 3; ++person) running = running || pressures_vanishes(person);
       circumstance_fails_4 = running;
     }
     if (circumstance_fails_4) {
       {
         Const running = -infinity;
         for (int person = 0; person < 3; ++person) {
-          running = max(running, select(pressures_test_3(person), pressures_sum_2(person), -infinity));
+          running = max(running, select(pressures_vanishes(person), pressures_sum_2(person), -infinity));
         }
         circumstance_largest_3 = running;
       }
@@ -2109,28 +2110,28 @@ struct Simulator : Program<Setup> {
         behaviour_product_4(intent_3, situation_3) = 2.0 * behaviour_sum_3(intent_3, situation_3);
       }
     }
-    Array<bool, 5, 5> behaviour_test_4;
+    Array<bool, 5, 5> behaviour_is_finite;
     for (int intent_3 = 0; intent_3 < 5; ++intent_3) {
       for (int situation_3 = 0; situation_3 < 5; ++situation_3) {
-        behaviour_test_4(intent_3, situation_3) = is_finite(behaviour_product_4(intent_3, situation_3));
+        behaviour_is_finite(intent_3, situation_3) = is_finite(behaviour_product_4(intent_3, situation_3));
       }
     }
     {
       bool running = false;
       for (int intent_3 = 0; intent_3 < 5; ++intent_3) {
         for (int situation_3 = 0; situation_3 < 5; ++situation_3) {
-          running = running || !behaviour_test_4(intent_3, situation_3);
+          running = running || !behaviour_is_finite(intent_3, situation_3);
         }
       }
-      behaviour_test_5 = running;
+      behaviour_test_2 = running;
     }
-    if (behaviour_test_5) {
+    if (behaviour_test_2) {
       {
         Const running = -infinity;
         for (int intent_3 = 0; intent_3 < 5; ++intent_3) {
           for (int situation_3 = 0; situation_3 < 5; ++situation_3) {
-            running = max(running, select(behaviour_test_4(intent_3, situation_3), -infinity, behaviour_sum_3(intent_3,
-                situation_3)));
+            running = max(running, select(behaviour_is_finite(intent_3, situation_3), -infinity,
+                behaviour_sum_3(intent_3, situation_3)));
           }
         }
         behaviour_largest = running;
@@ -2143,9 +2144,9 @@ struct Simulator : Program<Setup> {
       for (int situation_3 = 0; situation_3 < 5; ++situation_3) {
         running = running || !is_finite(2.0 * (-2.0 + number(situation_3)));
       }
-      cue_test_4 = running;
+      cue_test_2 = running;
     }
-    if (cue_test_4) {
+    if (cue_test_2) {
       {
         Const running = -infinity;
         for (int situation_3 = 0; situation_3 < 5; ++situation_3) {
@@ -2239,18 +2240,18 @@ struct Simulator : Program<Setup> {
     // 21: let intents(p: Person) : real[Intent] = gaussian(p, if p == integrated then sd_int else 0.1)
     Array<Real, 3> intents_case;
     for (int person = 0; person < 3; ++person) intents_case(person) = select(person == 1, sd_int, 0.1);
-    Array<Flag, 3> intents_test_2;
-    for (int person = 0; person < 3; ++person) intents_test_2(person) = 0.0 <= intents_case(person);
+    Array<Flag, 3> intents_test;
+    for (int person = 0; person < 3; ++person) intents_test(person) = 0.0 <= intents_case(person);
 
     // 31: table disposition(p: Person) -> Intent ~ dirichlet(intents(p))
     Flag disposition_fails_4 = false;
     for (int person = 0; person < 3; ++person) {
-      disposition_fails_4 = disposition_fails_4 || !intents_test_2(person);
+      disposition_fails_4 = disposition_fails_4 || !intents_test(person);
     }
     if (any(disposition_fails_4)) {
       Real disposition_largest_3 = -infinity;
       for (int person = 0; person < 3; ++person) {
-        disposition_largest_3 = max(disposition_largest_3, select(intents_test_2(person), -infinity,
+        disposition_largest_3 = max(disposition_largest_3, select(intents_test(person), -infinity,
             intents_case(person)));
       }
       io.fail(5, disposition_fails_4, disposition_largest_3);
@@ -2282,23 +2283,24 @@ struct Simulator : Program<Setup> {
     }
 
     // 31: table disposition(p: Person) -> Intent ~ dirichlet(intents(p))
-    Array<Flag, 3, 5> disposition_test;
+    Array<Flag, 3, 5> disposition_applies;
     for (int person = 0; person < 3; ++person) {
       for (int intent_2 = 0; intent_2 < 5; ++intent_2) {
-        disposition_test(person, intent_2) = 0.0 <= intents(person, intent_2) && intents(person, intent_2) < infinity;
+        disposition_applies(person, intent_2) = 0.0 <= intents(person, intent_2) && intents(person,
+            intent_2) < infinity;
       }
     }
     Flag disposition_fails = false;
     for (int person = 0; person < 3; ++person) {
       for (int intent_2 = 0; intent_2 < 5; ++intent_2) {
-        disposition_fails = disposition_fails || !disposition_test(person, intent_2);
+        disposition_fails = disposition_fails || !disposition_applies(person, intent_2);
       }
     }
     if (any(disposition_fails)) {
       Real disposition_largest = -infinity;
       for (int person = 0; person < 3; ++person) {
         for (int intent_2 = 0; intent_2 < 5; ++intent_2) {
-          disposition_largest = max(disposition_largest, select(disposition_test(person, intent_2), -infinity,
+          disposition_largest = max(disposition_largest, select(disposition_applies(person, intent_2), -infinity,
               intents(person, intent_2)));
         }
       }
@@ -2329,18 +2331,18 @@ struct Simulator : Program<Setup> {
     prevalence_prior(0) = psi_split * psi_bad;
     prevalence_prior(1) = 1.0 - psi_split;
     prevalence_prior(2) = psi_split * (1.0 - psi_bad);
-    Array<Flag, 3> prevalence_test;
+    Array<Flag, 3> prevalence_applies;
     for (int person = 0; person < 3; ++person) {
-      prevalence_test(person) = 0.0 <= prevalence_prior(person) && prevalence_prior(person) < infinity;
+      prevalence_applies(person) = 0.0 <= prevalence_prior(person) && prevalence_prior(person) < infinity;
     }
     Flag prevalence_fails = false;
     for (int person = 0; person < 3; ++person) {
-      prevalence_fails = prevalence_fails || !prevalence_test(person);
+      prevalence_fails = prevalence_fails || !prevalence_applies(person);
     }
     if (any(prevalence_fails)) {
       Real prevalence_largest = -infinity;
       for (int person = 0; person < 3; ++person) {
-        prevalence_largest = max(prevalence_largest, select(prevalence_test(person), -infinity,
+        prevalence_largest = max(prevalence_largest, select(prevalence_applies(person), -infinity,
             prevalence_prior(person)));
       }
       io.fail(0, prevalence_fails, prevalence_largest);
@@ -2382,24 +2384,24 @@ struct Simulator : Program<Setup> {
     }
 
     // 33: table circumstance(p: Person) -> Situation ~ dirichlet(situations(p))
-    Array<Flag, 3, 5> circumstance_test;
+    Array<Flag, 3, 5> circumstance_applies;
     for (int person = 0; person < 3; ++person) {
       for (int situation = 0; situation < 5; ++situation) {
-        circumstance_test(person, situation) = 0.0 <= situations(person, situation) && situations(person,
+        circumstance_applies(person, situation) = 0.0 <= situations(person, situation) && situations(person,
             situation) < infinity;
       }
     }
     Flag circumstance_fails = false;
     for (int person = 0; person < 3; ++person) {
       for (int situation = 0; situation < 5; ++situation) {
-        circumstance_fails = circumstance_fails || !circumstance_test(person, situation);
+        circumstance_fails = circumstance_fails || !circumstance_applies(person, situation);
       }
     }
     if (any(circumstance_fails)) {
       Real circumstance_largest = -infinity;
       for (int person = 0; person < 3; ++person) {
         for (int situation = 0; situation < 5; ++situation) {
-          circumstance_largest = max(circumstance_largest, select(circumstance_test(person, situation), -infinity,
+          circumstance_largest = max(circumstance_largest, select(circumstance_applies(person, situation), -infinity,
               situations(person, situation)));
         }
       }
@@ -2425,8 +2427,8 @@ struct Simulator : Program<Setup> {
     sd_obs = io.param(3);
 
     // 8: input behaviour : Behaviour
-    behaviour_test_2 = 0.0 <= sd_obs;
-    const Flag behaviour_fails_2 = io.comes_from(0, Origin::model) && !behaviour_test_2;
+    behaviour_test = 0.0 <= sd_obs;
+    const Flag behaviour_fails_2 = io.comes_from(0, Origin::model) && !behaviour_test;
     if (any(behaviour_fails_2)) {
       io.fail(21, behaviour_fails_2, sd_obs);
     }
@@ -2436,8 +2438,8 @@ struct Simulator : Program<Setup> {
     sd_cue = io.param(5);
 
     // 9: input cue : Situation
-    cue_test_2 = 0.0 <= sd_cue;
-    const Flag cue_fails_2 = io.comes_from(1, Origin::model) && !cue_test_2;
+    cue_test = 0.0 <= sd_cue;
+    const Flag cue_fails_2 = io.comes_from(1, Origin::model) && !cue_test;
     if (any(cue_fails_2)) {
       io.fail(23, cue_fails_2, sd_cue);
     }
@@ -2524,12 +2526,12 @@ struct Simulator : Program<Setup> {
 
     // 8: input behaviour : Behaviour
     const Data behaviour_cell = io.cell(0);
-    digest.behaviour_test = is_nan(behaviour_cell);
+    digest.behaviour_missing = is_nan(behaviour_cell);
     digest.behaviour = as_level(behaviour_cell);
 
     // 9: input cue : Situation
     const Data cue_cell = io.cell(1);
-    digest.cue_test = is_nan(cue_cell);
+    digest.cue_missing = is_nan(cue_cell);
     digest.cue = as_level(cue_cell);
 
     // 39: state intent : Intent start disposition(person) step walk(prev(intent), 0.001)
@@ -2728,7 +2730,7 @@ struct Simulator : Program<Setup> {
         io.fail(20, behaviour_fails, behaviour_sum_2);
       }
     }
-    const DataFlag drawn_behaviour_known = io.comes_from(0, Origin::model) || !digest.behaviour_test;
+    const DataFlag drawn_behaviour_known = io.comes_from(0, Origin::model) || !digest.behaviour_missing;
     Level drawn_behaviour{};
     if (any(drawn_behaviour_known)) {
       Level behaviour_level{};
@@ -2771,7 +2773,7 @@ struct Simulator : Program<Setup> {
         io.fail(22, cue_fails, behaviour_sum);
       }
     }
-    const DataFlag drawn_cue_known = io.comes_from(1, Origin::model) || !digest.cue_test;
+    const DataFlag drawn_cue_known = io.comes_from(1, Origin::model) || !digest.cue_missing;
     Level drawn_cue{};
     if (any(drawn_cue_known)) {
       Level cue_level{};
@@ -2816,44 +2818,44 @@ struct Simulator : Program<Setup> {
     io.write(4, number(true_situation));
 
     // 42: observe behaviour ~ gaussian(intent + situation * (if situation > 0 then fav else unfav), sd_obs)
-    Flag behaviour_test_3{};
+    Flag behaviour_is_nan{};
     if (any(drawn_behaviour_known)) {
-      behaviour_test_3 = is_nan(drawn_behaviour);
+      behaviour_is_nan = is_nan(drawn_behaviour);
     }
-    const Flag behaviour_fails_3 = drawn_behaviour_known && behaviour_test_3;
+    const Flag behaviour_fails_3 = drawn_behaviour_known && behaviour_is_nan;
     if (any(behaviour_fails_3)) {
       io.fail(58, behaviour_fails_3);
     }
-    if (behaviour_test_5) {
-      const DataFlag behaviour_fails_4 = drawn_behaviour_known && behaviour_test_5;
+    if (behaviour_test_2) {
+      const DataFlag behaviour_fails_4 = drawn_behaviour_known && behaviour_test_2;
       if (any(behaviour_fails_4)) {
         io.fail(20, behaviour_fails_4, behaviour_largest);
       }
     }
-    if (!all(behaviour_test_2)) {
-      const Flag behaviour_fails_5 = drawn_behaviour_known && !behaviour_test_2;
+    if (!all(behaviour_test)) {
+      const Flag behaviour_fails_5 = drawn_behaviour_known && !behaviour_test;
       if (any(behaviour_fails_5)) {
         io.fail(21, behaviour_fails_5, sd_obs);
       }
     }
 
     // 43: observe cue ~ gaussian(situation, sd_cue)
-    Flag cue_test_3{};
+    Flag cue_is_nan{};
     if (any(drawn_cue_known)) {
-      cue_test_3 = is_nan(drawn_cue);
+      cue_is_nan = is_nan(drawn_cue);
     }
-    const Flag cue_fails_3 = drawn_cue_known && cue_test_3;
+    const Flag cue_fails_3 = drawn_cue_known && cue_is_nan;
     if (any(cue_fails_3)) {
       io.fail(59, cue_fails_3);
     }
-    if (cue_test_4) {
-      const DataFlag cue_fails_4 = drawn_cue_known && cue_test_4;
+    if (cue_test_2) {
+      const DataFlag cue_fails_4 = drawn_cue_known && cue_test_2;
       if (any(cue_fails_4)) {
         io.fail(22, cue_fails_4, cue_largest);
       }
     }
-    if (!all(cue_test_2)) {
-      const Flag cue_fails_5 = drawn_cue_known && !cue_test_2;
+    if (!all(cue_test)) {
+      const Flag cue_fails_5 = drawn_cue_known && !cue_test;
       if (any(cue_fails_5)) {
         io.fail(23, cue_fails_5, sd_cue);
       }
@@ -3023,8 +3025,8 @@ struct Simulator : Program<Setup> {
 
     // Once the episode is complete, go back over its rows.
     Array<Real, 3> disposition_after_total{};
-    Array<Flag, 3> disposition_test_2{};
-    Flag disposition_test_3{};
+    Array<Flag, 3> disposition_vanishes{};
+    Flag disposition_test{};
     if (io.ends_episode()) {
       io.sweep_back();
 
@@ -3049,18 +3051,18 @@ struct Simulator : Program<Setup> {
         disposition_after_total(person) = running;
       }
       HUNCH_UNROLL for (int person = 0; person < 3; ++person) {
-        disposition_test_2(person) = filter::vanishes(disposition_after_total(person));
+        disposition_vanishes(person) = filter::vanishes(disposition_after_total(person));
       }
-      disposition_test_3 = false;
+      disposition_test = false;
       HUNCH_UNROLL for (int person = 0; person < 3; ++person) {
-        disposition_test_3 = disposition_test_3 || disposition_test_2(person);
+        disposition_test = disposition_test || disposition_vanishes(person);
       }
     }
-    const Flag disposition_fails_5 = io.ends_episode() && disposition_test_3;
+    const Flag disposition_fails_5 = io.ends_episode() && disposition_test;
     if (any(disposition_fails_5)) {
       Real disposition_largest_4 = -infinity;
       HUNCH_UNROLL for (int person = 0; person < 3; ++person) {
-        disposition_largest_4 = max(disposition_largest_4, select(disposition_test_2(person),
+        disposition_largest_4 = max(disposition_largest_4, select(disposition_vanishes(person),
             disposition_after_total(person), -infinity));
       }
       io.fail(49, disposition_fails_5, disposition_largest_4);
@@ -3092,8 +3094,8 @@ struct Simulator : Program<Setup> {
     // 33: table circumstance(p: Person) -> Situation ~ dirichlet(situations(p))
     // 34:   rate 0.1 retain 0.9 toward 0 outer
     Array<Real, 3> circumstance_after_total{};
-    Array<Flag, 3> circumstance_test_2{};
-    Flag circumstance_test_3{};
+    Array<Flag, 3> circumstance_vanishes{};
+    Flag circumstance_test{};
     if (io.ends_episode()) {
       HUNCH_UNROLL for (int person = 0; person < 3; ++person) {
         HUNCH_UNROLL for (int situation = 0; situation < 5; ++situation) {
@@ -3114,18 +3116,18 @@ struct Simulator : Program<Setup> {
         circumstance_after_total(person) = running;
       }
       HUNCH_UNROLL for (int person = 0; person < 3; ++person) {
-        circumstance_test_2(person) = filter::vanishes(circumstance_after_total(person));
+        circumstance_vanishes(person) = filter::vanishes(circumstance_after_total(person));
       }
-      circumstance_test_3 = false;
+      circumstance_test = false;
       HUNCH_UNROLL for (int person = 0; person < 3; ++person) {
-        circumstance_test_3 = circumstance_test_3 || circumstance_test_2(person);
+        circumstance_test = circumstance_test || circumstance_vanishes(person);
       }
     }
-    const Flag circumstance_fails_5 = io.ends_episode() && circumstance_test_3;
+    const Flag circumstance_fails_5 = io.ends_episode() && circumstance_test;
     if (any(circumstance_fails_5)) {
       Real circumstance_largest_4 = -infinity;
       HUNCH_UNROLL for (int person = 0; person < 3; ++person) {
-        circumstance_largest_4 = max(circumstance_largest_4, select(circumstance_test_2(person),
+        circumstance_largest_4 = max(circumstance_largest_4, select(circumstance_vanishes(person),
             circumstance_after_total(person), -infinity));
       }
       io.fail(54, circumstance_fails_5, circumstance_largest_4);

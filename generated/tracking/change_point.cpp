@@ -20,28 +20,28 @@ struct Observer : Program<Setup> {
 
   // Kept between stages, or too large for the stack.
   Tracked<0b10> nineteenths_difference;
-  Flag nineteenths_test;
+  Flag nineteenths_applies;
   Tracked<0b10> nineteenths_probability;
   Tracked<0b10> nineteenths_ratio;
   Array<Tracked<0b10>, 16> prior_others;
   Array<Const, 16, 2> outcome_case;
   Const outcome_largest;
-  bool outcome_test_3;
+  bool outcome_test;
   Tracked<0b1> noise;
-  Flag estimate_test;
+  Flag estimate_applies;
   Tracked<0b1> estimate_difference;
   Tracked<0b1> estimate_ratio;
   Flag steps_refill;
-  Flag loss_test;
+  Flag loss_applies;
   Array<Real, 16> loss_case_2;
   Array<Real, 16> loss_others;
   Array<Real, 16> loss_by_cell;
 
   // What each row's data comes to.
   struct Digest {
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), Data> estimate;
+    Only<wants(for_responses), Data> estimate;
     Array<Data, 16> outcome_likelihood;
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), DataFlag> estimate_scored;
+    Only<wants(for_responses), DataFlag> estimate_scored;
   };
 
   struct Tape {};
@@ -53,23 +53,23 @@ struct Observer : Program<Setup> {
     for (int nineteenths = 0; nineteenths < 16; ++nineteenths) {
       outcome_ratio(nineteenths) = (2.0 + number(nineteenths)) / 19.0;
     }
-    Array<bool, 16> outcome_test_2;
+    Array<bool, 16> outcome_applies;
     for (int nineteenths = 0; nineteenths < 16; ++nineteenths) {
-      outcome_test_2(nineteenths) = -1e-12 <= outcome_ratio(nineteenths) && outcome_ratio(nineteenths) <=
+      outcome_applies(nineteenths) = -1e-12 <= outcome_ratio(nineteenths) && outcome_ratio(nineteenths) <=
           1.000000000001;
     }
     {
       bool running = false;
       for (int nineteenths = 0; nineteenths < 16; ++nineteenths) {
-        running = running || !outcome_test_2(nineteenths);
+        running = running || !outcome_applies(nineteenths);
       }
-      outcome_test_3 = running;
+      outcome_test = running;
     }
-    if (outcome_test_3) {
+    if (outcome_test) {
       {
         Const running = -infinity;
         for (int nineteenths = 0; nineteenths < 16; ++nineteenths) {
-          running = max(running, select(outcome_test_2(nineteenths), -infinity, outcome_ratio(nineteenths)));
+          running = max(running, select(outcome_applies(nineteenths), -infinity, outcome_ratio(nineteenths)));
         }
         outcome_largest = running;
       }
@@ -97,16 +97,16 @@ struct Observer : Program<Setup> {
 
     // 30: state nineteenths : 2..17 start uniform step stay(prev(nineteenths), 1 - hazard)
     nineteenths_difference = 1.0 - hazard;
-    nineteenths_test = -1e-12 <= nineteenths_difference && nineteenths_difference <= 1.000000000001;
+    nineteenths_applies = -1e-12 <= nineteenths_difference && nineteenths_difference <= 1.000000000001;
     nineteenths_probability = probability(nineteenths_difference);
     nineteenths_ratio = (1.0 - nineteenths_probability) / 15.0;
 
     // 8: param noise in [0.01, 1] = 0.1
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       noise = variable<Tracked<0b1>>(io, 0);
 
       // 9: response estimate ~ normal(probability, noise)
-      estimate_test = is_finite(noise) && 0.0 < noise;
+      estimate_applies = is_finite(noise) && 0.0 < noise;
       estimate_difference = -0.9189385332046727 - log(noise);
       estimate_ratio = 1.0 / noise;
     }
@@ -114,7 +114,7 @@ struct Observer : Program<Setup> {
     // Bound what underflow may have lost.
     steps_refill = 1e-40 < min(value(nineteenths_probability), value(nineteenths_ratio));
     if (!all(steps_refill)) {
-      loss_test = !steps_refill && Setup::can_underflow;
+      loss_applies = !steps_refill && Setup::can_underflow;
     }
   }
 
@@ -122,11 +122,11 @@ struct Observer : Program<Setup> {
   void digest_row(auto& io, Digest& digest) {
     // 4: input outcome : 0..1
     const Data outcome_cell = io.cell(0);
-    const DataFlag outcome_test = is_nan(outcome_cell);
+    const DataFlag outcome_missing = is_nan(outcome_cell);
 
     // 31: observe outcome ~ bernoulli(nineteenths / 19)
-    if (outcome_test_3) {
-      const DataFlag outcome_fails = !outcome_test && outcome_test_3;
+    if (outcome_test) {
+      const DataFlag outcome_fails = !outcome_missing && outcome_test;
       if (any(outcome_fails)) {
         io.fail(3, outcome_fails, outcome_largest);
       }
@@ -137,11 +137,11 @@ struct Observer : Program<Setup> {
 
     // 31: observe outcome ~ bernoulli(nineteenths / 19)
     HUNCH_UNROLL for (int nineteenths = 0; nineteenths < 16; ++nineteenths) {
-      digest.outcome_likelihood(nineteenths) = select(outcome_test, 1.0, outcome_case(nineteenths, outcome));
+      digest.outcome_likelihood(nineteenths) = select(outcome_missing, 1.0, outcome_case(nineteenths, outcome));
     }
 
     // 5: input estimate : real
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       digest.estimate = io.cell(1);
 
       // 9: response estimate ~ normal(probability, noise)
@@ -152,8 +152,8 @@ struct Observer : Program<Setup> {
   // On each row.
   void row(auto& io, const Digest& digest, Tape& tape) {
     // 30: state nineteenths : 2..17 start uniform step stay(prev(nineteenths), 1 - hazard)
-    if (!all(nineteenths_test)) {
-      const Flag nineteenths_fails = !io.starts_sequence() && !nineteenths_test;
+    if (!all(nineteenths_applies)) {
+      const Flag nineteenths_fails = !io.starts_sequence() && !nineteenths_applies;
       if (any(nineteenths_fails)) {
         io.fail(1, nineteenths_fails, nineteenths_difference);
       }
@@ -208,20 +208,20 @@ struct Observer : Program<Setup> {
 
     // 9: response estimate ~ normal(probability, noise)
     Tracked<0b11> estimate_score{};
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       const Flag estimate_fails = digest.estimate_scored && !is_finite(the_probability);
       if (any(estimate_fails)) {
         io.fail(5, estimate_fails, the_probability);
       }
-      if (!all(estimate_test)) {
-        const Flag estimate_fails_2 = digest.estimate_scored && !estimate_test;
+      if (!all(estimate_applies)) {
+        const Flag estimate_fails_2 = digest.estimate_scored && !estimate_applies;
         if (any(estimate_fails_2)) {
           io.fail(6, estimate_fails_2, noise);
         }
       }
       estimate_score = estimate_difference - 0.5 * square((digest.estimate - the_probability) * estimate_ratio);
     }
-    if constexpr (wants(for_loglik | for_gradient | for_summaries)) {
+    if constexpr (wants(for_scores)) {
       if (any(digest.estimate_scored)) {
         io.score.add(digest.estimate_scored, estimate_score);
       }
@@ -247,16 +247,16 @@ struct Observer : Program<Setup> {
 
     // Bound what underflow may have lost.
     if (io.starts_sequence()) past_loss = 0.0;
-    Flag loss_test_3{};
-    if (!all(steps_refill)) {
-      loss_test_3 = 0.0 < past_loss;
-    }
     Flag loss_test_2{};
-    if (!all(loss_test_3)) {
-      if (any(loss_test)) {
-        loss_test_2 = false;
+    if (!all(steps_refill)) {
+      loss_test_2 = 0.0 < past_loss;
+    }
+    Flag loss_test{};
+    if (!all(loss_test_2)) {
+      if (any(loss_applies)) {
+        loss_test = false;
         HUNCH_UNROLL for (int nineteenths = 0; nineteenths < 16; ++nineteenths) {
-          loss_test_2 = loss_test_2 || value(joint(nineteenths)) < 1e-280;
+          loss_test = loss_test || value(joint(nineteenths)) < 1e-280;
         }
       }
     }
@@ -264,10 +264,10 @@ struct Observer : Program<Setup> {
     Flag loss_may_matter{};
     if (!all(steps_refill)) {
       Real loss_case{};
-      if (!all(loss_test_3)) {
-        loss_case = select(loss_test && loss_test_2, 1e-100, 0.0);
+      if (!all(loss_test_2)) {
+        loss_case = select(loss_applies && loss_test, 1e-100, 0.0);
       }
-      loss = select(loss_test_3, past_loss, loss_case) * scale;
+      loss = select(loss_test_2, past_loss, loss_case) * scale;
       loss_may_matter = 1.0 < loss && !io.starts_sequence();
       Real loss_sum{};
       if (any(loss_may_matter)) {
@@ -340,29 +340,29 @@ struct Simulator : Program<Setup> {
 
   // Kept between stages, or too large for the stack.
   Tracked<0b10> nineteenths_difference;
-  Flag nineteenths_test;
+  Flag nineteenths_applies;
   Tracked<0b10> nineteenths_probability;
   Tracked<0b10> nineteenths_ratio;
   Array<Tracked<0b10>, 16> nineteenths_case;
   Array<Tracked<0b10>, 16> prior_others;
   Array<Const, 16, 2> outcome_case_2;
   Const outcome_largest;
-  bool outcome_test_3;
+  bool outcome_test;
   Tracked<0b1> noise;
-  Flag estimate_test_3;
+  Flag estimate_applies;
   Flag steps_refill;
-  Flag loss_test;
+  Flag loss_applies;
   Array<Real, 16> loss_case_2;
   Array<Real, 16> loss_others;
   Array<Real, 16> loss_by_cell;
 
   // What each row's data comes to.
   struct Digest {
-    DataFlag outcome_test;
+    DataFlag outcome_missing;
     DataLevel outcome;
     bool prev_nineteenths_known;
     Data estimate;
-    DataFlag estimate_test_2;
+    DataFlag estimate_test;
     DataFlag drawn_estimate_known;
   };
 
@@ -375,23 +375,23 @@ struct Simulator : Program<Setup> {
     for (int nineteenths = 0; nineteenths < 16; ++nineteenths) {
       outcome_ratio_2(nineteenths) = (2.0 + number(nineteenths)) / 19.0;
     }
-    Array<bool, 16> outcome_test_2;
+    Array<bool, 16> outcome_applies;
     for (int nineteenths = 0; nineteenths < 16; ++nineteenths) {
-      outcome_test_2(nineteenths) = -1e-12 <= outcome_ratio_2(nineteenths) && outcome_ratio_2(nineteenths) <=
+      outcome_applies(nineteenths) = -1e-12 <= outcome_ratio_2(nineteenths) && outcome_ratio_2(nineteenths) <=
           1.000000000001;
     }
     {
       bool running = false;
       for (int nineteenths = 0; nineteenths < 16; ++nineteenths) {
-        running = running || !outcome_test_2(nineteenths);
+        running = running || !outcome_applies(nineteenths);
       }
-      outcome_test_3 = running;
+      outcome_test = running;
     }
-    if (outcome_test_3) {
+    if (outcome_test) {
       {
         Const running = -infinity;
         for (int nineteenths = 0; nineteenths < 16; ++nineteenths) {
-          running = max(running, select(outcome_test_2(nineteenths), -infinity, outcome_ratio_2(nineteenths)));
+          running = max(running, select(outcome_applies(nineteenths), -infinity, outcome_ratio_2(nineteenths)));
         }
         outcome_largest = running;
       }
@@ -419,7 +419,7 @@ struct Simulator : Program<Setup> {
 
     // 30: state nineteenths : 2..17 start uniform step stay(prev(nineteenths), 1 - hazard)
     nineteenths_difference = 1.0 - hazard;
-    nineteenths_test = -1e-12 <= nineteenths_difference && nineteenths_difference <= 1.000000000001;
+    nineteenths_applies = -1e-12 <= nineteenths_difference && nineteenths_difference <= 1.000000000001;
     nineteenths_probability = probability(nineteenths_difference);
     nineteenths_ratio = (1.0 - nineteenths_probability) / 15.0;
 
@@ -427,12 +427,12 @@ struct Simulator : Program<Setup> {
     noise = variable<Tracked<0b1>>(io, 0);
 
     // 9: response estimate ~ normal(probability, noise)
-    estimate_test_3 = is_finite(noise) && 0.0 < noise;
+    estimate_applies = is_finite(noise) && 0.0 < noise;
 
     // Bound what underflow may have lost.
     steps_refill = 1e-40 < min(value(nineteenths_probability), value(nineteenths_ratio));
     if (!all(steps_refill)) {
-      loss_test = !steps_refill && Setup::can_underflow;
+      loss_applies = !steps_refill && Setup::can_underflow;
     }
   }
 
@@ -444,16 +444,16 @@ struct Simulator : Program<Setup> {
 
     // 4: input outcome : 0..1
     const Data outcome_cell = io.cell(0);
-    digest.outcome_test = is_nan(outcome_cell);
+    digest.outcome_missing = is_nan(outcome_cell);
     digest.outcome = as_level(outcome_cell);
 
     // 5: input estimate : real
     digest.estimate = io.cell(1);
-    const DataFlag estimate_test = is_nan(digest.estimate);
+    const DataFlag estimate_missing = is_nan(digest.estimate);
 
     // 9: response estimate ~ normal(probability, noise)
-    digest.estimate_test_2 = !io.has_column(1) || !estimate_test;
-    digest.drawn_estimate_known = digest.estimate_test_2 || !estimate_test;
+    digest.estimate_test = !io.has_column(1) || !estimate_missing;
+    digest.drawn_estimate_known = digest.estimate_test || !estimate_missing;
 
     // 30: state nineteenths : 2..17 start uniform step stay(prev(nineteenths), 1 - hazard)
     prev_nineteenths_known = true;
@@ -462,8 +462,8 @@ struct Simulator : Program<Setup> {
   // On each row.
   void row(auto& io, const Digest& digest, Tape& tape) {
     // 30: state nineteenths : 2..17 start uniform step stay(prev(nineteenths), 1 - hazard)
-    if (!all(nineteenths_test)) {
-      const Flag nineteenths_fails = io.comes_from(0, Origin::model) && !io.starts_sequence() && !nineteenths_test;
+    if (!all(nineteenths_applies)) {
+      const Flag nineteenths_fails = io.comes_from(0, Origin::model) && !io.starts_sequence() && !nineteenths_applies;
       if (any(nineteenths_fails)) {
         io.fail(1, nineteenths_fails, nineteenths_difference);
       }
@@ -501,7 +501,7 @@ struct Simulator : Program<Setup> {
         io.fail(3, outcome_fails, outcome_ratio);
       }
     }
-    const DataFlag drawn_outcome_known = io.comes_from(0, Origin::model) || !digest.outcome_test;
+    const DataFlag drawn_outcome_known = io.comes_from(0, Origin::model) || !digest.outcome_missing;
     Level outcome_level{};
     if (io.comes_from(0, Origin::model)) {
       const Real outcome_probability = probability(outcome_ratio);
@@ -517,8 +517,8 @@ struct Simulator : Program<Setup> {
     io.write(0, select(drawn_outcome_known, number(drawn_outcome), not_a_number));
 
     // 30: state nineteenths : 2..17 start uniform step stay(prev(nineteenths), 1 - hazard)
-    if (!all(nineteenths_test)) {
-      const Flag nineteenths_fails_3 = !io.starts_sequence() && !nineteenths_test;
+    if (!all(nineteenths_applies)) {
+      const Flag nineteenths_fails_3 = !io.starts_sequence() && !nineteenths_applies;
       if (any(nineteenths_fails_3)) {
         io.fail(1, nineteenths_fails_3, nineteenths_difference);
       }
@@ -529,8 +529,8 @@ struct Simulator : Program<Setup> {
     if (any(outcome_fails_2)) {
       io.fail(11, outcome_fails_2);
     }
-    if (outcome_test_3) {
-      const DataFlag outcome_fails_3 = drawn_outcome_known && outcome_test_3;
+    if (outcome_test) {
+      const DataFlag outcome_fails_3 = drawn_outcome_known && outcome_test;
       if (any(outcome_fails_3)) {
         io.fail(3, outcome_fails_3, outcome_largest);
       }
@@ -583,29 +583,29 @@ struct Simulator : Program<Setup> {
       io.fail(4, probability_fails);
     }
     Tracked<0b10> the_probability{};
-    if (any(digest.estimate_test_2)) {
+    if (any(digest.estimate_test)) {
       Tracked<0b10> probability_sum = -0.0;
       for (int i = 0; i < 16; ++i) probability_sum = mul_add(joint(i), 2.0 + number(i), probability_sum);
       the_probability = probability_sum / evidence / 19.0;
     }
 
     // 9: response estimate ~ normal(probability, noise)
-    const Flag estimate_fails = digest.estimate_test_2 && !is_finite(the_probability);
+    const Flag estimate_fails = digest.estimate_test && !is_finite(the_probability);
     if (any(estimate_fails)) {
       io.fail(5, estimate_fails, the_probability);
     }
-    if (!all(estimate_test_3)) {
-      const Flag estimate_fails_2 = digest.estimate_test_2 && !estimate_test_3;
+    if (!all(estimate_applies)) {
+      const Flag estimate_fails_2 = digest.estimate_test && !estimate_applies;
       if (any(estimate_fails_2)) {
         io.fail(6, estimate_fails_2, noise);
       }
     }
     Tracked<0b11> estimate_sum{};
-    if (any(digest.estimate_test_2)) {
+    if (any(digest.estimate_test)) {
       const Real estimate_entry = io.normal(5, 0);
       estimate_sum = the_probability + noise * estimate_entry;
     }
-    const Tracked<0b11> drawn_estimate = select(digest.estimate_test_2, estimate_sum, digest.estimate);
+    const Tracked<0b11> drawn_estimate = select(digest.estimate_test, estimate_sum, digest.estimate);
 
     // 5: input estimate : real
     io.write(1, select(digest.drawn_estimate_known, drawn_estimate, not_a_number));
@@ -618,16 +618,16 @@ struct Simulator : Program<Setup> {
 
     // Bound what underflow may have lost.
     if (io.starts_sequence()) past_loss = 0.0;
-    Flag loss_test_3{};
-    if (!all(steps_refill)) {
-      loss_test_3 = 0.0 < past_loss;
-    }
     Flag loss_test_2{};
-    if (!all(loss_test_3)) {
-      if (any(loss_test)) {
-        loss_test_2 = false;
+    if (!all(steps_refill)) {
+      loss_test_2 = 0.0 < past_loss;
+    }
+    Flag loss_test{};
+    if (!all(loss_test_2)) {
+      if (any(loss_applies)) {
+        loss_test = false;
         HUNCH_UNROLL for (int nineteenths = 0; nineteenths < 16; ++nineteenths) {
-          loss_test_2 = loss_test_2 || value(joint(nineteenths)) < 1e-280;
+          loss_test = loss_test || value(joint(nineteenths)) < 1e-280;
         }
       }
     }
@@ -635,10 +635,10 @@ struct Simulator : Program<Setup> {
     Flag loss_may_matter{};
     if (!all(steps_refill)) {
       Real loss_case{};
-      if (!all(loss_test_3)) {
-        loss_case = select(loss_test && loss_test_2, 1e-100, 0.0);
+      if (!all(loss_test_2)) {
+        loss_case = select(loss_applies && loss_test, 1e-100, 0.0);
       }
-      loss = select(loss_test_3, past_loss, loss_case) * scale;
+      loss = select(loss_test_2, past_loss, loss_case) * scale;
       loss_may_matter = 1.0 < loss && !io.starts_sequence();
       Real loss_sum{};
       if (any(loss_may_matter)) {

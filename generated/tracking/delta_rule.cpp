@@ -18,16 +18,16 @@ struct Observer : Program<Setup> {
   // Kept between stages, or too large for the stack.
   Tracked<0b10> rate;
   Tracked<0b1> noise;
-  Flag estimate_test;
+  Flag estimate_applies;
   Tracked<0b1> estimate_difference;
   Tracked<0b1> estimate_ratio;
 
   // What each row's data comes to.
   struct Digest {
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), Data> estimate;
-    DataFlag outcome_test;
+    Only<wants(for_responses), Data> estimate;
+    DataFlag outcome_missing;
     DataLevel outcome;
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), DataFlag> estimate_scored;
+    Only<wants(for_responses), DataFlag> estimate_scored;
   };
 
   struct Tape {};
@@ -38,11 +38,11 @@ struct Observer : Program<Setup> {
     rate = variable<Tracked<0b10>>(io, 1);
 
     // 8: param noise in [0.01, 1] = 0.1
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       noise = variable<Tracked<0b1>>(io, 0);
 
       // 9: response estimate ~ normal(probability, noise)
-      estimate_test = is_finite(noise) && 0.0 < noise;
+      estimate_applies = is_finite(noise) && 0.0 < noise;
       estimate_difference = -0.9189385332046727 - log(noise);
       estimate_ratio = 1.0 / noise;
     }
@@ -52,11 +52,11 @@ struct Observer : Program<Setup> {
   void digest_row(auto& io, Digest& digest) {
     // 4: input outcome : 0..1
     const Data outcome_cell = io.cell(0);
-    digest.outcome_test = is_nan(outcome_cell);
+    digest.outcome_missing = is_nan(outcome_cell);
     digest.outcome = as_level(outcome_cell);
 
     // 5: input estimate : real
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       digest.estimate = io.cell(1);
 
       // 9: response estimate ~ normal(probability, noise)
@@ -69,28 +69,28 @@ struct Observer : Program<Setup> {
     // 14: memory value start 0.5 step prev(value) + rate * (outcome - prev(value))
     if (io.starts_sequence()) prev_value = 0.5;
     const Tracked<0b10> value_sum = prev_value + rate * (number(digest.outcome) - prev_value);
-    const Flag value_fails = !digest.outcome_test && is_nan(value_sum);
+    const Flag value_fails = !digest.outcome_missing && is_nan(value_sum);
     if (any(value_fails)) {
       io.fail(0, value_fails);
     }
-    const Tracked<0b10> the_value = select(digest.outcome_test, prev_value, value_sum);
+    const Tracked<0b10> the_value = select(digest.outcome_missing, prev_value, value_sum);
 
     // 9: response estimate ~ normal(probability, noise)
     Tracked<0b11> estimate_score{};
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       const Flag estimate_fails = digest.estimate_scored && !is_finite(the_value);
       if (any(estimate_fails)) {
         io.fail(1, estimate_fails, the_value);
       }
-      if (!all(estimate_test)) {
-        const Flag estimate_fails_2 = digest.estimate_scored && !estimate_test;
+      if (!all(estimate_applies)) {
+        const Flag estimate_fails_2 = digest.estimate_scored && !estimate_applies;
         if (any(estimate_fails_2)) {
           io.fail(2, estimate_fails_2, noise);
         }
       }
       estimate_score = estimate_difference - 0.5 * square((digest.estimate - the_value) * estimate_ratio);
     }
-    if constexpr (wants(for_loglik | for_gradient | for_summaries)) {
+    if constexpr (wants(for_scores)) {
       if (any(digest.estimate_scored)) {
         io.score.add(digest.estimate_scored, estimate_score);
       }
@@ -128,15 +128,15 @@ struct Simulator : Program<Setup> {
   // Kept between stages, or too large for the stack.
   Tracked<0b10> rate;
   Tracked<0b1> noise;
-  Flag estimate_test_3;
+  Flag estimate_applies;
 
   // What each row's data comes to.
   struct Digest {
-    DataFlag outcome_test;
+    DataFlag outcome_missing;
     DataLevel outcome;
     Data model_case;
     Data estimate;
-    DataFlag estimate_test_2;
+    DataFlag estimate_test;
     DataFlag drawn_estimate_known;
   };
 
@@ -151,24 +151,24 @@ struct Simulator : Program<Setup> {
     noise = variable<Tracked<0b1>>(io, 0);
 
     // 9: response estimate ~ normal(probability, noise)
-    estimate_test_3 = is_finite(noise) && 0.0 < noise;
+    estimate_applies = is_finite(noise) && 0.0 < noise;
   }
 
   // On each row, from the data alone.
   void digest_row(auto& io, Digest& digest) {
     // 4: input outcome : 0..1
     const Data outcome_cell = io.cell(0);
-    digest.outcome_test = is_nan(outcome_cell);
+    digest.outcome_missing = is_nan(outcome_cell);
     digest.outcome = as_level(outcome_cell);
-    digest.model_case = select(digest.outcome_test, not_a_number, number(digest.outcome));
+    digest.model_case = select(digest.outcome_missing, not_a_number, number(digest.outcome));
 
     // 5: input estimate : real
     digest.estimate = io.cell(1);
-    const DataFlag estimate_test = is_nan(digest.estimate);
+    const DataFlag estimate_missing = is_nan(digest.estimate);
 
     // 9: response estimate ~ normal(probability, noise)
-    digest.estimate_test_2 = !io.has_column(1) || !estimate_test;
-    digest.drawn_estimate_known = digest.estimate_test_2 || !estimate_test;
+    digest.estimate_test = !io.has_column(1) || !estimate_missing;
+    digest.drawn_estimate_known = digest.estimate_test || !estimate_missing;
   }
 
   // On each row.
@@ -179,25 +179,25 @@ struct Simulator : Program<Setup> {
     // 14: memory value start 0.5 step prev(value) + rate * (outcome - prev(value))
     if (io.starts_sequence()) prev_value = 0.5;
     const Tracked<0b10> value_sum = prev_value + rate * (number(digest.outcome) - prev_value);
-    const Flag value_fails = !digest.outcome_test && is_nan(value_sum);
+    const Flag value_fails = !digest.outcome_missing && is_nan(value_sum);
     if (any(value_fails)) {
       io.fail(0, value_fails);
     }
-    const Tracked<0b10> the_value = select(digest.outcome_test, prev_value, value_sum);
+    const Tracked<0b10> the_value = select(digest.outcome_missing, prev_value, value_sum);
 
     // 9: response estimate ~ normal(probability, noise)
-    const Flag estimate_fails = digest.estimate_test_2 && !is_finite(the_value);
+    const Flag estimate_fails = digest.estimate_test && !is_finite(the_value);
     if (any(estimate_fails)) {
       io.fail(1, estimate_fails, the_value);
     }
-    if (!all(estimate_test_3)) {
-      const Flag estimate_fails_2 = digest.estimate_test_2 && !estimate_test_3;
+    if (!all(estimate_applies)) {
+      const Flag estimate_fails_2 = digest.estimate_test && !estimate_applies;
       if (any(estimate_fails_2)) {
         io.fail(2, estimate_fails_2, noise);
       }
     }
     const Real estimate_entry = io.normal(5, 0);
-    const Tracked<0b11> drawn_estimate = select(digest.estimate_test_2, the_value + noise * estimate_entry,
+    const Tracked<0b11> drawn_estimate = select(digest.estimate_test, the_value + noise * estimate_entry,
         digest.estimate);
 
     // 5: input estimate : real

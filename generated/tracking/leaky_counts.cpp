@@ -20,20 +20,20 @@ struct Observer : Program<Setup> {
   Flag coin_present;
   Tracked<0b10> persistence;
   Tracked<0b110> coin_restored;
-  Flag coin_test_3;
+  Flag coin_test_2;
   Tracked<0b1> noise;
-  Flag estimate_test;
+  Flag estimate_applies;
   Tracked<0b1> estimate_difference;
   Tracked<0b1> estimate_ratio;
 
   // What each row's data comes to.
   struct Digest {
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), Data> estimate;
-    DataFlag outcome_test;
+    Only<wants(for_responses), Data> estimate;
+    DataFlag outcome_missing;
     DataLevel outcome;
     Array<Data, 2> coin_uses;
     Data probability_case;
-    Only<wants(for_loglik | for_gradient | for_summaries | for_predictions), DataFlag> estimate_scored;
+    Only<wants(for_responses), DataFlag> estimate_scored;
   };
 
   struct Tape {};
@@ -44,9 +44,9 @@ struct Observer : Program<Setup> {
     strength = variable<Tracked<0b100>>(io, 2);
 
     // 22: table coin -> 0..1 ~ dirichlet(strength) retain persistence
-    const Flag coin_test = 0.0 <= strength && strength < infinity;
-    if (!all(coin_test)) {
-      io.fail(0, !coin_test, strength);
+    const Flag coin_applies = 0.0 <= strength && strength < infinity;
+    if (!all(coin_applies)) {
+      io.fail(0, !coin_applies, strength);
     }
     const Tracked<0b100> strength_total = 2.0 * strength;
     const Flag coin_fails = filter::vanishes(strength_total);
@@ -59,15 +59,15 @@ struct Observer : Program<Setup> {
 
     // 22: table coin -> 0..1 ~ dirichlet(strength) retain persistence
     coin_restored = (1.0 - persistence) * strength;
-    coin_test_3 = persistence < 0.0 || coin_restored < 0.0;
+    coin_test_2 = persistence < 0.0 || coin_restored < 0.0;
     coin_present = 0.0 < strength;
 
     // 8: param noise in [0.01, 1] = 0.1
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       noise = variable<Tracked<0b1>>(io, 0);
 
       // 9: response estimate ~ normal(probability, noise)
-      estimate_test = is_finite(noise) && 0.0 < noise;
+      estimate_applies = is_finite(noise) && 0.0 < noise;
       estimate_difference = -0.9189385332046727 - log(noise);
       estimate_ratio = 1.0 / noise;
     }
@@ -77,20 +77,20 @@ struct Observer : Program<Setup> {
   void digest_row(auto& io, Digest& digest) {
     // 4: input outcome : 0..1
     const Data outcome_cell = io.cell(0);
-    digest.outcome_test = is_nan(outcome_cell);
-    Array<DataFlag, 2> coin_test_2{};
-    if (!all(digest.outcome_test)) {
+    digest.outcome_missing = is_nan(outcome_cell);
+    Array<DataFlag, 2> coin_test{};
+    if (!all(digest.outcome_missing)) {
       digest.outcome = as_level(outcome_cell);
 
       // 22: table coin -> 0..1 ~ dirichlet(strength) retain persistence
-      HUNCH_UNROLL for (int i = 0; i < 2; ++i) coin_test_2(i) = digest.outcome == i;
+      HUNCH_UNROLL for (int i = 0; i < 2; ++i) coin_test(i) = digest.outcome == i;
     }
     HUNCH_UNROLL for (int i = 0; i < 2; ++i) {
-      digest.coin_uses(i) = select(!digest.outcome_test && coin_test_2(i), 1.0, 0.0);
+      digest.coin_uses(i) = select(!digest.outcome_missing && coin_test(i), 1.0, 0.0);
     }
 
     // 5: input estimate : real
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       digest.estimate = io.cell(1);
 
       // 9: response estimate ~ normal(probability, noise)
@@ -99,10 +99,10 @@ struct Observer : Program<Setup> {
 
     // 24: readout probability = after(coin[1])
     DataFlag probability_test{};
-    if (!all(digest.outcome_test)) {
+    if (!all(digest.outcome_missing)) {
       probability_test = digest.outcome == 1;
     }
-    digest.probability_case = select(!digest.outcome_test && probability_test, 1.0, 0.0);
+    digest.probability_case = select(!digest.outcome_missing && probability_test, 1.0, 0.0);
   }
 
   // On each row.
@@ -113,13 +113,13 @@ struct Observer : Program<Setup> {
     }
 
     // 23: observe outcome ~ coin
-    Flag outcome_test_2{};
-    if (!all(digest.outcome_test)) {
+    Flag outcome_vanishes{};
+    if (!all(digest.outcome_missing)) {
       Tracked<0b110> coin_total = -0.0;
       HUNCH_UNROLL for (int i = 0; i < 2; ++i) coin_total = coin_total + coin(i);
-      outcome_test_2 = filter::vanishes(coin(digest.outcome) / coin_total);
+      outcome_vanishes = filter::vanishes(coin(digest.outcome) / coin_total);
     }
-    const Flag outcome_fails = !digest.outcome_test && outcome_test_2;
+    const Flag outcome_fails = !digest.outcome_missing && outcome_vanishes;
     if (any(outcome_fails)) {
       io.fail(3, outcome_fails);
     }
@@ -133,22 +133,22 @@ struct Observer : Program<Setup> {
     }
     Array<Tracked<0b110>, 2> coin_after;
     HUNCH_UNROLL for (int i = 0; i < 2; ++i) coin_after(i) = select(coin_present, coin_sum(i), 0.0);
-    Array<Flag, 2> coin_test_4{};
+    Array<Flag, 2> coin_test_3{};
     Flag coin_fails_2{};
-    if (any(coin_test_3)) {
-      HUNCH_UNROLL for (int i = 0; i < 2; ++i) coin_test_4(i) = coin_after(i) < 0.0;
-      Flag coin_test_5 = false;
-      HUNCH_UNROLL for (int i = 0; i < 2; ++i) coin_test_5 = coin_test_5 || coin_test_4(i);
-      coin_fails_2 = coin_test_3 && coin_test_5;
+    if (any(coin_test_2)) {
+      HUNCH_UNROLL for (int i = 0; i < 2; ++i) coin_test_3(i) = coin_after(i) < 0.0;
+      Flag coin_test_4 = false;
+      HUNCH_UNROLL for (int i = 0; i < 2; ++i) coin_test_4 = coin_test_4 || coin_test_3(i);
+      coin_fails_2 = coin_test_2 && coin_test_4;
     }
     Real coin_largest{};
     if (any(coin_fails_2)) {
       coin_largest = -infinity;
       HUNCH_UNROLL for (int i = 0; i < 2; ++i) {
-        coin_largest = max(coin_largest, select(coin_test_4(i), value(coin_after(i)), -infinity));
+        coin_largest = max(coin_largest, select(coin_test_3(i), value(coin_after(i)), -infinity));
       }
     }
-    if (any(coin_test_3)) {
+    if (any(coin_test_2)) {
       if (any(coin_fails_2)) {
         io.fail(5, coin_fails_2, coin_largest);
       }
@@ -169,13 +169,13 @@ struct Observer : Program<Setup> {
 
     // 9: response estimate ~ normal(probability, noise)
     Tracked<0b111> estimate_score{};
-    if constexpr (wants(for_loglik | for_gradient | for_summaries | for_predictions)) {
+    if constexpr (wants(for_responses)) {
       const Flag estimate_fails = digest.estimate_scored && !is_finite(the_probability);
       if (any(estimate_fails)) {
         io.fail(7, estimate_fails, the_probability);
       }
-      if (!all(estimate_test)) {
-        const Flag estimate_fails_2 = digest.estimate_scored && !estimate_test;
+      if (!all(estimate_applies)) {
+        const Flag estimate_fails_2 = digest.estimate_scored && !estimate_applies;
         if (any(estimate_fails_2)) {
           io.fail(8, estimate_fails_2, noise);
         }
@@ -184,7 +184,7 @@ struct Observer : Program<Setup> {
         estimate_score = estimate_difference - 0.5 * square((digest.estimate - the_probability) * estimate_ratio);
       }
     }
-    if constexpr (wants(for_loglik | for_gradient | for_summaries)) {
+    if constexpr (wants(for_scores)) {
       if (any(digest.estimate_scored)) {
         io.score.add(digest.estimate_scored, estimate_score);
       }
@@ -224,16 +224,16 @@ struct Simulator : Program<Setup> {
   Flag coin_present;
   Tracked<0b10> persistence;
   Tracked<0b110> coin_restored;
-  Flag coin_test_3;
+  Flag coin_test_2;
   Tracked<0b1> noise;
-  Flag estimate_test_3;
+  Flag estimate_applies;
 
   // What each row's data comes to.
   struct Digest {
-    DataFlag outcome_test;
+    DataFlag outcome_missing;
     DataLevel outcome;
     Data estimate;
-    DataFlag estimate_test_2;
+    DataFlag estimate_test;
     DataFlag drawn_estimate_known;
   };
 
@@ -245,9 +245,9 @@ struct Simulator : Program<Setup> {
     strength = variable<Tracked<0b100>>(io, 2);
 
     // 22: table coin -> 0..1 ~ dirichlet(strength) retain persistence
-    const Flag coin_test = 0.0 <= strength && strength < infinity;
-    if (!all(coin_test)) {
-      io.fail(0, !coin_test, strength);
+    const Flag coin_applies = 0.0 <= strength && strength < infinity;
+    if (!all(coin_applies)) {
+      io.fail(0, !coin_applies, strength);
     }
     const Tracked<0b100> strength_total = 2.0 * strength;
     const Flag coin_fails = filter::vanishes(strength_total);
@@ -260,36 +260,36 @@ struct Simulator : Program<Setup> {
 
     // 22: table coin -> 0..1 ~ dirichlet(strength) retain persistence
     coin_restored = (1.0 - persistence) * strength;
-    coin_test_3 = persistence < 0.0 || coin_restored < 0.0;
+    coin_test_2 = persistence < 0.0 || coin_restored < 0.0;
     coin_present = 0.0 < strength;
 
     // 8: param noise in [0.01, 1] = 0.1
     noise = variable<Tracked<0b1>>(io, 0);
 
     // 9: response estimate ~ normal(probability, noise)
-    estimate_test_3 = is_finite(noise) && 0.0 < noise;
+    estimate_applies = is_finite(noise) && 0.0 < noise;
   }
 
   // On each row, from the data alone.
   void digest_row(auto& io, Digest& digest) {
     // 4: input outcome : 0..1
     const Data outcome_cell = io.cell(0);
-    digest.outcome_test = is_nan(outcome_cell);
+    digest.outcome_missing = is_nan(outcome_cell);
     digest.outcome = as_level(outcome_cell);
 
     // 5: input estimate : real
     digest.estimate = io.cell(1);
-    const DataFlag estimate_test = is_nan(digest.estimate);
+    const DataFlag estimate_missing = is_nan(digest.estimate);
 
     // 9: response estimate ~ normal(probability, noise)
-    digest.estimate_test_2 = !io.has_column(1) || !estimate_test;
-    digest.drawn_estimate_known = digest.estimate_test_2 || !estimate_test;
+    digest.estimate_test = !io.has_column(1) || !estimate_missing;
+    digest.drawn_estimate_known = digest.estimate_test || !estimate_missing;
   }
 
   // On each row.
   void row(auto& io, const Digest& digest, Tape& tape) {
     // 4: input outcome : 0..1
-    const DataFlag drawn_outcome_known = io.comes_from(0, Origin::model) || !digest.outcome_test;
+    const DataFlag drawn_outcome_known = io.comes_from(0, Origin::model) || !digest.outcome_missing;
 
     // 22: table coin -> 0..1 ~ dirichlet(strength) retain persistence
     if (io.starts_sequence()) {
@@ -310,19 +310,19 @@ struct Simulator : Program<Setup> {
     io.write(0, select(drawn_outcome_known, number(drawn_outcome), not_a_number));
 
     // 23: observe outcome ~ coin
-    Flag outcome_test_2{};
+    Flag outcome_is_nan{};
     if (any(drawn_outcome_known)) {
-      outcome_test_2 = is_nan(drawn_outcome);
+      outcome_is_nan = is_nan(drawn_outcome);
     }
-    const Flag outcome_fails = drawn_outcome_known && outcome_test_2;
+    const Flag outcome_fails = drawn_outcome_known && outcome_is_nan;
     if (any(outcome_fails)) {
       io.fail(11, outcome_fails);
     }
-    Flag outcome_test_3{};
+    Flag outcome_vanishes{};
     if (any(drawn_outcome_known)) {
-      outcome_test_3 = filter::vanishes(outcome_ratio(drawn_outcome));
+      outcome_vanishes = filter::vanishes(outcome_ratio(drawn_outcome));
     }
-    const Flag outcome_fails_2 = drawn_outcome_known && outcome_test_3;
+    const Flag outcome_fails_2 = drawn_outcome_known && outcome_vanishes;
     if (any(outcome_fails_2)) {
       io.fail(3, outcome_fails_2);
     }
@@ -330,13 +330,13 @@ struct Simulator : Program<Setup> {
     // 22: table coin -> 0..1 ~ dirichlet(strength) retain persistence
     Array<Tracked<0b110>, 2> coin_sum{};
     if (any(coin_present)) {
-      Array<Flag, 2> coin_test_2{};
+      Array<Flag, 2> coin_test{};
       if (any(drawn_outcome_known)) {
-        HUNCH_UNROLL for (int i = 0; i < 2; ++i) coin_test_2(i) = drawn_outcome == i;
+        HUNCH_UNROLL for (int i = 0; i < 2; ++i) coin_test(i) = drawn_outcome == i;
       }
       Array<Real, 2> coin_uses;
       HUNCH_UNROLL for (int i = 0; i < 2; ++i) {
-        coin_uses(i) = select(drawn_outcome_known && coin_test_2(i), 1.0, 0.0);
+        coin_uses(i) = select(drawn_outcome_known && coin_test(i), 1.0, 0.0);
       }
       HUNCH_UNROLL for (int i = 0; i < 2; ++i) {
         coin_sum(i) = mul_add(persistence, coin(i), coin_restored) + coin_uses(i);
@@ -344,22 +344,22 @@ struct Simulator : Program<Setup> {
     }
     Array<Tracked<0b110>, 2> coin_after;
     HUNCH_UNROLL for (int i = 0; i < 2; ++i) coin_after(i) = select(coin_present, coin_sum(i), 0.0);
-    Array<Flag, 2> coin_test_4{};
+    Array<Flag, 2> coin_test_3{};
     Flag coin_fails_2{};
-    if (any(coin_test_3)) {
-      HUNCH_UNROLL for (int i = 0; i < 2; ++i) coin_test_4(i) = coin_after(i) < 0.0;
-      Flag coin_test_5 = false;
-      HUNCH_UNROLL for (int i = 0; i < 2; ++i) coin_test_5 = coin_test_5 || coin_test_4(i);
-      coin_fails_2 = coin_test_3 && coin_test_5;
+    if (any(coin_test_2)) {
+      HUNCH_UNROLL for (int i = 0; i < 2; ++i) coin_test_3(i) = coin_after(i) < 0.0;
+      Flag coin_test_4 = false;
+      HUNCH_UNROLL for (int i = 0; i < 2; ++i) coin_test_4 = coin_test_4 || coin_test_3(i);
+      coin_fails_2 = coin_test_2 && coin_test_4;
     }
     Real coin_largest{};
     if (any(coin_fails_2)) {
       coin_largest = -infinity;
       HUNCH_UNROLL for (int i = 0; i < 2; ++i) {
-        coin_largest = max(coin_largest, select(coin_test_4(i), value(coin_after(i)), -infinity));
+        coin_largest = max(coin_largest, select(coin_test_3(i), value(coin_after(i)), -infinity));
       }
     }
-    if (any(coin_test_3)) {
+    if (any(coin_test_2)) {
       if (any(coin_fails_2)) {
         io.fail(5, coin_fails_2, coin_largest);
       }
@@ -373,7 +373,7 @@ struct Simulator : Program<Setup> {
 
     // 24: readout probability = after(coin[1])
     Tracked<0b110> the_probability{};
-    if (any(digest.estimate_test_2)) {
+    if (any(digest.estimate_test)) {
       Tracked<0b110> probability_sum{};
       if (any(coin_present)) {
         Flag probability_test{};
@@ -387,22 +387,22 @@ struct Simulator : Program<Setup> {
     }
 
     // 9: response estimate ~ normal(probability, noise)
-    const Flag estimate_fails = digest.estimate_test_2 && !is_finite(the_probability);
+    const Flag estimate_fails = digest.estimate_test && !is_finite(the_probability);
     if (any(estimate_fails)) {
       io.fail(7, estimate_fails, the_probability);
     }
-    if (!all(estimate_test_3)) {
-      const Flag estimate_fails_2 = digest.estimate_test_2 && !estimate_test_3;
+    if (!all(estimate_applies)) {
+      const Flag estimate_fails_2 = digest.estimate_test && !estimate_applies;
       if (any(estimate_fails_2)) {
         io.fail(8, estimate_fails_2, noise);
       }
     }
     Tracked<0b111> estimate_sum{};
-    if (any(digest.estimate_test_2)) {
+    if (any(digest.estimate_test)) {
       const Real estimate_entry = io.normal(5, 0);
       estimate_sum = the_probability + noise * estimate_entry;
     }
-    const Tracked<0b111> drawn_estimate = select(digest.estimate_test_2, estimate_sum, digest.estimate);
+    const Tracked<0b111> drawn_estimate = select(digest.estimate_test, estimate_sum, digest.estimate);
 
     // 5: input estimate : real
     io.write(1, select(digest.drawn_estimate_known, drawn_estimate, not_a_number));

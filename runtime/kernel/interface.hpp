@@ -14,6 +14,18 @@ enum class Purpose : unsigned char {
   simulate,     ///< A line for each row: the inputs' columns, and then each state as it was drawn.
 };
 
+/// A set of Purpose.
+using Purposes = unsigned;
+constexpr Purposes only(Purpose purpose) { return 1U << static_cast<unsigned>(purpose); }
+inline constexpr Purposes for_loglik = only(Purpose::loglik);
+inline constexpr Purposes for_gradient = only(Purpose::gradient);
+inline constexpr Purposes for_summaries = only(Purpose::summaries);
+inline constexpr Purposes for_readouts = only(Purpose::readouts);
+inline constexpr Purposes for_predictions = only(Purpose::predictions);
+inline constexpr Purposes for_simulate = only(Purpose::simulate);
+inline constexpr Purposes for_scores = for_loglik | for_gradient | for_summaries;
+inline constexpr Purposes for_responses = for_scores | for_predictions;
+
 /// What fills the lanes. `one`, `points` and `subjects` give the same bits.
 enum class Lanes : unsigned char {
   one,       ///< A lone run.

@@ -15,16 +15,6 @@
 
 namespace hunch::kernel::inline HUNCH_TARGET {
 
-/// A set of Purpose.
-using Purposes = unsigned;
-constexpr Purposes only(Purpose purpose) { return 1U << static_cast<unsigned>(purpose); }
-inline constexpr Purposes for_loglik = only(Purpose::loglik);
-inline constexpr Purposes for_gradient = only(Purpose::gradient);
-inline constexpr Purposes for_summaries = only(Purpose::summaries);
-inline constexpr Purposes for_readouts = only(Purpose::readouts);
-inline constexpr Purposes for_predictions = only(Purpose::predictions);
-inline constexpr Purposes for_simulate = only(Purpose::simulate);
-
 /// The types of one build of a program, with `Width` lanes of the given kind.
 template <Purpose ItsPurpose, Lanes ItsLanes, int Width>
 struct Build {

@@ -43,9 +43,8 @@ inline constexpr int stage_count = 8;
 /// Whether lanes may differ in a value: never, if they differ in their data, or in any case.
 enum class Variation : std::uint8_t { uniform, by_data, by_run };
 
-/// A set of kernel::Purpose.
-using Purposes = unsigned;
-constexpr Purposes only(kernel::Purpose purpose) { return 1U << static_cast<unsigned>(purpose); }
+using kernel::only;
+using kernel::Purposes;
 inline constexpr Purposes every_purpose = only(kernel::Purpose::simulate) * 2 - 1;
 
 /// A set of parameters. The nth has bit n % 64; further passes take those beyond the first 64.

@@ -177,7 +177,7 @@ Term reduce(const Function& function, Term body, const Axes& axes, const Terms& 
     const Axes present = without(body.axes(), without(body.axes(), axes));
     return present.empty() ? body : reduce_axes(function, body, present, extra);
   }
-  for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) body = reduce_axis(function, body, *axis, extra);
+  for (std::size_t i = axes.size(); i > 0; --i) body = reduce_axis(function, body, axes[i - 1], extra);
   return body;
 }
 

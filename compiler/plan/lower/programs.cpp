@@ -12,8 +12,6 @@ namespace {
 using ir::only;
 using kernel::Purpose;
 
-constexpr ir::Purposes scoring = only(Purpose::loglik) | only(Purpose::gradient) | only(Purpose::summaries);
-
 void run_observer(Lowering& lowering) {
   if (lowering.has_real_states()) {
     lowering.hgf().run();
@@ -27,7 +25,7 @@ void add_to_loglik(const Outcome& outcome, Term scored) {
   const auto add = [&](const char* how, Terms terms) {
     terms.insert(terms.begin(), scored);
     call(*scored.graph,
-         {.text = std::string("io.score.") + how, .args = terms, .purposes = scoring, .guards = {scored}});
+         {.text = std::string("io.score.") + how, .args = terms, .purposes = kernel::for_scores, .guards = {scored}});
   };
   if (!outcome.exact_log) return add("add_log", {outcome.probability});
   const Term log = push_index(outcome.log);
@@ -50,7 +48,7 @@ void score_response(Lowering& lowering, int response) {
   const Term scored = named(when.term && outcome.subject.known && !held_out, declared.name + "_scored");
   const Value score = score_of(lowering, response, outcome);
 
-  const ir::Purposes purposes = scoring | only(Purpose::predictions);
+  const ir::Purposes purposes = kernel::for_responses;
   lowering.checks.raise(when.faults, {.purposes = purposes});
   lowering.checks.require(
       outcome.law, declared.distribution->span, fmt::format("the distribution of the response '{}'", declared.name),

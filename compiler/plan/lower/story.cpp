@@ -83,7 +83,7 @@ Value Story::input(int input) {
 
   Value result = lowering_.recorded_input(input);
   if (declared.distribution) {
-    const Value drawn = inside({input, Source::task}, [&] {
+    Value drawn = inside({input, Source::task}, [&] {
       return draw(*declared.distribution, {}, input_site(input, 0), lowering_.dimensions(declared.type, 0));
     });
     result = choose(has_origin(input, "task"), drawn, result);
@@ -102,7 +102,7 @@ Value Story::input(int input) {
 
 Value Story::from_model(int input) {
   const Expr& right = *lowering_.model.observations[observation_of(input)].distribution;
-  const Value drawn = draw(right, in_truth, input_site(input, 1));
+  Value drawn = draw(right, in_truth, input_site(input, 1));
   if (right.type.kind == typed::Type::Kind::density) return drawn;
   // An observation that depends on earlier ones has to begin somewhere.
   const AxisId axis = lowering_.axis(right.type.domains[0], 0);
