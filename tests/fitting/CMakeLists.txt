@@ -1,0 +1,1 @@
+hunch_tests(fitting hunch_program)

@@ -1,0 +1,99 @@
+#include "tests/support/catch.hpp"
+#include "tests/support/console.hpp"
+
+namespace hunch::test {
+namespace {
+
+/// Every compiled model costs seconds, so the tests share these few.
+struct Ratings : Console {
+  Ratings() {
+    write("m.hunch", R"(
+      input rating : real
+      input block : real
+      param centre in [0, 10] = 5
+      param sd in [0.01, 5] = 1
+      model all { response rating ~ normal(centre, sd) }
+      model late { response rating ~ normal(centre, sd) when block > 1 }
+      model early { response rating ~ normal(centre, sd) when block < 2 }
+      model levels {
+        input rating : 0..10
+        response rating ~ gaussian(centre, sd)
+      }
+      model middle extends all { let centre = 5 })");
+    write("d.csv",
+          "subject,group,block,rating\n"
+          "a,x,1,1\na,x,1,3\na,x,2,2\na,x,2,4\n"
+          "b,x,1,4\nb,x,1,7\nb,x,2,6\nb,x,2,3\n"
+          "c,y,1,7\nc,y,1,9\nc,y,2,9\nc,y,2,7\n");
+    write("odd.csv", "subject,group,block,rating\nsame,y,1,7\nsame,y,2,7\nsilent,y,1,\nonce,y,1,2\n");
+  }
+};
+
+TEST_CASE("fit writes the union of the models' columns") {
+  Ratings console;
+  const Printed fits = console.table("fit m.hunch:all,middle --data d.csv --keep group --holdout block");
+  CHECK(fits.headers == split_text("model,subject,group,status,n_responses,n_params,loglik,loglik_chance,aic,bic,"
+                                   "log_evidence,loglik_heldout,centre,centre.se,sd,sd.se,collapsed",
+                                   ','));
+  const Printed c = fits.where("subject", "c");
+  CHECK(c.texts("n_params") == Texts{"2", "1"});
+  CHECK(c.texts("centre")[1] == "NA");
+  CHECK_THAT(c.numbers("centre")[0], WithinAbs(8, 1e-6));
+  CHECK_THAT(c.numbers("centre.se")[0], WithinAbs(0.5, 1e-5));
+  // Both blocks have the same mean and spread, so each predicts the other as well as itself.
+  CHECK_THAT(c.numbers("loglik_heldout")[0], WithinAbs(c.numbers("loglik")[0], 1e-5));
+
+  const Printed held = console.table("fit m.hunch:all --data d.csv --set centre=5");
+  CHECK(held.texts("n_params")[0] == "1");
+  CHECK_THAT(held.numbers("bic")[2], WithinAbs(c.numbers("bic")[1], 1e-8));
+}
+
+TEST_CASE("Odd subjects are flagged, stop nobody, and cannot win unseen") {
+  Ratings console;
+  const Outcome outcome = console.type("fit m.hunch:all,middle --data d.csv odd.csv -o fits.csv");
+  CHECK(outcome.status == 1);
+  CHECK_THAT(outcome.err, ContainsSubstring("subject silent: there is no response"));
+  const Printed fits = Printed(console.read("fits.csv")).where("model", "all");
+  CHECK(fits.texts("status") == Texts{"ok", "ok", "ok", "at_bound", "failed", "at_bound"});
+  CHECK(fits.texts("collapsed") == Texts{"0", "0", "0", "1", "0", "1"});
+
+  const Outcome saved = console.type("compare --fits fits.csv");
+  const Outcome fresh = console.type("compare m.hunch:all,middle --data d.csv odd.csv");
+  CHECK(fresh.status == 0);
+  CHECK(saved.out == fresh.out);
+  for (const Outcome& compared : {saved, fresh}) {
+    CHECK_THAT(compared.err, ContainsSubstring("collapsed toward zero for subjects same, once"));
+  }
+}
+
+TEST_CASE("compare takes groups, a nested model, held-out scores and pooled fits") {
+  Ratings console;
+  const Printed by_group = console.table("compare m.hunch:all,middle --data d.csv --by group --against middle");
+  CHECK(by_group.headers ==
+        split_text("model,group,n_params,loglik,llr_chance,aic,bic,best_for,frequency,xp,pxp,llr,df,p", ','));
+  CHECK(by_group.texts("df") == Texts{"2", "1", "NA", "NA"});
+  CHECK_THAT(by_group.numbers("llr")[1], WithinAbs(2 * std::log(10), 1e-8));
+  const Printed heldout = console.table("compare m.hunch:all,middle --data d.csv --holdout block --evidence heldout");
+  CHECK(heldout.numbers("best_for") == Numbers{2, 1});
+  const Printed pooled = console.table("fit m.hunch:all --data d.csv --pool");
+  CHECK(pooled.numbers("centre")[2] < 8);
+  CHECK(console.table("compare m.hunch:all,middle --data d.csv --pool").texts("ibic")[0] == pooled.texts("ibic")[0]);
+}
+
+TEST_CASE("compare refuses models that score different cells, and wrong calls") {
+  Ratings console;
+  const auto refuses = [&](int status, const std::string& arguments, const char* words) {
+    CHECK_THAT(console.refusal(status, "compare " + arguments), ContainsSubstring(words));
+  };
+  refuses(1, "m.hunch:all,late --data d.csv", "scores 4 cells of 'rating', and 'late' scores 2");
+  refuses(1, "m.hunch:early,late --data d.csv", "on different rows");
+  refuses(1, "m.hunch:levels,all --data d.csv", "model 'all' scores 'rating' as a density");
+  refuses(1, "m.hunch:all,middle --data d.csv --by block", "block");
+  refuses(2, "m.hunch:all,middle --data d.csv --evidence heldout", "needs --holdout");
+  refuses(2, "m.hunch:all,middle --data d.csv --evidence dic", "choose bic");
+  refuses(2, "m.hunch --fits d.csv", "not both");
+  refuses(2, "--fits d.csv --starts 3", "--starts is for fitting");
+}
+
+}  // namespace
+}  // namespace hunch::test
