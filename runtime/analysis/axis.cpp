@@ -139,8 +139,9 @@ double Axis::start(double p, long index) const {
     if (remote_ || std::isfinite(width)) return coordinate(centre_ + typical_ * spread);
     return std::clamp(coordinate(centre_) + 1.5 * log_odds(p), lower_, upper_);
   }
-  // A few points fall on the bounds themselves.
-  return std::clamp(std::lerp(lower_, upper_, 1.04 * p - 0.02), lower_, upper_);
+  // Optima are often on the bounds, so a fifth of the points fall on each.
+  constexpr double on_each = 0.2;
+  return std::clamp(std::lerp(lower_, upper_, (p - on_each) / (1 - 2 * on_each)), lower_, upper_);
 }
 
 }  // namespace hunch

@@ -25,6 +25,10 @@ class Axis {
   [[nodiscard]] bool weighted() const { return jacobian_ || !prior_.flat(); }
   [[nodiscard]] double lower() const { return lower_; }
   [[nodiscard]] double upper() const { return upper_; }
+  /// What a step of 1 in the coordinate is on the log or logit scale.
+  [[nodiscard]] double unit() const { return unit_; }
+  /// The parameter's bound beyond a coordinate that is `lower()` or `upper()`.
+  [[nodiscard]] double nearer_bound(double side) const { return side <= lower_ ? prior_.lower() : prior_.upper(); }
 
   /// The parameter, strictly inside its bounds, and its derivative.
   [[nodiscard]] Sloped value(double coordinate) const;

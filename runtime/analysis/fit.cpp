@@ -7,11 +7,10 @@
 #include <mutex>
 #include <set>
 
+#include "runtime/analysis/estimator.hpp"
 #include "runtime/analysis/parallel.hpp"
-#include "runtime/analysis/posterior.hpp"
 #include "runtime/analysis/verdict.hpp"
 #include "runtime/model/error.hpp"
-#include "runtime/optimise/explore.hpp"
 
 namespace hunch {
 namespace {
@@ -34,10 +33,9 @@ double chance_loglik(const ModelInfo& info, std::span<const kernel::Tally> talli
   return loglik;
 }
 
-template <class MakeAxis>
-std::vector<Axis> axes_of(const ModelInfo& info, std::span<const int> free, MakeAxis make) {
+std::vector<Axis> axes_on_line(const ModelInfo& info, std::span<const int> free) {
   std::vector<Axis> axes;
-  for (std::size_t i = 0; i < free.size(); ++i) axes.push_back(make(info.params[free[i]], i));
+  for (const int index : free) axes.push_back(Axis::on_line(info.params[index]));
   return axes;
 }
 
@@ -81,90 +79,48 @@ void prepare_to_fit(const Model& model, const FitOptions& options) {
 }
 
 struct Fitter::State {
-  /// The best minimum, polished, and the others.
-  struct Found {
-    optimise::Minimum best;
-    std::vector<optimise::Point> rivals;
-  };
-
   Model model;
-  FitOptions options;
-  std::vector<int> free;
-  Likelihood likelihood;
-  Posterior posterior;
+  std::uint64_t seed;
+  bool grouped;
+  Estimator estimator;
   Posterior on_line;
-  std::vector<double> declared;
 
-  State(const Model& fitted, const FitOptions& chosen)
+  State(const Model& fitted, const FitOptions& options)
       : model(fitted),
-        options(chosen),
-        free(free_params(fitted.info(), chosen)),
-        likelihood(fitted, chosen),
-        posterior(likelihood, axes_of(fitted.info(), free,
-                                      [&](const ParamInfo& param, std::size_t i) {
-                                        if (!chosen.group) return Axis::declared(param);
-                                        return Axis::in_group(param, chosen.group->mean[i], chosen.group->sd[i]);
-                                      })),
-        on_line(likelihood, axes_of(fitted.info(), free,
-                                    [](const ParamInfo& param, std::size_t) { return Axis::on_line(param); })) {
-    for (const int index : free) declared.push_back(fitted.info().params[index].value);
-  }
+        seed(options.seed),
+        grouped(options.group),
+        estimator(fitted, options),
+        on_line(estimator.likelihood(), axes_on_line(fitted.info(), estimator.free())) {}
 
-  std::optional<Found> search(const FitSubject& subject, optimise::Draws& draws) {
-    optimise::Starts starts{
-        .given = {posterior.coordinates(declared)},
-        .place = [&](std::size_t axis, double p, long index) { return posterior.axes()[axis].start(p, index); },
-        .searches = options.starts};
-    if (!subject.hint.empty()) starts.given.insert(starts.given.begin(), posterior.coordinates(subject.hint));
-    std::vector<optimise::Point> minima = optimise::explore(posterior, starts, draws);
-    if (minima.empty()) return std::nullopt;
-    return Found{optimise::polish(posterior, minima[0], draws), {minima.begin() + 1, minima.end()}};
-  }
-
-  /// The search stops just short of the bounds. Each that it got to is taken, if that is no worse.
-  std::vector<double> estimates(const optimise::Point& point) {
-    const std::vector<double> inside = posterior.values(point.at);
-    const auto score = [&](const std::vector<double>& values) {
-      double sum = likelihood.at(values);
-      for (std::size_t i = 0; i < free.size(); ++i) {
-        const Prior& prior = posterior.axes()[i].prior();
-        if (!prior.flat()) sum += prior.log_density(values[i]).value;
-      }
-      return sum;
-    };
-    std::vector<double> all = inside;
-    optimise::Indices reached;
-    for (std::size_t i = 0; i < free.size() && !options.group; ++i) {
-      const Prior& prior = posterior.axes()[i].prior();
-      const double bound = point.at[i] <= posterior.box().lower[i] ? prior.lower() : prior.upper();
-      if (!posterior.box().on_side(point, i) || std::isinf(bound)) continue;
-      all[i] = bound;
-      reached.push_back(i);
-    }
-    const double enough = -point.cost - 1e-9 - point.noise();
-    if (reached.empty() || score(all) >= enough) return all;
-    std::vector<double> values = inside;
-    for (const std::size_t i : reached) {
-      values[i] = all[i];
-      if (reached.size() == 1 || !(score(values) >= enough)) values[i] = inside[i];
-    }
-    return values;
-  }
-
-  void add_evidence(const Found& found, optimise::Draws& draws, Fit& fit) {
+  void add_evidence(const Estimate& found, optimise::Draws& draws, Fit& fit) {
     const auto proper = [](const Axis& axis) { return axis.prior().proper(); };
-    if (!options.group && !std::ranges::all_of(on_line.axes(), proper)) return;
-    const std::optional<double> evidence = options.group
+    if (!grouped && !std::ranges::all_of(on_line.axes(), proper)) return;
+    const Posterior& posterior = estimator.posterior();
+    const std::optional<double> evidence = grouped
                                                ? laplace_integral(posterior.box(), found.best)
                                                : laplace_evidence(on_line, posterior, found.best, found.rivals, draws);
     fit.log_evidence = evidence.value_or(not_available);
     if (!evidence) fit.notes.emplace_back("the posterior is not bowl-shaped at its mode, so there is no log_evidence");
   }
 
-  [[nodiscard]] Fit failure(std::string why, const Likelihood::Account& account) const {
+  /// `searched` is this estimator, or that of a face.
+  void judge(const Estimator& searched, const Estimate& estimate, const OwnedSeries& series, Fit& fit) const {
     const ModelInfo& info = model.info();
-    Fit fit{.n_params = static_cast<int>(free.size()),
-            .params = likelihood.all_params(std::vector(free.size(), not_available)),
+    fit.status = FitStatus::ok;
+    for (std::size_t i = 0; i < estimator.free().size(); ++i) {
+      const int param = estimator.free()[i];
+      if (std::ranges::count(searched.free(), param) > 0) continue;
+      judge_bound(info.params[param], fit.params[param] == estimator.posterior().axes()[i].prior().lower(), fit);
+    }
+    if (searched.free().empty()) return;
+    judge_minimum(info, searched.free(), searched.posterior(), estimate.best, fit);
+    judge_collapse(info, searched.free(), searched.posterior(), estimate.best, series, fit);
+  }
+
+  [[nodiscard]] Fit failure(std::string why, const Likelihood::Account& account) {
+    const ModelInfo& info = model.info();
+    Fit fit{.n_params = static_cast<int>(estimator.free().size()),
+            .params = estimator.likelihood().all_params(std::vector(estimator.free().size(), not_available)),
             .se = std::vector(info.params.size(), not_available),
             .summaries = std::vector(info.summaries.size(), not_available)};
     if (!why.empty()) fit.notes.push_back(std::move(why));
@@ -176,33 +132,33 @@ struct Fitter::State {
 
   Fit fit(const FitSubject& subject) {
     constexpr const char* no_responses = "there is no response to score";
-    const ModelInfo& info = model.info();
-    likelihood.use(subject, subject.series);
-    const Likelihood::Account first = likelihood.account(declared);
+    const std::vector<double>& declared = estimator.declared();
+    estimator.use(subject, subject.series);
+    const Likelihood::Account first = estimator.likelihood().account(declared);
     if (first.fault.empty() && count_responses(first.tallies) == 0) return failure(no_responses, first);
-    optimise::Draws draws(options.seed, subject.name);
-    const std::optional<Found> found = free.empty() ? std::nullopt : search(subject, draws);
-    if (free.empty() ? !first.fault.empty() || !std::isfinite(first.loglik) : !found) {
-      const char* const lead = free.empty() ? "" : "no values that were tried are possible; at the declared ones:\n";
-      return failure(lead + likelihood.why_impossible(declared), first);
+    optimise::Draws draws(seed, subject.name);
+    const std::optional<Estimate> found = estimator.search(subject.hint, draws);
+    if (!found) {
+      const char* const lead =
+          declared.empty() ? "" : "no values that were tried are possible; at the declared ones:\n";
+      return failure(lead + estimator.likelihood().why_impossible(declared), first);
     }
-    const std::vector<double> values = found ? estimates(found->best.point) : declared;
-    const Likelihood::Account last = found ? likelihood.account(values) : first;
+    const std::optional<Face> face = estimator.search_faces(*found, draws);
+    const Estimate& best = face ? face->estimate : *found;
+    const Likelihood::Account& last = best.account;
     if (!last.fault.empty()) return failure(last.fault, first);
     if (count_responses(last.tallies) == 0) return failure(no_responses, last);
 
     Fit fit = failure("", last);
-    fit.status = FitStatus::ok;
-    fit.params = likelihood.all_params(values);
+    fit.params = best.params;
     fit.summaries = last.summaries;
     fit.loglik = last.loglik;
-    fit.loglik_chance = chance_loglik(info, fit.tallies);
-    if (!found) {
+    fit.loglik_chance = chance_loglik(model.info(), fit.tallies);
+    judge(face ? *face->estimator : estimator, best, subject.series, fit);
+    if (declared.empty()) {
       fit.log_evidence = fit.loglik;
       return fit;
     }
-    judge_minimum(info, free, posterior, found->best, fit);
-    judge_collapse(info, free, posterior, found->best, subject.series, fit);
     add_evidence(*found, draws, fit);
     if (first.fault.empty() && count_responses(first.tallies) != fit.n_responses) {
       fit.notes.emplace_back(
@@ -222,24 +178,25 @@ struct Fitter::State {
       if (std::ranges::find(fit.notes, text) == fit.notes.end()) fit.notes.emplace_back(text);
     };
 
-    std::vector<double> values;
-    for (const int index : free) values.push_back(fit.params[index]);
-    likelihood.use(subject, training);
+    Likelihood& likelihood = estimator.likelihood();
+    std::vector<double> values = estimator.free_values(fit.params);
+    estimator.use(subject, training);
     const long trained = count_responses(likelihood.account(values).tallies);
     if (trained == fit.n_responses) return;
-    if (!free.empty()) {
+    if (!values.empty()) {
       // The whole fit is no start: along a level direction it would carry the held-out rows into the estimate.
-      optimise::Draws draws(options.seed, subject.name);
-      const std::optional<Found> found = trained > 0 ? search(subject, draws) : std::nullopt;
+      optimise::Draws draws(seed, subject.name);
+      const std::optional<Estimate> found = trained > 0 ? estimator.search(subject.hint, draws) : std::nullopt;
       if (!found) {
         fit.loglik_heldout = not_available;
         return note(trained > 0 ? "no possible values were found with a part held out, so there is no loglik_heldout"
                                 : "holding out leaves no response to fit, so there is no loglik_heldout");
       }
       if (!found->best.converged) note("a fit with a part held out did not converge");
-      values = estimates(found->best.point);
+      const std::optional<Face> face = estimator.search_faces(*found, draws);
+      values = estimator.free_values(face ? face->estimate.params : found->params);
     }
-    likelihood.use(subject, testing);
+    estimator.use(subject, testing);
     fit.loglik_heldout += likelihood.at(values);
   }
 };

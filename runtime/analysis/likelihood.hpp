@@ -25,6 +25,7 @@ class Likelihood {
 
   /// The subject must outlive its use. `series` is the subject's own, or that with rows held out.
   void use(const FitSubject& subject, OwnedSeries series);
+  [[nodiscard]] const OwnedSeries& series() const { return *series_; }
 
   /// Takes a row of free parameters for each entry of `logliks`, which is -inf where they are impossible. Elsewhere it
   /// fills the row of `slopes` with finite numbers.

@@ -8,7 +8,6 @@
 #include "runtime/analysis/parallel.hpp"
 #include "runtime/analysis/posterior.hpp"
 #include "runtime/analysis/progress.hpp"
-#include "runtime/optimise/explore.hpp"
 
 namespace hunch {
 namespace {
@@ -21,6 +20,7 @@ constexpr double em_tolerance = 1e-4;
 /// One subject's posterior on the log or logit scale, as a Gaussian. Empty for a subject who could not be fitted.
 struct PooledSubject {
   std::vector<double> mode, variance;
+  std::optional<optimise::Matrix> precision;  ///< Starts the next search.
 };
 
 double quantile_of(std::vector<double> values, double p) {
@@ -129,11 +129,20 @@ class Pooler {
     Posterior posterior(likelihood, axes);
     optimise::Point point{posterior.coordinates(values_of(member.mode))};
     posterior.evaluate_all({&point, 1});
+    optimise::Vector units(free_.size());
+    for (std::size_t i = 0; i < units.size(); ++i) units[i] = axes[i].unit();
     std::optional<optimise::Spread> spread;
     if (point.possible()) {
-      point = optimise::race(posterior, {optimise::Search(posterior.box(), point, optimise::fine_tolerance)}).front();
-      const optimise::Curvature curvature = optimise::measure_curvature(posterior, point);
-      if (curvature.shape == optimise::Shape::smooth) spread = optimise::spread_of(curvature.hessian);
+      const auto guess = member.precision ? std::optional(member.precision->scaled(units)) : std::nullopt;
+      optimise::End end = optimise::descend(posterior, point, guess);
+      point = std::move(end.point);
+      if (!end.hessian || !optimise::well_conditioned(*end.hessian)) {
+        const optimise::Curvature curvature = optimise::measure_curvature(posterior, point);
+        end.hessian = curvature.shape == optimise::Shape::smooth ? std::optional(curvature.hessian) : std::nullopt;
+      }
+      if (end.hessian) spread = optimise::spread_of(*end.hessian);
+      for (double& unit : units) unit = 1 / unit;
+      member.precision = spread ? std::optional(end.hessian->scaled(units)) : std::nullopt;
     }
     member.variance.resize(free_.size());
     for (std::size_t i = 0; i < free_.size(); ++i) {

@@ -4,8 +4,6 @@
 #include <numbers>
 #include <utility>
 
-#include "runtime/optimise/explore.hpp"
-
 namespace hunch {
 
 using optimise::Matrix;
@@ -72,9 +70,18 @@ void Posterior::evaluate(std::span<Point* const> points) {
       const Sloped weight = axes_[i].log_weight(point.at[i]);
       point.cost -= weight.value;
       point.slope[i] = -slopes_[p * size + i] * stretches_[p * size + i] - weight.slope;
+      if (point.possible() && box_.on_side(point, i)) {
+        note_if_steep(i, point.at[i], values_[p * size + i], slopes_[p * size + i]);
+      }
     }
     if (!std::isfinite(point.cost + optimise::dot(point.slope, point.slope))) point.cost = optimise::impossible;
   }
+}
+
+void Posterior::note_if_steep(std::size_t axis, double coordinate, double value, double loglik_slope) {
+  const Bound bound{axis, axes_[axis].nearer_bound(coordinate)};
+  const bool steep = std::isfinite(bound.value) && loglik_slope * (bound.value - value) > steep_gain;
+  if (steep && std::ranges::find(steep_bounds_, bound) == steep_bounds_.end()) steep_bounds_.push_back(bound);
 }
 
 Vector Posterior::reach(const Vector& at) const {
@@ -133,7 +140,7 @@ std::optional<double> laplace_integral(const optimise::Box& box, const Minimum& 
 std::optional<double> laplace_evidence(Posterior& on_line, const Posterior& declared, const Minimum& best,
                                        std::span<const Point> rivals, optimise::Draws& draws) {
   constexpr std::size_t most_starts = 4;
-  constexpr double close = 8;
+  constexpr double close = 5;
   const bool smooth = best.curvature.shape == optimise::Shape::smooth;
   const Matrix hessian = declared.data_hessian(best);
   std::vector<Point> starts{{on_line.coordinates(moved_inside(declared, best.point, hessian))}};
@@ -146,16 +153,13 @@ std::optional<double> laplace_evidence(Posterior& on_line, const Posterior& decl
     starts[0].at = on_line.coordinates(declared.values(best.point.at));
     on_line.evaluate_all({starts.data(), 1});
   }
-  std::vector<optimise::Search> searches;
+  optimise::Race race(on_line);
   for (const Point& start : starts) {
-    if (!start.possible()) continue;
-    searches.emplace_back(on_line.box(), start, optimise::fine_tolerance,
-                          smooth ? std::optional(guess_hessian(on_line, start, hessian)) : std::nullopt);
+    if (start.possible())
+      race.enter(start, smooth ? std::optional(guess_hessian(on_line, start, hessian)) : std::nullopt);
   }
-  const std::vector<Point> modes = optimise::race(on_line, std::move(searches));
-  if (modes.empty()) return std::nullopt;
-  const Point& highest = *std::ranges::min_element(modes, {}, &Point::cost);
-  return laplace_integral(on_line.box(), optimise::polish(on_line, highest, draws));
+  if (race.running() == 0) return std::nullopt;
+  return laplace_integral(on_line.box(), optimise::settle(on_line, race.finish(), draws));
 }
 
 }  // namespace hunch

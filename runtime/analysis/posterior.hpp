@@ -1,11 +1,24 @@
 // Likelihood and priors together, as the optimiser sees them.
 #pragma once
 
+#include <utility>
+
 #include "runtime/analysis/axis.hpp"
 #include "runtime/analysis/likelihood.hpp"
 #include "runtime/optimise/polish.hpp"
 
 namespace hunch {
+
+/// A gain in log likelihood, over the sliver between the side of the box and the bound, that is too much to ignore.
+inline constexpr double steep_gain = 1e-3;
+
+/// One bound of one free parameter.
+struct Bound {
+  std::size_t axis = 0;
+  double value = 0;
+
+  bool operator==(const Bound&) const = default;
+};
 
 /// Its cost is minus the log likelihood and the axes' log weights.
 class Posterior final : public optimise::Objective {
@@ -25,10 +38,17 @@ class Posterior final : public optimise::Objective {
   [[nodiscard]] optimise::Vector data_slope(const optimise::Point& point) const;
   [[nodiscard]] optimise::Matrix data_hessian(const optimise::Minimum& minimum) const;
 
+  /// The bounds beside which, at any point evaluated since the last call, the likelihood still rose with each factor by
+  /// which the distance shrank. On such a bound it may be quite unlike what it is at the side of the box.
+  [[nodiscard]] std::vector<Bound> take_steep_bounds() { return std::exchange(steep_bounds_, {}); }
+
  private:
+  void note_if_steep(std::size_t axis, double coordinate, double value, double loglik_slope);
+
   Likelihood* likelihood_;
   std::vector<Axis> axes_;
   optimise::Box box_;
+  std::vector<Bound> steep_bounds_;
   std::vector<double> values_, stretches_, logliks_, slopes_;
 };
 

@@ -103,24 +103,35 @@ RealResponses real_responses(const ModelInfo& info, const OwnedSeries& series, c
 
 }  // namespace
 
+void judge_bound(const ParamInfo& param, bool lower, Fit& fit) {
+  lower_status(fit, FitStatus::at_bound, fmt::format("{} is at its {} bound", param.name, lower ? "lower" : "upper"));
+}
+
 void judge_minimum(const ModelInfo& info, std::span<const int> free, const Posterior& posterior, const Minimum& minimum,
                    Fit& fit) {
-  fit.status = FitStatus::ok;
   if (!minimum.converged) {
     lower_status(fit, FitStatus::not_converged,
                  "the search stopped while the fit could still improve; try narrower bounds, or priors");
   }
+  const Vector slope = posterior.data_slope(minimum.point);
   for (std::size_t i = 0; i < free.size(); ++i) {
     if (!posterior.box().on_side(minimum.point, i)) continue;
-    const bool lower = minimum.point.at[i] <= posterior.box().lower[i];
-    lower_status(fit, FitStatus::at_bound,
-                 fmt::format("{} is at its {} bound", info.params[free[i]].name, lower ? "lower" : "upper"));
+    const ParamInfo& param = info.params[free[i]];
+    judge_bound(param, minimum.point.at[i] <= posterior.box().lower[i], fit);
+    const double sliver = fit.params[free[i]] - posterior.axes()[i].nearer_bound(minimum.point.at[i]);
+    if (param.response_sd || std::isinf(sliver) || slope[i] * sliver < optimise::level_change) continue;
+    lower_status(
+        fit, FitStatus::not_converged,
+        fmt::format("the best {0} lies nearer to its bound than the search goes, but not on it; move the bound "
+                    "inward, or fit the log or logit of {0}",
+                    param.name));
   }
   if (minimum.curvature.shape == optimise::Shape::cliff) {
     lower_status(fit, FitStatus::at_bound,
                  "the best values border on impossible ones, so there are no standard errors");
   } else if (minimum.curvature.shape == optimise::Shape::creased) {
-    fit.notes.emplace_back("the likelihood has a kink or a step at the best values, so there are no standard errors");
+    fit.notes.emplace_back(
+        "the likelihood has a kink, a step or a spike at the best values, so there are no standard errors");
   } else if (minimum.converged) {
     for (const Indices& set : unconstrained_sets(posterior, minimum)) {
       const std::string names = listed_params(info, free, set);

@@ -5,7 +5,10 @@
 
 namespace hunch {
 
-/// Sets `status` and `se`, and adds notes. `free` gives each axis's parameter.
+/// For an estimate on the lower or the upper bound.
+void judge_bound(const ParamInfo& param, bool lower, Fit& fit);
+
+/// Lowers `status`, sets `se` and adds notes. `free` gives each axis's parameter.
 void judge_minimum(const ModelInfo& info, std::span<const int> free, const Posterior& posterior,
                    const optimise::Minimum& minimum, Fit& fit);
 

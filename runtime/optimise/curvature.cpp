@@ -125,6 +125,10 @@ std::vector<Indices> level_sets(const Matrix& hessian, const Vector& slope) {
   return coupled_sets(projection);
 }
 
+bool well_conditioned(const Matrix& hessian) {
+  return eigensystem(hessian.scaled(unit_factors(hessian, 0))).front().value > 1e-2;
+}
+
 std::optional<Spread> spread_of(const Matrix& hessian) {
   const std::size_t size = hessian.size();
   Spread spread{Matrix(size)};

@@ -30,6 +30,9 @@ struct Curvature {
 /// The Hessian and the slope are in units of reach.
 [[nodiscard]] std::vector<Indices> level_sets(const Matrix& hessian, const Vector& slope);
 
+/// Whether errors in the Hessian's sixth digit would leave its inverse right to four.
+[[nodiscard]] bool well_conditioned(const Matrix& hessian);
+
 /// A Gaussian with the Hessian as its precision.
 struct Spread {
   Matrix covariance;

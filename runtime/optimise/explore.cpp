@@ -8,30 +8,10 @@
 namespace hunch::optimise {
 namespace {
 
-constexpr long screened_per_search = 4;
+constexpr long screened_per_search = 3;
 constexpr long most_impossible_points = 4096;
-/// Minima whose costs are closer than this count as one, so that a level valley does.
-constexpr double same_cost = 0.005;
-
-/// Whether the point lies a little way up the side of the same bowl as `lower`: the cost between them is a parabola.
-bool joins(const Point& point, const Point& lower) {
-  constexpr double near = 0.3;
-  const double rise = point.cost - lower.cost;
-  if (rise <= 0 || rise > 1) return false;
-  double upper_slope = 0, lower_slope = 0;
-  for (std::size_t i = 0; i < point.at.size(); ++i) {
-    const double step = point.at[i] - lower.at[i];
-    if (std::abs(step) > near) return false;
-    upper_slope += point.slope[i] * step;
-    lower_slope += lower.slope[i] * step;
-  }
-  return upper_slope >= lower_slope && std::abs((upper_slope + lower_slope) / 2 - rise) <= 0.1 * rise;
-}
-
-bool lags(const Search& search, double lowest) {
-  const double behind = search.best().cost - lowest;
-  return behind > 0 && search.progress() < std::clamp(1e-3 * behind, 1e-6, 1e-3);
-}
+/// Enough to fill the widest lanes.
+constexpr long searches_abreast = 2 * usual_pack;
 
 /// A Latin hypercube: each coordinate has one point in each of `count` equal shares.
 void add_sample(std::vector<Point>& points, std::size_t size, long count, const Starts& starts, Draws& draws) {
@@ -92,55 +72,59 @@ std::vector<Point> screen(Objective& objective, const Starts& starts, std::span<
   return chosen;
 }
 
+/// The best minimum with one coordinate drawn afresh, for each in turn. Where minima multiply across coordinates, this
+/// keeps what is already right.
+std::vector<Vector> variations(const Point& best, long count, const Starts& starts, Draws& draws) {
+  std::vector<Point> fresh;
+  const std::size_t size = best.at.size();
+  add_sample(fresh, size, count / static_cast<long>(size) + 1, starts, draws);
+  const std::size_t first = draws.below(size);
+  std::vector<Vector> varied(count, best.at);
+  for (std::size_t i = 0; i < varied.size(); ++i) {
+    const std::size_t axis = (first + i) % size;
+    varied[i][axis] = fresh[i / size].at[axis];
+  }
+  return varied;
+}
+
 /// After n searches have found w minima, w (n − 1) / (n − w − 2) are expected in all (Boender and Rinnooy Kan 1987).
-/// This is the n at which less than half a minimum is left to find.
-long searches_needed(long minima, long size) { return std::min(2 * minima * minima + 3 * minima + 2, 48 + 16 * size); }
+/// This is the n at which less than half a minimum is left to find. That takes basins of any size to be as likely as
+/// any other, whereas small ones are common, so a second minimum is taken as the sign of one more.
+long searches_needed(long minima, long size) {
+  if (minima < 2) return searches_abreast;
+  const long counted = minima + 1;
+  return std::min(2 * counted * counted + 3 * counted + 2, 48 + 16 * size);
+}
 
 }  // namespace
 
-std::vector<Point> race(Objective& objective, std::vector<Search> searches, std::span<const Point> known) {
-  std::vector<Point> ends;
-  std::vector<Point*> asked;
-  double lowest = impossible;
-  for (const Point& point : known) lowest = std::min(lowest, point.cost);
-  while (true) {
-    for (const Search& search : searches) lowest = std::min(lowest, search.best().cost);
-    for (auto search = searches.begin(); search != searches.end();) {
-      const auto joined = [&](const Point& other) { return joins(search->best(), other); };
-      const bool merged = std::ranges::any_of(known, joined) || std::ranges::any_of(ends, joined) ||
-                          std::ranges::any_of(searches, joined, &Search::best);
-      // A search may rise by a rounding error, and must not then lag behind its own past.
-      const bool ended = !merged && (search->done() || lags(*search, lowest + 4 * search->best().noise()));
-      if (ended) ends.push_back(search->best());
-      search = merged || ended ? searches.erase(search) : search + 1;
-    }
-    if (searches.empty()) return ends;
-    asked.clear();
-    for (Search& search : searches) asked.push_back(&search.ask());
-    objective.evaluate(asked);
-    for (Search& search : searches) search.tell();
-  }
-}
-
 std::vector<Point> explore(Objective& objective, const Starts& starts, Draws& draws) {
-  const auto size = static_cast<long>(objective.box().size());
-  std::vector<Point> minima;
-  long wanted = starts.searches > 0 ? starts.searches : 16;
-  for (long made = 0; made < wanted;) {
-    const long count = starts.searches > 0 ? std::min(wanted - made, 16L) : 16;
-    std::vector<Search> searches;
-    for (Point& start :
-         screen(objective, starts, std::span(starts.given).first(made == 0 ? starts.given.size() : 0), count, draws)) {
-      searches.emplace_back(objective.box(), std::move(start), fine_tolerance);
-    }
-    if (searches.empty()) break;
+  Race race(objective);
+  std::vector<Point> waiting;
+  long made = 0;
+  const auto screen_more = [&] {
+    const auto size = static_cast<long>(objective.box().size());
+    const long wanted = starts.searches > 0 ? starts.searches : searches_needed(std::ssize(race.ends()), size);
+    if (made >= wanted) return;
+    const long count = starts.searches > 0 ? std::min(wanted - made, searches_abreast) : searches_abreast;
+    std::vector<Vector> given = made == 0 ? starts.given : std::vector<Vector>();
+    if (!race.ends().empty()) given = variations(race.ends()[0].point, count / 2, starts, draws);
+    waiting = screen(objective, starts, given, count, draws);
     made += count;
-    std::ranges::move(race(objective, std::move(searches), minima), std::back_inserter(minima));
-    std::ranges::stable_sort(minima, {}, &Point::cost);
-    const auto alike = [](const Point& a, const Point& b) { return std::abs(a.cost - b.cost) < same_cost; };
-    minima.erase(std::unique(minima.begin(), minima.end(), alike), minima.end());
-    if (starts.searches == 0) wanted = searches_needed(std::ssize(minima), size);
+  };
+  while (true) {
+    // A lane that falls free goes to the next start at once.
+    while (race.running() < searches_abreast) {
+      if (waiting.empty()) screen_more();
+      if (waiting.empty()) break;
+      race.enter(std::move(waiting.back()));
+      waiting.pop_back();
+    }
+    if (race.running() == 0) break;
+    race.advance();
   }
+  std::vector<Point> minima;
+  for (const End& end : race.ends()) minima.push_back(end.point);
   return minima;
 }
 

@@ -4,17 +4,9 @@
 #include <functional>
 
 #include "runtime/optimise/draws.hpp"
-#include "runtime/optimise/search.hpp"
+#include "runtime/optimise/race.hpp"
 
 namespace hunch::optimise {
-
-/// The gain below which a search for an estimate ends.
-inline constexpr double fine_tolerance = 1e-12;
-
-/// Advances the searches together, and returns where they ended. One is given up when it joins a better one or any of
-/// the `known` minima, and then returns nothing, or when it has all but stopped behind them.
-[[nodiscard]] std::vector<Point> race(Objective& objective, std::vector<Search> searches,
-                                      std::span<const Point> known = {});
 
 struct Starts {
   std::vector<Vector> given;  ///< Each is searched from, if it is possible and there are searches enough.

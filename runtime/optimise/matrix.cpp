@@ -13,11 +13,17 @@ Matrix::Matrix(std::size_t size, double diagonal) : size_(size), cells_(size * s
 }
 
 Matrix Matrix::part(const Indices& chosen) const {
-  Matrix result(chosen.size());
-  for (std::size_t i = 0; i < chosen.size(); ++i) {
-    for (std::size_t j = 0; j < chosen.size(); ++j) result(i, j) = (*this)(chosen[i], chosen[j]);
-  }
+  Matrix result;
+  result.assign_part(*this, chosen);
   return result;
+}
+
+void Matrix::assign_part(const Matrix& whole, const Indices& chosen) {
+  size_ = chosen.size();
+  cells_.resize(size_ * size_);
+  for (std::size_t i = 0; i < size_; ++i) {
+    for (std::size_t j = 0; j < size_; ++j) (*this)(i, j) = whole(chosen[i], chosen[j]);
+  }
 }
 
 Matrix Matrix::scaled(const Vector& factors) const {
@@ -38,7 +44,7 @@ Vector part(const Vector& vector, const Indices& chosen) {
   return result;
 }
 
-bool solve_definite(Matrix matrix, Vector& right) {
+bool solve_definite(Matrix& matrix, Vector& right) {
   if (right.empty()) return true;
   Eigen::Map<Eigen::MatrixXd> cells(&matrix(0, 0), std::ssize(right), std::ssize(right));
   const Eigen::LLT<Eigen::Ref<Eigen::MatrixXd>> factors(cells);
@@ -61,15 +67,20 @@ std::vector<Direction> eigensystem(const Matrix& matrix) {
   return directions;
 }
 
-Matrix made_definite(const Matrix& matrix, double least) {
-  Matrix result(matrix.size());
-  for (const auto& [value, vector] : eigensystem(matrix)) {
-    const double size = std::max(std::abs(value), least);
-    for (std::size_t i = 0; i < matrix.size(); ++i) {
-      for (std::size_t j = 0; j < matrix.size(); ++j) result(i, j) += size * (vector[i] * vector[j]);
+Matrix from_eigensystem(const std::vector<Direction>& directions) {
+  Matrix result(directions.size());
+  for (const auto& [value, vector] : directions) {
+    for (std::size_t i = 0; i < result.size(); ++i) {
+      for (std::size_t j = 0; j < result.size(); ++j) result(i, j) += value * (vector[i] * vector[j]);
     }
   }
   return result;
+}
+
+Matrix made_definite(const Matrix& matrix, double least) {
+  std::vector<Direction> directions = eigensystem(matrix);
+  for (Direction& direction : directions) direction.value = std::max(std::abs(direction.value), least);
+  return from_eigensystem(directions);
 }
 
 }  // namespace hunch::optimise

@@ -23,6 +23,7 @@ class Matrix {
 
   /// The chosen rows and columns.
   [[nodiscard]] Matrix part(const Indices& chosen) const;
+  void assign_part(const Matrix& whole, const Indices& chosen);
   /// With row and column i multiplied by `factors[i]`.
   [[nodiscard]] Matrix scaled(const Vector& factors) const;
 
@@ -34,8 +35,8 @@ class Matrix {
 [[nodiscard]] double dot(std::span<const double> a, std::span<const double> b);
 [[nodiscard]] Vector part(const Vector& vector, const Indices& chosen);
 
-/// Replaces `right` by x, where `matrix` x = `right`. False if the matrix is not positive definite.
-[[nodiscard]] bool solve_definite(Matrix matrix, Vector& right);
+/// Replaces `right` by x, where `matrix` x = `right`. False if the matrix is not positive definite. It is overwritten.
+[[nodiscard]] bool solve_definite(Matrix& matrix, Vector& right);
 
 struct Direction {
   double value = 0;
@@ -44,6 +45,7 @@ struct Direction {
 
 /// Eigenvalues and their vectors, lowest first.
 [[nodiscard]] std::vector<Direction> eigensystem(const Matrix& matrix);
+[[nodiscard]] Matrix from_eigensystem(const std::vector<Direction>& directions);
 /// The same eigenvectors, with each value replaced by its size, or by `least` if that is more.
 [[nodiscard]] Matrix made_definite(const Matrix& matrix, double least);
 

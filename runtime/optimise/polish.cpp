@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/optimise/explore.hpp"
-
 namespace hunch::optimise {
 namespace {
 
@@ -40,14 +38,11 @@ Bowl bowl_at(const Objective& objective, const Point& point, const Matrix& hessi
     if (!box.holds(point, loose[i])) moving.push_back(loose[i]);
   }
   Vector step = part(point.slope, moving);
-  if (solve_definite(bowl.hessian.part(moving), step)) bowl.gain = dot(step, part(point.slope, moving)) / 2;
+  Matrix moving_hessian = bowl.hessian.part(moving);
+  if (solve_definite(moving_hessian, step)) bowl.gain = dot(step, part(point.slope, moving)) / 2;
   const Matrix by_reach = hessian.scaled(reach).part(loose);
   bowl.strict = spread_of(by_reach) && level_sets(by_reach, Vector(loose.size())).empty();
   return bowl;
-}
-
-Point descend(Objective& objective, Point start, std::optional<Matrix> hessian) {
-  return race(objective, {Search(objective.box(), std::move(start), fine_tolerance, std::move(hessian))}).front();
 }
 
 /// Steps of one size, both ways along each axis, each of `also`, and as many random directions.
@@ -105,7 +100,7 @@ Minimum polish(Objective& objective, Point point, Draws& draws) {
     const bool smooth = curvature.shape == Shape::smooth;
     const Bowl bowl = smooth ? bowl_at(objective, point, curvature.hessian) : Bowl{};
     const double negligible = negligible_gain + 100 * point.noise();
-    Point next = smooth && bowl.gain > no_gain ? descend(objective, point, bowl.hessian) : point;
+    Point next = smooth && bowl.gain > no_gain ? descend(objective, point, bowl.hessian).point : point;
     if (bowl.strict && bowl.gain < negligible && point.cost - next.cost < negligible) {
       return {std::move(next), std::move(curvature), true};
     }
@@ -117,10 +112,15 @@ Minimum polish(Objective& objective, Point point, Draws& draws) {
         const bool misled = curvature.shape == Shape::smooth && bowl_at(objective, next, curvature.hessian).gain > 1e-3;
         return {std::move(next), std::move(curvature), !misled};
       }
-      next = descend(objective, std::move(next), std::nullopt);
+      next = descend(objective, std::move(next)).point;
     }
     point = std::move(next);
   }
+}
+
+Minimum settle(Objective& objective, End end, Draws& draws) {
+  if (end.hessian && well_conditioned(*end.hessian)) return {std::move(end.point), {std::move(*end.hessian)}, true};
+  return polish(objective, std::move(end.point), draws);
 }
 
 }  // namespace hunch::optimise

@@ -3,6 +3,7 @@
 
 #include "runtime/optimise/curvature.hpp"
 #include "runtime/optimise/draws.hpp"
+#include "runtime/optimise/race.hpp"
 
 namespace hunch::optimise {
 
@@ -14,6 +15,8 @@ struct Minimum {
 };
 
 [[nodiscard]] Minimum polish(Objective& objective, Point point, Draws& draws);
+/// The same, but takes the search's word where it measured a clear bowl.
+[[nodiscard]] Minimum settle(Objective& objective, End end, Draws& draws);
 
 /// The coordinates that the box does not hold, or holds by a slope that is all but level.
 [[nodiscard]] Indices loose_coordinates(const Objective& objective, const Point& point);

@@ -12,6 +12,7 @@ constexpr double enough_flattening = 0.9;
 
 constexpr double longest_first_try = 2;
 constexpr int most_trials = 24;
+constexpr double probe_size = 1e-6;
 
 double largest_entry(const Vector& vector) {
   double largest = 0;
@@ -32,12 +33,22 @@ double cubic_minimum(double first_slope, double last_slope, double rise) {
   return 1 - (last_slope + root - bend) / (last_slope - first_slope + 2 * root);
 }
 
+/// The Hessian, with its curvature raised along each direction in which Newton's step would be uphill or long.
+Matrix restrained(const Matrix& hessian, const Vector& slope) {
+  std::vector<Direction> directions = eigensystem(hessian);
+  for (auto& [value, vector] : directions) {
+    value = std::max({std::abs(value), std::abs(dot(vector, slope)) / longest_first_try, 1e-9});
+  }
+  return from_eigensystem(directions);
+}
+
 }  // namespace
 
 Search::Search(const Box& box, Point start, double tolerance, std::optional<Matrix> hessian)
     : box_(&box), tolerance_(tolerance), best_(std::move(start)), trial_(best_), informed_(hessian) {
   if (hessian) {
     hessian_ = std::move(*hessian);
+    steps_ = static_cast<int>(box.size());
   } else {
     forget_curvature();
   }
@@ -46,7 +57,61 @@ Search::Search(const Box& box, Point start, double tolerance, std::optional<Matr
 
 double Search::progress() const {
   if (done_) return 0;
+  if (in_bowl_ && unmeasured_steps() == 0) return std::max(gained_ / 10, -descent_);
   return steps_ > std::ssize(best_.at) ? std::max(gained_, -descent_) : impossible;
+}
+
+std::optional<Matrix> Search::bowl() const {
+  if (!in_bowl_ || unmeasured_steps() > 0 || -descent_ > 2 * tolerance_) return std::nullopt;
+  for (std::size_t i = 0; i < box_->size(); ++i) {
+    if (box_->on_side(best_, i)) return std::nullopt;
+  }
+  return hessian_;
+}
+
+std::size_t Search::probes_wanted() const {
+  if (trials_ >= 2 || !probed_.empty()) return 0;
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < box_->size(); ++i) count += box_->on_side(trial_, i) ? 0 : 1;
+  return count;
+}
+
+std::span<Point> Search::ask_probes() {
+  probes_.resize(box_->size());
+  for (std::size_t i = 0; i < box_->size(); ++i) {
+    if (box_->on_side(trial_, i)) continue;
+    Vector& at = probes_[probed_.size()].at = trial_.at;
+    const double below = at[i] - box_->lower[i];
+    const double above = box_->upper[i] - at[i];
+    at[i] += (above < below ? -probe_size : probe_size) * std::min({1.0, 100 * below, 100 * above});
+    probed_.push_back(i);
+  }
+  return {probes_.data(), probed_.size()};
+}
+
+/// Takes the Hessian from the probes about the trial, for the coordinates that they moved.
+bool Search::take_probes() {
+  Matrix measured(probed_.size());
+  for (std::size_t p = 0; p < probed_.size(); ++p) {
+    const double step = probes_[p].at[probed_[p]] - trial_.at[probed_[p]];
+    if (step == 0 || !probes_[p].possible()) return false;
+    for (std::size_t q = 0; q < probed_.size(); ++q) {
+      const double half = (probes_[p].slope[probed_[q]] - trial_.slope[probed_[q]]) / step / 2;
+      measured(p, q) += half;
+      measured(q, p) += half;
+    }
+  }
+  const Vector slope = part(trial_.slope, probed_);
+  step_ = slope;
+  factors_ = measured;
+  in_bowl_ = solve_definite(factors_, step_) && largest_entry(step_) < longest_first_try;
+  if (!in_bowl_) measured = restrained(measured, slope);
+  for (std::size_t p = 0; p < probed_.size(); ++p) {
+    for (std::size_t j = 0; j < box_->size(); ++j) hessian_(probed_[p], j) = hessian_(j, probed_[p]) = 0;
+    for (std::size_t q = 0; q <= p; ++q)
+      hessian_(probed_[p], probed_[q]) = hessian_(probed_[q], probed_[p]) = measured(p, q);
+  }
+  return true;
 }
 
 /// The next step is then one unit down the steepest slope.
@@ -56,7 +121,7 @@ void Search::forget_curvature() {
     if (!box_->holds(best_, i)) steepest = std::max(steepest, std::abs(best_.slope[i]));
   }
   hessian_ = Matrix(box_->size(), steepest);
-  informed_ = false;
+  informed_ = in_bowl_ = false;
 }
 
 void Search::plan_step() {
@@ -81,36 +146,36 @@ void Search::plan_step() {
 /// Heads for the minimum of the quadratic model. A coordinate that meets a side stays there, and the rest go on.
 bool Search::find_direction() {
   direction_.assign(box_->size(), 0);
-  Indices moving;
-  moving.reserve(box_->size());
+  moving_.clear();
   for (std::size_t i = 0; i < box_->size(); ++i) {
-    if (!box_->holds(best_, i)) moving.push_back(i);
+    if (!box_->holds(best_, i)) moving_.push_back(i);
   }
-  Vector step;
-  while (!moving.empty()) {
-    step.resize(moving.size());
-    for (std::size_t m = 0; m < moving.size(); ++m) {
-      step[m] = -best_.slope[moving[m]] - dot(hessian_.row(moving[m]), direction_);
+  while (!moving_.empty()) {
+    step_.resize(moving_.size());
+    for (std::size_t m = 0; m < moving_.size(); ++m) {
+      step_[m] = -best_.slope[moving_[m]] - dot(hessian_.row(moving_[m]), direction_);
     }
-    if (!solve_definite(hessian_.part(moving), step)) return false;
+    factors_.assign_part(hessian_, moving_);
+    if (!solve_definite(factors_, step_)) return false;
     double share = 1;
-    std::size_t stopped = moving.size();
-    for (std::size_t m = 0; m < moving.size(); ++m) {
-      const double room = room_for(*box_, moving[m], best_.at[moving[m]] + direction_[moving[m]], step[m]);
+    std::size_t stopped = moving_.size();
+    for (std::size_t m = 0; m < moving_.size(); ++m) {
+      const double room = room_for(*box_, moving_[m], best_.at[moving_[m]] + direction_[moving_[m]], step_[m]);
       if (room >= share) continue;
       share = room;
       stopped = m;
     }
-    for (std::size_t m = 0; m < moving.size(); ++m) direction_[moving[m]] += share * step[m];
-    if (stopped == moving.size()) break;
-    const std::size_t i = moving[stopped];
-    direction_[i] = (step[stopped] > 0 ? box_->upper[i] : box_->lower[i]) - best_.at[i];
-    moving.erase(moving.begin() + static_cast<long>(stopped));
+    for (std::size_t m = 0; m < moving_.size(); ++m) direction_[moving_[m]] += share * step_[m];
+    if (stopped == moving_.size()) break;
+    const std::size_t i = moving_[stopped];
+    direction_[i] = (step_[stopped] > 0 ? box_->upper[i] : box_->lower[i]) - best_.at[i];
+    moving_.erase(moving_.begin() + static_cast<long>(stopped));
   }
   return true;
 }
 
 void Search::try_length(double length) {
+  probed_.clear();
   length_ = std::min(length, longest_);
   for (std::size_t i = 0; i < box_->size(); ++i) {
     const double step = direction_[i];
@@ -153,6 +218,11 @@ void Search::shorten() {
 
 void Search::accept(Point& point) {
   learn_curvature(point);
+  if (&point == &trial_ && !probed_.empty() && take_probes()) {
+    informed_ = true;
+    measured_at_ = steps_ + 1;
+  }
+  probed_.clear();
   gained_ = best_.cost - point.cost;
   stalls_ = gained_ > best_.noise() ? 0 : stalls_ + 1;
   std::swap(best_, point);
@@ -163,23 +233,24 @@ void Search::accept(Point& point) {
 /// B ← B − B s sᵀ B / (sᵀ B s) + y yᵀ / (sᵀ y), for a step s that changed the slope by y.
 void Search::learn_curvature(const Point& next) {
   const std::size_t size = box_->size();
-  Vector step(size), change(size), expected(size);
+  for (Vector* const scratch : {&step_, &change_, &expected_}) scratch->resize(size);
   for (std::size_t i = 0; i < size; ++i) {
-    step[i] = next.at[i] - best_.at[i];
+    step_[i] = next.at[i] - best_.at[i];
     // The slope into a side may be huge, and says nothing about the coordinates that move.
-    change[i] = step[i] == 0 && box_->holds(next, i) ? 0 : next.slope[i] - best_.slope[i];
+    change_[i] = step_[i] == 0 && box_->holds(next, i) ? 0 : next.slope[i] - best_.slope[i];
   }
-  const double found = dot(step, change);
-  if (!(found > 1e-10 * std::sqrt(dot(step, step) * dot(change, change)))) return;
-  if (!informed_) hessian_ = Matrix(size, found / dot(step, step));
+  const double found = dot(step_, change_);
+  if (!(found > 1e-10 * std::sqrt(dot(step_, step_) * dot(change_, change_)))) return;
+  if (!informed_) hessian_ = Matrix(size, found / dot(step_, step_));
   informed_ = true;
-  for (std::size_t i = 0; i < size; ++i) expected[i] = dot(hessian_.row(i), step);
-  const double believed = dot(step, expected);
+  for (std::size_t i = 0; i < size; ++i) expected_[i] = dot(hessian_.row(i), step_);
+  const double believed = dot(step_, expected_);
   // BFGS is slow to unlearn the steep walls that a search starts among, so it is scaled down too (Al-Baali 1998).
   const double scale = std::clamp(found / believed, 0.5, 1.0);
   for (std::size_t i = 0; i < size; ++i) {
     for (std::size_t j = 0; j < size; ++j) {
-      hessian_(i, j) = scale * (hessian_(i, j) - expected[i] * expected[j] / believed) + change[i] * change[j] / found;
+      hessian_(i, j) =
+          scale * (hessian_(i, j) - expected_[i] * expected_[j] / believed) + change_[i] * change_[j] / found;
     }
   }
 }

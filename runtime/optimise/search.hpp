@@ -1,4 +1,5 @@
-// One local search: BFGS within a box. It never calls the objective, so that many searches can share each call.
+// One local search: BFGS within a box, or Newton's method where it is given the lanes to measure curvature.
+// It never calls the objective, so that many searches can share each call.
 #pragma once
 
 #include <optional>
@@ -18,8 +19,17 @@ class Search {
   [[nodiscard]] Point& ask() { return trial_; }
   void tell();
 
+  /// How many probes it takes to measure the curvature at `ask()`; 0 if that would not help.
+  [[nodiscard]] std::size_t probes_wanted() const;
+  /// If these too are evaluated before `tell()`, the step after is Newton's.
+  [[nodiscard]] std::span<Point> ask_probes();
+  /// How many steps ago it last measured the curvature.
+  [[nodiscard]] int unmeasured_steps() const { return steps_ - measured_at_; }
+
   /// Where the last whole step ended.
   [[nodiscard]] const Point& best() const { return best_; }
+  /// The Hessian at `best()`, to about six digits, if that is a minimum within the box and it was measured there.
+  [[nodiscard]] std::optional<Matrix> bowl() const;
   /// The larger of what the last step gained and what the next promises; infinite until that means something.
   [[nodiscard]] double progress() const;
 
@@ -31,6 +41,7 @@ class Search {
   void shorten();
   void accept(Point& point);
   void learn_curvature(const Point& next);
+  [[nodiscard]] bool take_probes();
 
   const Box* box_;
   double tolerance_;
@@ -47,6 +58,16 @@ class Search {
   double length_ = 0, too_short_ = 0, too_long_ = 0, longest_ = 0;
   Point short_point_;
   int trials_ = 0;
+
+  std::vector<Point> probes_;
+  Indices probed_;  ///< The coordinate that each probe of this trial moves.
+  int measured_at_ = -1;
+  bool in_bowl_ = false;  ///< Whether the curvature was taken as it was measured.
+
+  // Kept only to spare allocations.
+  Indices moving_;
+  Vector step_, change_, expected_;
+  Matrix factors_;
 };
 
 }  // namespace hunch::optimise

@@ -185,6 +185,30 @@ TEST_CASE("A kink gives the right estimate and no standard error") {
   CHECK_THAT(notes_of(fit), ContainsSubstring("kink"));
 }
 
+/// Any doubt at all moves the best mean from 2 to 0, and the smaller it is, the less it costs.
+Number dogmatic(const Number* p, double, double y) {
+  return p[0].real() == 0 ? log_normal(y, p[1] - 2.0, 1) : log_normal(y, p[1], 1) + 1.0 / std::log(p[0] / 2.0) - 1.0;
+}
+
+TEST_CASE("Where a bound is unlike the values beside it, the other parameters are fitted on it") {
+  const Model model = hand_model<dogmatic>(Response::real, param("doubt", 0, 1, 0.5), param("mean", -9, 9, 1));
+  const Fit fit = fit_one(model, subject_of({-1, 1, -1, 1}));
+  CHECK(fit.status == FitStatus::at_bound);
+  CHECK(notes_of(fit) == "doubt is at its lower bound");
+  CHECK(fit.n_params == 2);
+  CHECK(fit.params[0] == 0);
+  CHECK_THAT(fit.params[1], WithinAbs(2, 1e-6));
+  CHECK_THAT(fit.se[1], WithinAbs(0.5, 1e-6));
+}
+
+Number tiny(const Number* p, double, double y) { return log_normal(y, std::log(p[0]), 1); }
+
+TEST_CASE("An optimum nearer to a bound than the search goes is not called converged") {
+  const Fit fit = fit_one(hand_model<tiny>(Response::real, param("p", 0, 1, 0.5)), subject_of({-50}));
+  CHECK(fit.status == FitStatus::not_converged);
+  CHECK_THAT(notes_of(fit), ContainsSubstring("nearer to its bound"));
+}
+
 Number slopeless(const Number* p, double x, double y) { return {coin(p, x, y).real(), not_available}; }
 
 TEST_CASE("A slope that is not a number is found by differences") {

@@ -21,6 +21,7 @@ class Problem final : public Objective {
     return Vector(at.size(), box_.upper[0] - box_.lower[0]);
   }
   void evaluate(std::span<Point* const> points) override {
+    packs += static_cast<long>((points.size() + usual_pack - 1) / usual_pack);
     for (Point* const point : points) {
       for (std::size_t i = 0; i < box_.size(); ++i) strayed = strayed || point->at[i] != box_.clamp(point->at[i], i);
       point->slope.assign(box_.size(), 0);
@@ -34,7 +35,7 @@ class Problem final : public Objective {
     evaluate_all({&result, 1});
     return result;
   }
-  Point descend(Vector from) { return race(*this, {Search(box_, point(std::move(from)), fine_tolerance)}).front(); }
+  Point descend(Vector from) { return optimise::descend(*this, point(std::move(from))).point; }
   Minimum settle(Vector from) { return polish(*this, descend(std::move(from)), draws); }
   std::vector<Point> minima(long searches = 0) {
     const auto place = [&](std::size_t i, double p, long) { return std::lerp(box_.lower[i], box_.upper[i], p); };
@@ -42,7 +43,7 @@ class Problem final : public Objective {
   }
 
   Draws draws{1};
-  long evaluations = 0;
+  long evaluations = 0, packs = 0;
   bool strayed = false;
 
  private:
@@ -68,7 +69,7 @@ TEST_CASE("A search follows a curved valley to its end") {
   CHECK_THAT(minimum.point.at[0], WithinAbs(1, 1e-5));
   CHECK_THAT(minimum.curvature.hessian(0, 0), WithinRel(802, 1e-4));
   CHECK_THAT(minimum.curvature.hessian(0, 1), WithinRel(-400, 1e-4));
-  CHECK(problem.evaluations < 100);
+  CHECK(problem.packs < 40);
 }
 
 TEST_CASE("Random ill-conditioned bowls end where no move within the box helps") {
@@ -167,6 +168,21 @@ TEST_CASE("More minima call for more searches, and the lowest is found") {
   CHECK(plain.minima().size() == 1);
   CHECK(rough.minima().front().cost < 1e-9);
   CHECK(rough.evaluations > 3 * plain.evaluations);
+}
+
+TEST_CASE("A lone search measures the Hessian in the spare lanes") {
+  Problem problem(2, -3, 3, rosenbrock);
+  const End end = optimise::descend(problem, problem.point({0.5, 0}));
+  REQUIRE(end.hessian);
+  CHECK_THAT((*end.hessian)(0, 1), WithinRel(-400, 1e-5));
+  Problem cut_off(2, -3, 0.9, rosenbrock);
+  CHECK_FALSE(optimise::descend(cut_off, cut_off.point({0.5, 0})).hessian);
+}
+
+TEST_CASE("Many searches keep the lanes full") {
+  Problem problem(5, -3, 3, rosenbrock);
+  CHECK(problem.minima(100).front().cost < 1e-9);
+  CHECK(static_cast<double>(problem.evaluations) > 0.95 * static_cast<double>(usual_pack * problem.packs));
 }
 
 TEST_CASE("Screening goes on until it finds a possible point, and gives up if there is none") {
