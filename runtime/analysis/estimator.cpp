@@ -8,6 +8,8 @@
 namespace hunch {
 namespace {
 
+constexpr long fewest_searches_on_a_face = 16;
+
 std::vector<Axis> axes_to_search(const ModelInfo& info, std::span<const int> free, const FitOptions& options) {
   std::vector<Axis> axes;
   for (std::size_t i = 0; i < free.size(); ++i) {
@@ -88,7 +90,7 @@ void Estimator::take_bounds(Estimate& estimate) {
     const double bound = posterior_.axes()[i].nearer_bound(point.at[i]);
     if (!posterior_.box().on_side(point, i) || std::isinf(bound)) continue;
     values[i] = bound;
-    reached.push_back({i, bound});
+    reached.push_back({i, bound, point});
   }
   const double enough = -point.cost - 1e-9 - point.noise();
   double found = score_at(values);
@@ -102,8 +104,10 @@ void Estimator::take_bounds(Estimate& estimate) {
   }
   // A jump means that the other parameters are no longer at their best.
   if (std::isinf(found) || found < enough + steep_gain) return;
-  for (const Bound& bound : reached) {
-    if (std::ranges::count(estimate.steep_bounds, bound) == 0) estimate.steep_bounds.push_back(bound);
+  for (Bound& bound : reached) {
+    std::erase_if(estimate.steep_bounds,
+                  [&](const Bound& other) { return other.axis == bound.axis && other.value == bound.value; });
+    estimate.steep_bounds.push_back(std::move(bound));
   }
 }
 
@@ -119,9 +123,11 @@ std::optional<Face> Estimator::search_faces(const Estimate& inside, optimise::Dr
       if (model_.info().params[param].response_sd) continue;
       FitOptions held = from.options_;
       held.fixed[param] = bound.value;
+      held.starts = std::max(fewest_searches_on_a_face, options_.starts / 8);
+      const std::vector<double> hint = from.likelihood_.all_params(from.posterior_.values(bound.beside.at));
       auto estimator = std::make_unique<Estimator>(model_, held);
       estimator->use(*subject_, likelihood_.series());
-      std::optional<Estimate> found = estimator->search(estimator->free_values(known.params), draws);
+      std::optional<Estimate> found = estimator->search(estimator->free_values(hint), draws);
       if (!found || !(score(*found) > score(better ? better->estimate : known) - 1e-9)) continue;
       better = {std::move(estimator), std::move(*found)};
     }

@@ -70,18 +70,24 @@ void Posterior::evaluate(std::span<Point* const> points) {
       const Sloped weight = axes_[i].log_weight(point.at[i]);
       point.cost -= weight.value;
       point.slope[i] = -slopes_[p * size + i] * stretches_[p * size + i] - weight.slope;
-      if (point.possible() && box_.on_side(point, i)) {
-        note_if_steep(i, point.at[i], values_[p * size + i], slopes_[p * size + i]);
-      }
     }
     if (!std::isfinite(point.cost + optimise::dot(point.slope, point.slope))) point.cost = optimise::impossible;
+    for (std::size_t i = 0; i < size && point.possible(); ++i) {
+      if (box_.on_side(point, i)) note_if_steep(point, i, values_[p * size + i], slopes_[p * size + i]);
+    }
   }
 }
 
-void Posterior::note_if_steep(std::size_t axis, double coordinate, double value, double loglik_slope) {
-  const Bound bound{axis, axes_[axis].nearer_bound(coordinate)};
-  const bool steep = std::isfinite(bound.value) && loglik_slope * (bound.value - value) > steep_gain;
-  if (steep && std::ranges::find(steep_bounds_, bound) == steep_bounds_.end()) steep_bounds_.push_back(bound);
+void Posterior::note_if_steep(const Point& point, std::size_t axis, double value, double loglik_slope) {
+  const double bound = axes_[axis].nearer_bound(point.at[axis]);
+  if (std::isinf(bound) || loglik_slope * (bound - value) < steep_gain) return;
+  const auto known = std::ranges::find_if(
+      steep_bounds_, [&](const Bound& other) { return other.axis == axis && other.value == bound; });
+  if (known == steep_bounds_.end()) {
+    steep_bounds_.push_back({axis, bound, point});
+  } else if (point.cost < known->beside.cost) {
+    known->beside = point;
+  }
 }
 
 Vector Posterior::reach(const Vector& at) const {

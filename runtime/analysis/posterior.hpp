@@ -12,12 +12,11 @@ namespace hunch {
 /// A gain in log likelihood, over the sliver between the side of the box and the bound, that is too much to ignore.
 inline constexpr double steep_gain = 1e-3;
 
-/// One bound of one free parameter.
+/// One bound of one free parameter, and the best point that was seen beside it.
 struct Bound {
   std::size_t axis = 0;
   double value = 0;
-
-  bool operator==(const Bound&) const = default;
+  optimise::Point beside;
 };
 
 /// Its cost is minus the log likelihood and the axes' log weights.
@@ -43,7 +42,7 @@ class Posterior final : public optimise::Objective {
   [[nodiscard]] std::vector<Bound> take_steep_bounds() { return std::exchange(steep_bounds_, {}); }
 
  private:
-  void note_if_steep(std::size_t axis, double coordinate, double value, double loglik_slope);
+  void note_if_steep(const optimise::Point& point, std::size_t axis, double value, double loglik_slope);
 
   Likelihood* likelihood_;
   std::vector<Axis> axes_;

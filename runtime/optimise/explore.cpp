@@ -87,6 +87,11 @@ std::vector<Vector> variations(const Point& best, long count, const Starts& star
   return varied;
 }
 
+/// The minima that come close to the lowest. Those far above it abound in the corners of a box, and foretell nothing.
+long count_contenders(const std::vector<End>& ends) {
+  return std::ranges::count_if(ends, [&](const End& end) { return end.point.cost < ends[0].point.cost + 5; });
+}
+
 /// After n searches have found w minima, w (n − 1) / (n − w − 2) are expected in all (Boender and Rinnooy Kan 1987).
 /// This is the n at which less than half a minimum is left to find. That takes basins of any size to be as likely as
 /// any other, whereas small ones are common, so a second minimum is taken as the sign of one more.
@@ -104,12 +109,14 @@ std::vector<Point> explore(Objective& objective, const Starts& starts, Draws& dr
   long made = 0;
   const auto screen_more = [&] {
     const auto size = static_cast<long>(objective.box().size());
-    const long wanted = starts.searches > 0 ? starts.searches : searches_needed(std::ssize(race.ends()), size);
+    const long wanted = starts.searches > 0 ? starts.searches : searches_needed(count_contenders(race.ends()), size);
     if (made >= wanted) return;
     const long count = starts.searches > 0 ? std::min(wanted - made, searches_abreast) : searches_abreast;
     std::vector<Vector> given = made == 0 ? starts.given : std::vector<Vector>();
     if (!race.ends().empty()) given = variations(race.ends()[0].point, count / 2, starts, draws);
     waiting = screen(objective, starts, given, count, draws);
+    // Among equals the first search wins, and that should be the one from the given start.
+    std::ranges::reverse(waiting);
     made += count;
   };
   while (true) {

@@ -71,7 +71,7 @@ void Race::lend_spare_lanes() {
 
 void Race::retire() {
   // Where there are several minima, some may be close neighbours.
-  const double near = ends_.size() < 2 ? 1.5 : 0.4;
+  const double near = ends_.size() < 4 ? 1.5 : 0.4;
   for (const Search& search : searches_) lowest_ = std::min(lowest_, search.best().cost);
   for (auto search = searches_.begin(); search != searches_.end();) {
     const auto joined = [&](const Point& other) { return joins(search->best(), other, near); };
@@ -86,7 +86,10 @@ void Race::retire() {
 
 void Race::record(const Search& search) {
   const double cost = search.best().cost;
-  const auto alike = [&](const End& other) { return std::abs(other.point.cost - cost) < same_cost; };
+  // One that was given up is known only as well as `lags` asks.
+  const auto alike = [&](const End& other) {
+    return std::abs(other.point.cost - cost) < same_cost + 0.1 * (cost - lowest_);
+  };
   if (std::ranges::any_of(ends_, [&](const End& other) { return alike(other) && other.point.cost <= cost; })) return;
   std::erase_if(ends_, alike);
   const auto place = std::ranges::find_if(ends_, [&](const End& other) { return other.point.cost > cost; });

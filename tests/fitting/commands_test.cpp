@@ -1,3 +1,5 @@
+#include <numbers>
+
 #include "tests/support/catch.hpp"
 #include "tests/support/console.hpp"
 
@@ -63,6 +65,41 @@ TEST_CASE("Odd subjects are flagged, stop nobody, and cannot win unseen") {
   CHECK(saved.out == fresh.out);
   for (const Outcome& compared : {saved, fresh}) {
     CHECK_THAT(compared.err, ContainsSubstring("collapsed toward zero for subjects same, once"));
+  }
+}
+
+TEST_CASE("Laplace evidence is close to quadrature, with one parameter and with two") {
+  Ratings console;
+  console.output("simulate m.hunch:all --rows 40 --set sd=2 -o long.csv");
+  const bool both = GENERATE(false, true);
+  const Numbers ratings = Printed(console.read("long.csv")).numbers("rating");
+  double integral = 0;
+  for (int i = 0; i < 200; ++i) {
+    for (int j = 0; j < (both ? 99 : 1); ++j) {
+      const double centre = 0.05 * (i + 0.5);
+      const double sd = both ? 0.05 * (j + 1) : 2;
+      double density = 1;
+      for (const double rating : ratings) {
+        density *= std::exp(-std::pow((rating - centre) / sd, 2) / 2) / (sd * std::sqrt(2 * std::numbers::pi));
+      }
+      integral += density * (0.05 / 10) * (both ? 0.05 / 4.99 : 1);
+    }
+  }
+  const Printed fit = console.table(std::string("fit m.hunch:all --data long.csv") + (both ? "" : " --set sd=2"));
+  CHECK_THAT(fit.numbers("log_evidence").at(0), WithinAbs(std::log(integral), 0.05));
+}
+
+TEST_CASE("Three subjects with equal evidence for six models give each a sixth") {
+  Console console;
+  std::string fits = "model,subject,bic\n";
+  for (const char model : std::string("abcdef")) {
+    for (const char subject : std::string("123")) fits += std::string{model, ',', subject} + ",100\n";
+  }
+  console.write("fits.csv", fits);
+  const Printed ranking = console.table("compare --fits fits.csv");
+  REQUIRE(ranking.rows.size() == 6);
+  for (const char* const column : {"frequency", "xp", "pxp"}) {
+    for (const double share : ranking.numbers(column)) CHECK_THAT(share, WithinAbs(1.0 / 6, 1e-9));
   }
 }
 

@@ -1,5 +1,6 @@
 #!/bin/sh
 # How often default fits come within 0.01 of the best that 500 starts find, from another seed.
+# It compares loglik, so it is for models without priors.
 # Usage: reliability.sh PATH/TO/hunch MODEL... --data FILE... [OPTION...]
 set -eu
 
@@ -8,6 +9,7 @@ shift
 work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 
+# A fit that fails stops the script.
 "$hunch" fit "$@" --starts 500 --seed 500 -o "$work/thorough.tsv"
 "$hunch" fit "$@" -o "$work/default.tsv"
 awk -F '\t' '

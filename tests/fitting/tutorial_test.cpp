@@ -32,7 +32,12 @@ TEST_CASE("The tutorial's commands run, and show what it says they do") {
       Printed(console.read("recovery.csv")).where("generated_by", "one_rate").where("model", "one_rate");
   CHECK(correlation_of(recovered.numbers("rate"), recovered.numbers("rate.true")) > 0.7);
   CHECK(Printed(console.read("ranking.csv")).where("model", "two_rates").numbers("pxp").at(0) > 0.95);
-  CHECK_THAT(mean_of(Printed(console.read("pooled.csv")).numbers("loss_rate")), WithinAbs(0.15, 0.04));
+  const auto squared_error = [&](const char* file) {
+    Numbers errors = Printed(console.read(file)).where("model", "two_rates").numbers("loss_rate");
+    for (double& error : errors) error = std::pow(error - 0.15, 2);
+    return mean_of(errors);
+  };
+  CHECK(squared_error("pooled.csv") < squared_error("fits.csv") / 2);
   CHECK(Printed(console.read("surprise.csv")).numbers("surprise").size() == 24 * 200);
   CHECK(console.has("surprise.csv.record.json"));
 }
