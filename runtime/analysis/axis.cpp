@@ -139,8 +139,9 @@ double Axis::start(double p, long index) const {
     if (remote_ || std::isfinite(width)) return coordinate(centre_ + typical_ * spread);
     return std::clamp(coordinate(centre_) + 1.5 * log_odds(p), lower_, upper_);
   }
-  // Optima are often on the bounds, so a fifth of the points fall on each.
-  constexpr double on_each = 0.2;
+  // A few points fall on the bounds themselves. A long search also tries the edges and corners, where optima can hide.
+  constexpr long long_search = 96;
+  const double on_each = index >= long_search && index % 4 >= 2 ? 0.25 : 0.02;
   return std::clamp(std::lerp(lower_, upper_, (p - on_each) / (1 - 2 * on_each)), lower_, upper_);
 }
 

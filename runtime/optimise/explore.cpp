@@ -14,7 +14,8 @@ constexpr long most_impossible_points = 4096;
 constexpr long searches_abreast = 2 * usual_pack;
 
 /// A Latin hypercube: each coordinate has one point in each of `count` equal shares.
-void add_sample(std::vector<Point>& points, std::size_t size, long count, const Starts& starts, Draws& draws) {
+void add_sample(std::vector<Point>& points, std::size_t size, long count, long earlier, const Starts& starts,
+                Draws& draws) {
   const std::size_t first = points.size();
   points.resize(first + count, {.at = Vector(size)});
   std::vector<long> shares(count);
@@ -23,7 +24,7 @@ void add_sample(std::vector<Point>& points, std::size_t size, long count, const 
     for (long i = 0; i < count; ++i) {
       std::swap(shares[i], shares[i + draws.below(count - i)]);
       const double p = (static_cast<double>(shares[i]) + draws.uniform()) / static_cast<double>(count);
-      points[first + i].at[axis] = starts.place(axis, p, i);
+      points[first + i].at[axis] = starts.place(axis, p, earlier + i);
     }
   }
 }
@@ -52,15 +53,15 @@ std::vector<Point> most_promising(std::vector<Point> points, std::size_t count) 
   return chosen;
 }
 
-/// Up to `count` possible points to search from. Where few are possible, it screens more.
+/// Up to `count` possible points to search from, after `made` others. Where few are possible, it screens more.
 std::vector<Point> screen(Objective& objective, const Starts& starts, std::span<const Vector> given, long count,
-                          Draws& draws) {
+                          long made, Draws& draws) {
   std::vector<Point> chosen, candidates;
   const long batch = std::max(16L, screened_per_search * count);
   for (long tried = 0; std::ssize(candidates) < count && tried < most_impossible_points; tried += batch) {
     std::vector<Point> points;
     for (const Vector& at : given) points.push_back({at});
-    add_sample(points, objective.box().size(), batch - std::ssize(given), starts, draws);
+    add_sample(points, objective.box().size(), batch - std::ssize(given), screened_per_search * made, starts, draws);
     objective.evaluate_all(points);
     for (std::size_t i = 0; i < points.size(); ++i) {
       if (!points[i].possible()) continue;
@@ -77,7 +78,7 @@ std::vector<Point> screen(Objective& objective, const Starts& starts, std::span<
 std::vector<Vector> variations(const Point& best, long count, const Starts& starts, Draws& draws) {
   std::vector<Point> fresh;
   const std::size_t size = best.at.size();
-  add_sample(fresh, size, count / static_cast<long>(size) + 1, starts, draws);
+  add_sample(fresh, size, count / static_cast<long>(size) + 1, 0, starts, draws);
   const std::size_t first = draws.below(size);
   std::vector<Vector> varied(count, best.at);
   for (std::size_t i = 0; i < varied.size(); ++i) {
@@ -114,7 +115,7 @@ std::vector<Point> explore(Objective& objective, const Starts& starts, Draws& dr
     const long count = starts.searches > 0 ? std::min(wanted - made, searches_abreast) : searches_abreast;
     std::vector<Vector> given = made == 0 ? starts.given : std::vector<Vector>();
     if (!race.ends().empty()) given = variations(race.ends()[0].point, count / 2, starts, draws);
-    waiting = screen(objective, starts, given, count, draws);
+    waiting = screen(objective, starts, given, count, made, draws);
     // Among equals the first search wins, and that should be the one from the given start.
     std::ranges::reverse(waiting);
     made += count;

@@ -23,9 +23,9 @@ bool joins(const Point& point, const Point& lower, double near) {
   return upper_slope >= lower_slope && std::abs((upper_slope + lower_slope) / 2 - rise) <= 0.2 * rise;
 }
 
-bool lags(const Search& search, double lowest) {
+bool lags(const Search& search, double lowest, double slow) {
   const double behind = search.best().cost - lowest;
-  return behind > 0 && search.progress() < std::clamp(0.1 * behind, 1e-6, 0.03);
+  return behind > 0 && search.progress() < std::clamp(0.1 * behind, 1e-6, slow);
 }
 
 }  // namespace
@@ -70,15 +70,17 @@ void Race::lend_spare_lanes() {
 }
 
 void Race::retire() {
-  // Where there are several minima, some may be close neighbours.
-  const double near = ends_.size() < 4 ? 1.5 : 0.4;
+  // Where there are several minima, some may be close neighbours, or lie beyond a level stretch.
+  const bool several = ends_.size() > 1;
+  const double near = several ? 0.3 : 1;
+  const double slow = several ? 0.002 : 0.02;
   for (const Search& search : searches_) lowest_ = std::min(lowest_, search.best().cost);
   for (auto search = searches_.begin(); search != searches_.end();) {
     const auto joined = [&](const Point& other) { return joins(search->best(), other, near); };
     const bool merged =
         std::ranges::any_of(ends_, joined, &End::point) || std::ranges::any_of(searches_, joined, &Search::best);
     // A search may rise by a rounding error, and must not then lag behind its own past.
-    const bool ended = !merged && (search->done() || lags(*search, lowest_ + 4 * search->best().noise()));
+    const bool ended = !merged && (search->done() || lags(*search, lowest_ + 4 * search->best().noise(), slow));
     if (ended) record(*search);
     search = merged || ended ? searches_.erase(search) : search + 1;
   }

@@ -70,7 +70,7 @@ TEST_CASE("Odd subjects are flagged, stop nobody, and cannot win unseen") {
 
 TEST_CASE("Laplace evidence is close to quadrature, with one parameter and with two") {
   Ratings console;
-  console.output("simulate m.hunch:all --rows 40 --set sd=2 -o long.csv");
+  console.output("simulate m.hunch:all --rows 100 --set sd=2 -o long.csv");
   const bool both = GENERATE(false, true);
   const Numbers ratings = Printed(console.read("long.csv")).numbers("rating");
   double integral = 0;

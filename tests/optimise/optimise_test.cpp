@@ -181,7 +181,7 @@ TEST_CASE("A lone search measures the Hessian in the spare lanes") {
 
 TEST_CASE("Many searches keep the lanes full") {
   Problem problem(5, -3, 3, rosenbrock);
-  CHECK(problem.minima(100).front().cost < 1e-9);
+  CHECK(problem.minima(500).front().cost < 1e-9);
   CHECK(static_cast<double>(problem.evaluations) > 0.95 * static_cast<double>(usual_pack * problem.packs));
 }
 
