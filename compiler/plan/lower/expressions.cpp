@@ -24,7 +24,7 @@ bool may_be_missing_by_itself(Op op) { return op == Op::missing || has_own_histo
 Value Lowering::value(const Expr& expr, const Context& context) {
   Value result = context.lagged && has_own_history(expr.op) ? delayed(expr, 1, context) : lower(expr, context);
   if (may_be_missing_by_itself(expr.op) && result.gaps.empty() && !result.known.is(1) && result.known.axes().empty()) {
-    result.gaps = {{&expr, result.known}};
+    result.gaps = {{&expr, result.known, result.known.id}};
   }
   if (structure.reads_faint_values(expr)) result.may_be_faint = true;
   return result;

@@ -36,8 +36,11 @@ void Value::inherit(const Value& operand) {
     if (suspects.size() < worth_naming && std::ranges::count(suspects, suspect) == 0) suspects.push_back(suspect);
   }
   for (const Gap& gap : operand.gaps) {
-    const auto same = [&](const Gap& other) { return other.known.id == gap.known.id; };
-    if (gaps.size() < worth_naming && std::ranges::none_of(gaps, same)) gaps.push_back(gap);
+    if (const auto same = std::ranges::find(gaps, gap.cause, &Gap::cause); same != gaps.end()) {
+      same->known = same->known && gap.known;
+    } else if (gaps.size() < worth_naming) {
+      gaps.push_back(gap);
+    }
   }
 }
 

@@ -41,7 +41,8 @@ void add_fault(Faults& faults, int site, Fault fault);
 /// An expression that may be missing, and with it what is computed from it.
 struct Gap {
   const Expr* expr = nullptr;
-  Term known;
+  Term known;             ///< Holds too where it stands in a branch that is not taken.
+  ir::NodeId cause = -1;  ///< The flag that says whether the expression itself is known.
 };
 
 struct Value {
