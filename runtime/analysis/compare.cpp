@@ -74,6 +74,20 @@ void check_same_count(const ScoreRow& row) {
   }
 }
 
+/// A pooled fit's prior was tuned to the group, which its own evidence does not pay for.
+void check_pooled_alike(const ScoreRow& row) {
+  const auto is_pooled = [](const Score* score) { return !std::isnan(score->integrated_bic); };
+  const auto pooled = std::ranges::find_if(row, is_pooled);
+  const auto alone = std::ranges::find_if(row, [&](const Score* score) {
+    return !is_pooled(score) && score->n_params != 0 && score->status != FitStatus::failed;
+  });
+  if (pooled == row.end() || alone == row.end() || (*pooled)->place.empty()) return;
+  throw Error(
+      fmt::format("{}model '{}' was fitted with --pool and '{}' without, so their evidence is not on one footing; "
+                  "fit both in the same way",
+                  place_of(**pooled), (*pooled)->model, (*alone)->model));
+}
+
 std::string why_no_evidence(const Score& score, Evidence evidence) {
   if (score.status == FitStatus::failed) return "its fit failed. Mend that, or leave the subject out of every model";
   if (evidence != Evidence::laplace) return "leave the subject out of every model, or choose another --evidence";
@@ -110,6 +124,7 @@ void vet_rows(std::vector<ScoreRow>& rows, Comparison& comparison) {
   if (rows.empty()) throw Error("no subject has a response, so there is nothing to compare");
   if (!silent.empty()) comparison.warnings.push_back("left out for having no responses: " + name_subjects(silent));
   for (const ScoreRow& row : rows) {
+    check_pooled_alike(row);
     check_evidence(row, comparison.options.evidence);
     if (!comparison.options.by || !row[0]->stratum.empty()) continue;
     throw Error(fmt::format("{}subject '{}' has no value of '{}'; fill it in, or leave the subject out",

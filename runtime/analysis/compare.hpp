@@ -91,6 +91,8 @@ void write_comparison(const Comparison& comparison, const std::string& path);
 /// The headers and then a line for each standing: rounded, and best first.
 [[nodiscard]] std::vector<std::vector<std::string>> rounded_ranking(const Comparison& comparison,
                                                                     const Ranking& ranking);
+/// One line, for when the table goes elsewhere: how many subjects there were, and how many fits were not ok.
+[[nodiscard]] std::string describe_comparison(const Comparison& comparison);
 /// For a terminal: aligned, rounded and best first.
 [[nodiscard]] std::string format_comparison(const Comparison& comparison);
 

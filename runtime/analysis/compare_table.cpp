@@ -56,6 +56,17 @@ std::string format_ranking(const Comparison& comparison, const Ranking& ranking)
                      count == 1 ? "" : "s", align_cells(rounded_ranking(comparison, ranking)));
 }
 
+std::string describe_not_ok(const Comparison& comparison) {
+  if (!comparison.has_status) return "";
+  long not_ok = 0;
+  for (const Ranking& ranking : comparison.rankings) {
+    for (const Standing& standing : ranking.standings) not_ok += standing.not_ok;
+  }
+  if (not_ok == 0) return "Every fit is ok.";
+  return fmt::format("{} not ok; 'hunch fit' gives each one's status.",
+                     not_ok == 1 ? "1 fit is" : fmt::format("{} fits are", not_ok));
+}
+
 }  // namespace
 
 std::vector<std::vector<std::string>> rounded_ranking(const Comparison& comparison, const Ranking& ranking) {
@@ -96,22 +107,23 @@ void write_comparison(const Comparison& comparison, const std::string& path) {
   writer.finish();
 }
 
+std::string describe_comparison(const Comparison& comparison) {
+  std::size_t subjects = 0;
+  for (const Ranking& ranking : comparison.rankings) subjects += ranking.subjects.size();
+  return fmt::format("Compared on {} subject{}.{}{}", subjects, subjects == 1 ? "" : "s",
+                     comparison.has_status ? " " : "", describe_not_ok(comparison));
+}
+
 std::string format_comparison(const Comparison& comparison) {
   std::string text;
-  long not_ok = 0;
-  for (const Ranking& ranking : comparison.rankings) {
-    text += format_ranking(comparison, ranking) + '\n';
-    for (const Standing& standing : ranking.standings) not_ok += standing.not_ok;
-  }
+  for (const Ranking& ranking : comparison.rankings) text += format_ranking(comparison, ranking) + '\n';
   const Evidence evidence = comparison.options.evidence;
   const bool lower_is_better = evidence == Evidence::bic || evidence == Evidence::aic;
   text += fmt::format("Best first, by mean {}: {} is better.\n", evidence_column(evidence),
                       lower_is_better ? "lower" : "higher");
   text += "pxp is the probability of being the commonest in the population, allowing for chance: higher is better.\n";
-  if (!comparison.has_status) return text;
-  if (not_ok == 0) return text + "Every fit is ok.\n";
-  return text + fmt::format("{} not ok; 'hunch fit' gives each one's status.\n",
-                            not_ok == 1 ? "1 fit is" : fmt::format("{} fits are", not_ok));
+  if (comparison.options.against) text += "llr and df are sums over subjects; loglik and n_params are means.\n";
+  return comparison.has_status ? text + describe_not_ok(comparison) + '\n' : text;
 }
 
 }  // namespace hunch

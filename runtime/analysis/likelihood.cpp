@@ -128,7 +128,7 @@ std::string Likelihood::why_impossible(std::span<const double> values) {
   series_ = whole;
   return fmt::format(
       "the response has probability zero\n  where: {}\n  hint: check that cell, or allow for lapses, "
-      "so that every response has some probability",
+      "so that every response has some probability; a lognormal or gamma gives none to 0",
       where(possible_rows));
 }
 

@@ -80,6 +80,10 @@ Score score_of(const std::string& model, const std::string& subject, const Fit& 
 std::vector<Score> read_scores(const TextTable& table, Evidence evidence, const std::optional<std::string>& by) {
   const int model = table.require("model");
   const int subject = table.require("subject");
+  if (by && !table.find(*by)) {
+    throw Error(fmt::format("{0}: there is no column '{1}'; if it is one of the data's, fit with --keep {1}",
+                            table.name(), *by));
+  }
   const int stratum = by ? table.require(*by) : -1;
   const int status = table.find("status").value_or(-1);
   const int collapsed = table.find("collapsed").value_or(-1);

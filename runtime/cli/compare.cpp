@@ -1,11 +1,13 @@
 #include "runtime/analysis/compare.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
 
 #include "runtime/analysis/likelihood.hpp"
+#include "runtime/analysis/parts.hpp"
 #include "runtime/analysis/same_cells.hpp"
 #include "runtime/cli/commands.hpp"
 #include "runtime/cli/fitting.hpp"
@@ -34,7 +36,37 @@ void show_comparison(const Call& call, const Comparison& comparison, const std::
   std::ranges::for_each(comparison.warnings, warn);
   if (writes_to_terminal(call)) return write_file("", format_comparison(comparison));
   write_comparison(comparison, path);
-  if (isatty(STDERR_FILENO) == 1 && is_ordinary_output(path)) say(format_comparison(comparison));
+  if (isatty(STDERR_FILENO) == 1 && is_ordinary_output(path)) return say(format_comparison(comparison));
+  say(describe_comparison(comparison));
+}
+
+/// What the tables cannot show, and the records beside them do.
+void warn_from_records(const std::vector<std::string>& files) {
+  std::vector<Record> records;
+  for (const std::string& file : files) {
+    if (std::optional<Record> record = read_record(file)) records.push_back(std::move(*record));
+  }
+  const auto reading_of = [](Job job) {
+    std::erase_if(job, [](const auto& part) {
+      const auto is_this = [&](const Option& option) { return part.first == "option " + option.name; };
+      return part.first == "option --keep" || (part.first != "data" && std::ranges::none_of(data_options(), is_this));
+    });
+    return job;
+  };
+  const auto odd = std::ranges::find_if(records, [&](const Record& record) {
+    return record.models != records[0].models && reading_of(record.job) != reading_of(records[0].job);
+  });
+  if (odd != records.end()) {
+    warn(fmt::format("the fits of '{}' and '{}' differ in {}; the ranking is fair only if they scored the same cells",
+                     fmt::join(records[0].models, "', '"), fmt::join(odd->models, "', '"),
+                     differences(reading_of(records[0].job), reading_of(odd->job))));
+  }
+  for (const Record& record : records) {
+    const long parts = std::ranges::count(records, record.job, &Record::job);
+    if (!record.shard || parts >= record.shard->count) continue;
+    return warn(fmt::format("these are only {} of a job's {} shards; 'hunch merge' names the missing", parts,
+                            record.shard->count));
+  }
 }
 
 int compare_saved(const Call& call, const CompareOptions& options) {
@@ -52,6 +84,7 @@ int compare_saved(const Call& call, const CompareOptions& options) {
     }
   }
   const Comparison comparison = compare_scores(scores, options);
+  warn_from_records(call.texts("--fits"));
   show_comparison(call, comparison, path);
   record_output(call, {}, nullptr, tables);
   if (reporter.wanted()) {
@@ -94,6 +127,10 @@ std::vector<std::string> read_strata(const Dataset& data, const std::optional<st
 int compare_models(const Call& call, const CompareOptions& options) {
   if (options.evidence == Evidence::heldout && !call.has("--holdout")) {
     throw UsageError("--evidence heldout needs --holdout COLUMN, to say which rows are left out together");
+  }
+  for (const std::string& operand : call.operands) {
+    if (separator_of(operand))
+      throw UsageError(fmt::format("'{}' is a table, not a model; for saved fits, write --fits {}", operand, operand));
   }
   const std::vector<Model> models = call.models();
   std::vector<std::string> names;

@@ -44,17 +44,16 @@ std::string digest_data(const Dataset* data, std::span<const TextTable> other) {
   return digest.text();
 }
 
-std::string digest_options(const Call& call) {
+void add_options(Job& job, const Call& call) {
   const std::set<std::string> apart{"-o",       "--output", "--report", "--figures", "--show",   "--plot", "--threads",
                                     "--resume", "--shard",  "--seed",   "--data",    "--params", "--fits"};
-  Digest digest;
-  digest.add(std::to_string(read_seed(call)));
+  job["option --seed"] = std::to_string(read_seed(call));
   for (const auto& [option, values] : call.values) {
     if (apart.contains(option)) continue;
-    digest.add(option);
+    Digest digest;
     for (const std::string& value : values) digest.add(value);
+    job["option " + option] = digest.text();
   }
-  return digest.text();
 }
 
 std::optional<long> whole_number(std::string_view text) {
@@ -94,11 +93,12 @@ Shard shard_of_text(const std::string& text) {
 
 Job describe_job(const Call& call, std::span<const Model> models, const Dataset* data,
                  std::span<const TextTable> other) {
-  return {{"version", HUNCH_VERSION},
+  Job job{{"version", HUNCH_VERSION},
           {"command", call.words.at(1)},
           {"models", digest_models(models)},
-          {"data", digest_data(data, other)},
-          {"options", digest_options(call)}};
+          {"data", digest_data(data, other)}};
+  add_options(job, call);
+  return job;
 }
 
 std::string differences(const Job& first, const Job& second) {

@@ -15,7 +15,7 @@ namespace hunch::cli {
 /// Everything that the results depend on. Where the files lie, the threads and the shard are no part of it.
 [[nodiscard]] Job describe_job(const Call& call, std::span<const Model> models, const Dataset* data,
                                std::span<const TextTable> other = {});
-/// "the data and the options", for the parts in which two jobs differ.
+/// "the data and the option --seed", for the parts in which two jobs differ.
 [[nodiscard]] std::string differences(const Job& first, const Job& second);
 
 [[nodiscard]] Options shard_option();

@@ -13,7 +13,7 @@
 
 namespace hunch {
 
-/// What a command's results depend on, part by part: "models", "data", "options" and so on, mostly as hashes.
+/// What a command's results depend on, part by part: "models", "data", "option --seed" and so on, mostly as hashes.
 using Job = std::map<std::string, std::string>;
 
 struct Shard {

@@ -70,8 +70,8 @@ TEST_CASE_METHOD(LongFit, "--resume refuses another job, and loses nothing by it
     CHECK_THAT(refusal(1, fit + " -o fits.csv --resume"), says("another hunch is at work"));
   }
   const std::string again = fit + " -o fits.csv --resume";
-  CHECK_THAT(refusal(1, again + " --seed 2"), says("the options changed"));
-  CHECK_THAT(refusal(1, again + " --set beta=4"), says("the options changed"));
+  CHECK_THAT(refusal(1, again + " --seed 2"), says("the option --seed changed"));
+  CHECK_THAT(refusal(1, again + " --set beta=4"), says("the option --set changed"));
   CHECK_THAT(refusal(1, again + " --shard 1/2"), says("the shard changed"));
   for (const auto& [file, more, part] : {std::tuple("many.csv", "300,a,left,left,1\n", "data"),
                                          std::tuple("bandit.hunch", "\nreadout t = time", "models")}) {
@@ -81,7 +81,7 @@ TEST_CASE_METHOD(LongFit, "--resume refuses another job, and loses nothing by it
     write(file, before);
   }
   check_resumes(fit, unbroken);
-  CHECK_THAT(refusal(1, again + " --seed 2"), says("the options changed"));
+  CHECK_THAT(refusal(1, again + " --seed 2"), says("the option --seed changed"));
 }
 
 TEST_CASE_METHOD(LongFit, "a full disk is reported, and the finished fits outlast it", "[resume]") {

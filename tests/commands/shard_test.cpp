@@ -53,7 +53,7 @@ TEST_CASE_METHOD(Sharded, "merge names the parts that are missing, changed or fr
   output(fit + " -o whole.csv");
   const auto merge = [&](const std::string& parts) { return refusal(1, "merge -o merged.csv " + parts); };
   CHECK_THAT(merge("1.csv"), says("missing: shard 2/3, 3/3"));
-  CHECK_THAT(merge("seed.csv 1.csv 3.csv"), says("seed.csv is from another job") && says("in the options"));
+  CHECK_THAT(merge("seed.csv 1.csv 3.csv"), says("seed.csv is from another job") && says("in the option --seed"));
   CHECK_THAT(merge("1.csv four.csv 3.csv"), says("in the number of shards") && says("--shard 2/3"));
   CHECK_THAT(merge("1.csv 2.csv 2.csv 3.csv"), says("both shard 2/3"));
   CHECK_THAT(merge("whole.csv many.csv design.csv"), says("whole.csv was not made with") && says("design.csv lacks"));
