@@ -1,10 +1,12 @@
 #include "runtime/analysis/same_cells.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "runtime/model/error.hpp"
 
@@ -81,6 +83,18 @@ void check_same_cells(const Dataset& data, long subject, std::span<const Model> 
     throw Error(fmt::format("the models cannot be compared, as they do not score the same cells: for subject '{}', {}",
                             data.subject_name(subject), difference));
   }
+}
+
+std::string describe_responses(const Dataset& data, const ModelInfo& model) {
+  std::set<std::string> scored;
+  for (const ResponseInfo& response : model.responses) {
+    const InputInfo& input = model.inputs[response.input];
+    const std::string wanted = input_headers(data, input).at(0);
+    const std::optional<int> column = data.find(wanted);
+    scored.insert(fmt::format("'{}' as a {}", column ? data.headers()[*column] : wanted,
+                              input.levels.names.empty() ? "density" : "mass"));
+  }
+  return fmt::format("{}", fmt::join(scored, ", "));
 }
 
 }  // namespace hunch

@@ -13,4 +13,7 @@ namespace hunch {
 void check_same_cells(const Dataset& data, long subject, std::span<const Model> models,
                       std::span<const Binding> bindings, std::span<const std::vector<kernel::Tally>> tallies);
 
+/// "'choice' as a mass, 'rt' as a density": the same for two models that score the same columns in the same way.
+[[nodiscard]] std::string describe_responses(const Dataset& data, const ModelInfo& model);
+
 }  // namespace hunch

@@ -1,7 +1,6 @@
 #include "runtime/analysis/compare.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -13,6 +12,7 @@
 #include "runtime/cli/fitting.hpp"
 #include "runtime/cli/job.hpp"
 #include "runtime/cli/reporting.hpp"
+#include "runtime/cli/saved_fits.hpp"
 #include "runtime/data/cells.hpp"
 #include "runtime/data/output_file.hpp"
 #include "runtime/model/error.hpp"
@@ -40,35 +40,6 @@ void show_comparison(const Call& call, const Comparison& comparison, const std::
   say(describe_comparison(comparison));
 }
 
-/// What the tables cannot show, and the records beside them do.
-void warn_from_records(const std::vector<std::string>& files) {
-  std::vector<Record> records;
-  for (const std::string& file : files) {
-    if (std::optional<Record> record = read_record(file)) records.push_back(std::move(*record));
-  }
-  const auto reading_of = [](Job job) {
-    std::erase_if(job, [](const auto& part) {
-      const auto is_this = [&](const Option& option) { return part.first == "option " + option.name; };
-      return part.first == "option --keep" || (part.first != "data" && std::ranges::none_of(data_options(), is_this));
-    });
-    return job;
-  };
-  const auto odd = std::ranges::find_if(records, [&](const Record& record) {
-    return record.models != records[0].models && reading_of(record.job) != reading_of(records[0].job);
-  });
-  if (odd != records.end()) {
-    warn(fmt::format("the fits of '{}' and '{}' differ in {}; the ranking is fair only if they scored the same cells",
-                     fmt::join(records[0].models, "', '"), fmt::join(odd->models, "', '"),
-                     differences(reading_of(records[0].job), reading_of(odd->job))));
-  }
-  for (const Record& record : records) {
-    const long parts = std::ranges::count(records, record.job, &Record::job);
-    if (!record.shard || parts >= record.shard->count) continue;
-    return warn(fmt::format("these are only {} of a job's {} shards; 'hunch merge' names the missing", parts,
-                            record.shard->count));
-  }
-}
-
 int compare_saved(const Call& call, const CompareOptions& options) {
   if (!call.operands.empty()) throw UsageError("give either models and --data, or --fits, and not both");
   for (const Option& option : data_options() + fitting_options()) {
@@ -84,7 +55,7 @@ int compare_saved(const Call& call, const CompareOptions& options) {
     }
   }
   const Comparison comparison = compare_scores(scores, options);
-  warn_from_records(call.texts("--fits"));
+  check_records(call.texts("--fits"), scores);
   show_comparison(call, comparison, path);
   record_output(call, {}, nullptr, tables);
   if (reporter.wanted()) {

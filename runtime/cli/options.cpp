@@ -11,6 +11,7 @@
 #include <set>
 
 #include "runtime/analysis/parallel.hpp"
+#include "runtime/analysis/same_cells.hpp"
 #include "runtime/cli/job.hpp"
 #include "runtime/data/input_file.hpp"
 #include "runtime/data/output_file.hpp"
@@ -184,6 +185,10 @@ void record_output(const Call& call, std::span<const Model> models, const Datase
   Record record{.version = HUNCH_VERSION, .command = call.words, .seed = read_seed(call)};
   for (const Model& model : models) record.add(model.info());
   if (data != nullptr) record.add(data->tables());
+  for (const Model& model : models) {
+    if (data != nullptr && !model.info().responses.empty())
+      record.responses[model.info().name] = describe_responses(*data, model.info());
+  }
   record.add(other);
   record.data.insert(record.data.end(), arrays.begin(), arrays.end());
   record.job = describe_job(call, models, data, other);

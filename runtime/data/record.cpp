@@ -30,12 +30,17 @@ std::string json_files(const std::vector<Record::File>& files) {
   return list.empty() ? "[]" : "[" + list + "\n  ]";
 }
 
-std::string json_job(const Record& record) {
+std::string json_object(const std::map<std::string, std::string>& entries) {
   std::string parts;
-  for (const auto& [part, value] : record.job) {
+  for (const auto& [part, value] : entries) {
     parts += fmt::format("{}\n    {}: {}", parts.empty() ? "" : ",", json_string(part), json_string(value));
   }
-  std::string text = fmt::format("  \"job\": {{{}\n  }}", parts);
+  return "{" + parts + "\n  }";
+}
+
+std::string json_job(const Record& record) {
+  std::string text = "  \"job\": " + json_object(record.job);
+  if (!record.responses.empty()) text += ",\n  \"responses\": " + json_object(record.responses);
   if (const auto& shard = record.shard) {
     text += fmt::format(",\n  \"shard\": {{\"index\": {}, \"count\": {}, \"xxh128\": {}}}", shard->index, shard->count,
                         json_string(shard->hash));
@@ -54,6 +59,7 @@ std::optional<Record> record_from_json(const nlohmann::json& json) {
   json.at("job").get_to(record.job);
   for (const auto& file : json.at("sources")) record.sources.push_back({file.at("path"), file.at("xxh128")});
   for (const auto& file : json.at("data")) record.data.push_back({file.at("path"), file.at("xxh128")});
+  if (json.contains("responses")) json.at("responses").get_to(record.responses);
   if (json.contains("merged")) json.at("merged").get_to(record.merged);
   if (!json.contains("shard")) return record;
   const auto& stored = json.at("shard");

@@ -35,6 +35,8 @@ struct Record {
   std::vector<std::string> command;  ///< Word by word.
   std::uint64_t seed = 1;
   std::vector<std::string> models;
+  /// By model, the columns that it scores, and how: "'choice' as a mass".
+  std::map<std::string, std::string> responses;
   std::vector<File> sources, data;
   Job job;
   std::optional<Shard> shard;

@@ -19,7 +19,8 @@ TEST_CASE("compare says how saved fits were made differently") {
   };
 
   CHECK(told("").err == "Compared on 3 subjects. Every fit is ok.\n");
-  CHECK_THAT(told(" --column y=z").err, ContainsSubstring("differ in the option --column"));
+  CHECK_THAT(told(" --column y=z").err, ContainsSubstring("'narrow' scores 'y' as a density, and 'wide' scores 'z'"));
+  CHECK_THAT(told(" --missing 99").err, ContainsSubstring("differ in the option --missing"));
   const Outcome pooled = told(" --pool");
   CHECK(pooled.status == 1);
   CHECK_THAT(pooled.err, ContainsSubstring("'wide' was fitted with --pool and 'narrow' without"));
