@@ -45,12 +45,14 @@ TEST_CASE("rows that are computed in blocks give the bits of a lone run, and its
   REQUIRE_THAT(generated.code, ContainsSubstring("digest_ahead"));
   const Model built = build_model(generated);
   std::vector<Rows> subjects;
+  subjects.reserve(5);
   for (int seed = 0; seed < 5; ++seed) subjects.push_back(random_rows(model, random_marks(model, 43, 0), seed));
   // The response fails on row 4, and the digest of row 5, which is made before that.
   subjects[4].columns[0][4] = 0.5;
   subjects[4].columns[0][5] = 9;
   subjects[4].columns[1][5] = subjects[4].columns[2][4] = 1;
   std::vector<Job> jobs;
+  jobs.reserve(subjects.size());
   for (const Rows& rows : subjects) jobs.push_back({&rows, {1.0 + static_cast<double>(jobs.size()) / 2}});
 
   const std::vector<Outcome> alone = run_jobs(built, Purpose::gradient, Lanes::one, jobs);

@@ -73,15 +73,17 @@ std::string Exam::faults(Purpose purpose, Lanes lanes) const {
 }
 
 std::string Exam::faults_in_turn(int turn) const {
-  const Purpose main = turn % 2 == 0 ? Purpose::gradient : Purpose::readouts;
-  const Purpose rare =
-      std::array{Purpose::summaries, Purpose::simulate, Purpose::predictions, Purpose::simulate, Purpose::loglik}.at(
-          turn % 5);
-  std::set<std::pair<Purpose, Lanes>> entries{
-      {Purpose::readouts, Lanes::one},
-      {Purpose::gradient, Lanes::one},
-      {main, std::array{Lanes::points, Lanes::subjects, Lanes::wide}.at(turn % 3)},
-      {rare, Lanes::one}};
+  const bool scores = !model_.responses.empty();
+  std::set<std::pair<Purpose, Lanes>> entries{{Purpose::readouts, Lanes::one}};
+  entries.emplace(scores && turn % 2 == 0 ? Purpose::gradient : Purpose::readouts,
+                  std::array{Lanes::points, Lanes::subjects, Lanes::wide}.at(turn % 3));
+  for (const auto& [purpose, due] : {std::pair{Purpose::gradient, scores},
+                                     {Purpose::summaries, !model_.summaries.empty()},
+                                     {Purpose::simulate, turn % 4 == 1},
+                                     {Purpose::predictions, turn % 8 == 3},
+                                     {Purpose::loglik, turn % 16 == 6}}) {
+    if (due) entries.emplace(purpose, Lanes::one);
+  }
   for (int i = 0; setting("HUNCH_EVERY_ENTRY", 0) != 0 && i < std::ssize(purpose_names) * std::ssize(lanes_names);
        ++i) {
     entries.emplace(static_cast<Purpose>(i / lanes_names.size()), static_cast<Lanes>(i % lanes_names.size()));
