@@ -1,11 +1,34 @@
 // Types calls of built-in functions, apart from those that read the observer.
+#include <algorithm>
 #include <cmath>
 
 #include "compiler/check/checker.hpp"
+#include "compiler/check/mentions.hpp"
 #include "compiler/check/scoped.hpp"
 #include "compiler/diagnostics/limits.hpp"
 
 namespace hunch::check {
+namespace {
+
+/// What to write for a function of R, MATLAB, NumPy or Stan; empty for any other name.
+std::string_view own_form_of(std::string_view name) {
+  static const std::vector<std::pair<std::vector<std::string_view>, std::string_view>> forms = {
+      {{"ifelse", "if_else", "iif", "where"}, "write `if c then a else b`"},
+      {{"pow", "power"}, "write `x ^ y`"},
+      {{"ln"}, "the natural logarithm is `log(x)`"},
+      {{"logistic", "inv_logit", "expit", "plogis"}, "write `sigmoid(x)`"},
+      {{"lag", "shift"}, "the value on the row before is `prev(x)`"},
+      {{"clip"}, "write `clamp(x, lo, hi)`"},
+      {{"isnan", "is_na", "ismissing"}, "write `not known(x)`"},
+      {{"categorical"}, "a vector of probabilities is a distribution as it stands"},
+  };
+  for (const auto& [names, form] : forms) {
+    if (std::ranges::count(names, name) > 0) return form;
+  }
+  return "";
+}
+
+}  // namespace
 
 /// Null unless it is a call of a built-in function that no table or let with arguments hides.
 const Builtin* Checker::builtin_called(const Written& written) const {
@@ -27,6 +50,9 @@ ExprPtr Checker::call(const Written& written, const Place& place) {
   }
   if (name == "dirichlet")
     fail(Code::misplaced_density, written.span, "`dirichlet` can only follow the `~` of a table");
+  if (const std::string_view form = own_form_of(name); !form.empty()) {
+    fail(Code::unknown_name, written.name.span, fmt::format("there is no function or table called '{}'", name), form);
+  }
   std::vector<std::string> candidates = names_of({Kind::let, Kind::table});
   for (const auto& [known, builtin] : builtins()) candidates.emplace_back(known);
   unknown(written.name, "function or table", std::move(candidates));
@@ -37,7 +63,8 @@ void Checker::require_arguments(const Written& written, const Builtin& builtin) 
   if (given < builtin.fewest || given > builtin.most) {
     fail(Code::arguments, written.span,
          fmt::format("`{}` cannot take {} argument{}", written.name.text, given, given == 1 ? "" : "s"),
-         fmt::format("write `{}`", builtin.usage));
+         builtin.op == Op::softmax && given == 2 ? "multiply by the inverse temperature: `softmax(beta * v)`"
+                                                 : fmt::format("write `{}`", builtin.usage));
   }
   if (!written.names.empty() && builtin.form != Builtin::Form::forecast) {
     fail(Code::arguments, written.names[0].span, "only `forecast` takes `given`");
@@ -107,10 +134,14 @@ ExprPtr Checker::weights(Op op, const Written& written, const Place& place) {
   if (is_scalar(vector->type) && constants_.evaluate(*vector))
     vector = convert(vector, vector_over(placed(written, place)));
   if (!is_vector(vector->type) || vector->type.domains.size() > 1) {
-    mismatch(*vector, "a vector over one domain",
-             is_scalar(vector->type)
-                 ? "give a weight for each level; for two, `bernoulli(sigmoid(z))` takes their difference"
-                 : "");
+    std::string hint;
+    if (is_scalar(vector->type))
+      hint = "give a weight for each level; for two, `bernoulli(sigmoid(z))` takes their difference";
+    if (const auto states = states_mentioned(model_, vector); !hint.empty() && !states.empty()) {
+      hint += fmt::format("; what the observer expects of the state is `forecast({})`",
+                          model_.states[states.begin()->first].name);
+    }
+    mismatch(*vector, "a vector over one domain", hint);
   }
   return node(op, vector->type, written.span, {vector});
 }
@@ -150,8 +181,16 @@ ExprPtr Checker::density(const Written& written, bool of_response) {
   if (written.kind == Written::Kind::conditional) hint = "move the `if` inside: `normal(if c then a else b, sd)`";
   if (builtin != nullptr && builtin->op == Op::gaussian)
     hint = "`gaussian` is over the levels of a domain; for a real, write `normal`";
-  if (builtin == nullptr && written.kind == Written::Kind::call && find(written.name.text) == nullptr)
-    call(written, {});
+  if (builtin == nullptr && written.kind == Written::Kind::call && find(written.name.text) == nullptr) {
+    if (written.name.text == "dirichlet") call(written, {});
+    std::vector<std::string> names;
+    for (const auto& [name, known] : builtins()) {
+      if (known.form == Builtin::Form::density) names.emplace_back(name);
+    }
+    const std::string nearest = did_you_mean(written.name.text, names);
+    fail(Code::unknown_name, written.name.span, fmt::format("there is no density called '{}'", written.name.text),
+         nearest.empty() ? "the densities are " + spoken_list(names) : nearest);
+  }
   fail(Code::type_mismatch, written.span,
        fmt::format("a real is drawn from a density, and {} is not one", quote(written.span)), hint);
 }

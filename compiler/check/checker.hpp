@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <tuple>
 #include <unordered_map>
 #include <vector>
 
@@ -91,6 +92,7 @@ class Checker {
   struct Scope {
     std::vector<int> locals;
     std::size_t outside_prev = 0;  ///< So many of them were bound outside the innermost `prev`.
+    const Written* outermost_list = nullptr;
   };
 
   struct Outcome {
@@ -172,6 +174,7 @@ class Checker {
   std::vector<ExprPtr> in_order_of_levels(const Written& written, DomainId over, const std::vector<ExprPtr>& entries);
   ExprPtr comprehension(const Written& written, const Place& place);
   ExprPtr index(const Written& written, const Place& place);
+  [[noreturn]] void refuse_index(const Expr& indexed, const Written& entry);
   static DomainId placed(const Written& written, const Place& place);
 
   // conversions.cpp
@@ -181,7 +184,7 @@ class Checker {
   ExprPtr to_numbers(const ExprPtr& expr);
   bool fits(const Expr& expr, DomainId domain);
   Type common_shape(const std::vector<ExprPtr>& args);
-  void require_numbers(DomainId domain, const Span& span, std::string_view use);
+  void require_numbers(DomainId domain, const Span& span, std::string_view use, const std::string& first_hint = "");
   [[noreturn]] void mismatch(const Expr& expr, const std::string& needed, std::string_view hint = "");
 
   // calls.cpp
@@ -225,6 +228,8 @@ class Checker {
   std::map<std::pair<const Written*, Place>, Outcome> outcomes_;
   std::map<const Written*, int> for_variables_;
   std::set<std::vector<DomainId>> spelt_apart_;
+  /// The rows of one literal that are wrong in the same way are one error.
+  std::set<std::tuple<const Written*, DomainId, std::size_t>> wrong_lengths_;
   Scope scope_;
   int prevs_ = 0;
   int depth_ = 0;

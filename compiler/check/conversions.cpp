@@ -68,17 +68,27 @@ bool Checker::fits(const Expr& expr, DomainId domain) {
 ExprPtr Checker::to_numbers(const ExprPtr& expr) {
   if (expr->type.kind == Type::Kind::real) return expr;
   if (!is_level(expr->type)) mismatch(*expr, "a number");
-  require_numbers(expr->type.domains[0], expr->span, "is a level of");
+  std::string hint;
+  if (expr->op == Op::state) {
+    hint = fmt::format(
+        "a state is hidden: the observer's probabilities are `forecast({0})` before the row, and `belief({0})` after "
+        "it",
+        model_.states[expr->ref].name);
+  }
+  require_numbers(expr->type.domains[0], expr->span, "is a level of", hint);
   return node(Op::number_of, {}, expr->span, {expr});
 }
 
-void Checker::require_numbers(DomainId domain, const Span& span, std::string_view use) {
+void Checker::require_numbers(DomainId domain, const Span& span, std::string_view use, const std::string& first_hint) {
   const typed::Domain& levels = model_.domains[domain];
   if (!levels.numbers.empty()) return;
-  fail(Code::no_numbers, span, fmt::format("{} {} {}, whose levels have no numbers", quote(span), use, title(domain)),
-       levels.factors.empty() ? fmt::format("number them, as in {{{}: 0, ...}}, or compare with a label: `x == {}`",
-                                            levels.names[0], levels.names.back())
-                              : "the levels of a product never have numbers");
+  diagnostics_.error(Code::no_numbers, span, "{} {} {}, whose levels have no numbers", quote(span), use, title(domain))
+      .hint("{}", first_hint)
+      .hint("{}", levels.factors.empty()
+                      ? fmt::format("number them, as in {{{}: 0, ...}}, or compare with a label: `x == {}`",
+                                    levels.names[0], levels.names.back())
+                      : "the levels of a product never have numbers");
+  throw Reported();
 }
 
 /// The one vector type among real arguments, or else a scalar.

@@ -5,6 +5,21 @@
 #include "compiler/diagnostics/limits.hpp"
 
 namespace hunch::check {
+namespace {
+
+std::string response_hint(const syntax::Declaration& subject) {
+  const syntax::Expr* value = subject.kind == syntax::Declaration::Kind::let ? subject.value("=") : nullptr;
+  if (value == nullptr) return "a response is a column of the data";
+  if (value->kind == syntax::Expr::Kind::call && value->name.text == "log" && value->args.size() == 1 &&
+      value->args[0]->kind == syntax::Expr::Kind::name) {
+    return fmt::format(
+        "a response is a column of the data; if its logarithm is normal, write `response {} ~ lognormal(...)`",
+        value->args[0]->name.text);
+  }
+  return "a response is a column of the data; transform its distribution instead, or save these values as a column";
+}
+
+}  // namespace
 
 void Checker::head(Symbol& symbol) {
   const syntax::Declaration& written = *symbol.written;
@@ -135,7 +150,7 @@ void Checker::likelihood_head(const syntax::Declaration& written, typed::Likelih
     fail(Code::wrong_kind, name.span,
          fmt::format("'{}' is declared by `{}`, not by `input`", name.text, keyword_of(kind)),
          observed ? "the observer sees an input, or a `let` that is computed from inputs"
-                  : "a response is a column of the data");
+                  : response_hint(*subject->written));
   }
   const ExprPtr value = mention(*subject, {.kind = Written::Kind::name, .span = name.span, .name = name});
   if (!is_level(value->type) && !is_scalar(value->type)) mismatch(*value, "a level or a number");

@@ -83,22 +83,32 @@ class Unfolding {
     Diagnostic(Code::limit, expr.span, "this is past the limit of {} operations in a chain", limits::depth).raise();
   }
 
-  void report_cycle(const Expr& root, const Expr& name) {
+  /// The blame goes to a mention of a memory or a state, if there is one: that is where a `prev` was left out.
+  void report_cycle(const Expr& root, const Expr& last) {
+    std::vector<const Expr*> ring = {&last};
+    for (auto step = path_.rbegin(); step->first != &root; ++step) ring.insert(ring.begin() + 1, step->second);
+    const auto has_past = [](const Expr* mention) { return mention->op == Op::memory || mention->op == Op::state; };
+    std::ranges::rotate(ring, std::ranges::find_if(ring, has_past));
+    const Expr& name = *ring.front();
     const std::string& text = declared_name(model_, name);
-    std::vector<std::string> others;
-    for (auto step = path_.rbegin(); step->first != &root; ++step) {
-      others.insert(others.begin(), fmt::format("'{}'", declared_name(model_, *step->second)));
+    if (!blamed_.insert(&name).second) return;
+    if (const auto known = cycles_.find(text); known != cycles_.end()) {
+      known->second->note(name.span, "it is also used here");
+      return;
     }
+    std::vector<std::string> others;
+    for (std::size_t i = 1; i < ring.size(); ++i)
+      others.push_back(fmt::format("'{}'", declared_name(model_, *ring[i])));
     std::string hint = fmt::format("its value on the row before is `prev({})`", text);
     if (name.op == Op::table) hint = "";
     if (name.op == Op::memory_before) hint = "on the first row, `prev` of a memory is its `start`";
     if (name.op == Op::state && model_.states[name.ref].kind == typed::State::Kind::real) {
       hint = "real states form a hierarchy, in which each sets the variance of those below it";
     }
-    diagnostics_
-        .error(Code::cycle, name.span, "'{}' is defined in terms of itself{}{}", text,
-               others.empty() ? "" : ", by way of ", spoken_list(others))
-        .hint("{}", hint);
+    cycles_[text] = &diagnostics_
+                         .error(Code::cycle, name.span, "'{}' is defined in terms of itself{}{}", text,
+                                others.empty() ? "" : ", by way of ", spoken_list(others))
+                         .hint("{}", hint);
   }
 
   const typed::Model& model_;
@@ -106,6 +116,8 @@ class Unfolding {
   bool with_past_;
   std::unordered_map<const Expr*, Extent> extents_;        ///< Of height 0 while it is being measured.
   std::vector<std::pair<const Expr*, const Expr*>> path_;  ///< Each clause, and the name that led to it.
+  std::set<const Expr*> blamed_;
+  std::unordered_map<std::string, Diagnostic*> cycles_;  ///< By the name that is blamed.
   int depth_ = 0;
 };
 

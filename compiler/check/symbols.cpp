@@ -96,7 +96,10 @@ Checker::Symbol* Checker::find(const std::string& key) {
 }
 
 void Checker::need_head(Symbol& symbol, const Span& mention) {
-  if (symbol.head == Progress::working) report_cycle(symbol, mention);
+  if (symbol.head == Progress::working) {
+    symbol.head = Progress::failed;  // So that another way back to it is no second error.
+    report_cycle(symbol, mention);
+  }
   if (symbol.head == Progress::waiting) {
     const Scoped deeper(depth_, depth_ + 1);
     require_depth(mention);

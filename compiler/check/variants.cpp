@@ -47,12 +47,31 @@ void collect_mentions(const syntax::Expr& expr, const std::string& own_name, std
 
 void collect_mentions(const std::vector<syntax::Declaration>& block, std::set<std::string>& mentions) {
   for (const syntax::Declaration& declaration : block) {
-    if (declaration.kind == syntax::Declaration::Kind::observe) mentions.insert(declaration.name.text);
+    using enum syntax::Declaration::Kind;
+    if (declaration.kind == observe || declaration.kind == response) mentions.insert(declaration.name.text);
     const std::string own_name = Declarations::key_of(declaration);
     for (const syntax::Clause& clause : declaration.clauses) {
       for (const syntax::ExprPtr& value : clause.values) collect_mentions(*value, own_name, mentions);
     }
   }
+}
+
+/// As in `readout x = x`, which was meant to print another declaration.
+bool only_repeats_name(const syntax::Declaration& declaration) {
+  using enum syntax::Declaration::Kind;
+  if (declaration.kind != readout && declaration.kind != summary) return false;
+  const syntax::Expr& value = *declaration.value("=");
+  return value.kind == syntax::Expr::Kind::name && value.name.text == declaration.name.text;
+}
+
+std::string repeat_hint(const syntax::Declaration& output, const syntax::Declaration& other) {
+  if (!only_repeats_name(output)) return "keep one, or move one to a `model` block to make a variant";
+  const std::string& name = output.name.text;
+  if (other.kind == syntax::Declaration::Kind::let && output.kind == syntax::Declaration::Kind::readout) {
+    return fmt::format("a readout can be used as a `let` is: change `let {0}` to `readout {0}`, and delete the other",
+                       name);
+  }
+  return fmt::format("give the output a name of its own: `{0} {1}_out = {1}`", keyword_of(output.kind), name);
 }
 
 }  // namespace
@@ -155,7 +174,9 @@ void Library::share(Unit& unit) {
     for (const auto& [name, model] : imported->models) offer(unit, *model);
   }
   reject_repeats(unit.file.declarations);
-  for (const syntax::Declaration& declaration : unit.file.declarations) unit.shared.put(declaration);
+  for (const syntax::Declaration& declaration : unit.file.declarations) {
+    if (!set_aside_.contains(&declaration)) unit.shared.put(declaration);
+  }
   for (const syntax::Model& model : unit.file.models) {
     reject_repeats(model.declarations);
     offer(unit, model);
@@ -194,9 +215,12 @@ void Library::reject_repeats(const std::vector<syntax::Declaration>& block) {
   for (const syntax::Declaration& declaration : block) {
     const std::string key = Declarations::key_of(declaration);
     if (const syntax::Declaration* first = seen.find(key)) {
+      const auto [output, other] =
+          only_repeats_name(*first) ? std::pair(first, &declaration) : std::pair(&declaration, first);
+      if (only_repeats_name(*output)) set_aside_.insert(output);
       diagnostics_.error(Code::duplicate, declaration.name.span, "'{}' is declared twice", key)
           .note(first->name.span, "it is first declared here")
-          .hint("keep one, or move one to a `model` block to make a variant");
+          .hint("{}", repeat_hint(*output, *other));
     }
     seen.put(declaration);
   }
@@ -237,7 +261,9 @@ std::vector<const syntax::Model*> Library::lineage(const syntax::Model& model) c
 Declarations Library::inherit(Declarations shared, const syntax::Model* model) const {
   if (model == nullptr) return shared;
   for (const syntax::Model* ancestor : lineage(*model)) {
-    for (const syntax::Declaration& declaration : ancestor->declarations) shared.put(declaration);
+    for (const syntax::Declaration& declaration : ancestor->declarations) {
+      if (!set_aside_.contains(&declaration)) shared.put(declaration);
+    }
   }
   return shared;
 }

@@ -73,6 +73,7 @@ class Library {
   std::deque<Unit> units_;
   std::map<std::filesystem::path, Unit*> by_identity_;
   std::map<const syntax::Model*, const syntax::Model*> bases_;
+  std::set<const syntax::Declaration*> set_aside_;  ///< Repeats that would also be reported as cycles.
   bool incomplete_ = false;
 };
 

@@ -45,6 +45,7 @@ ExprPtr Checker::tuple(const Written& written, const Place& place) {
 }
 
 ExprPtr Checker::list(const Written& written, const Place& place) {
+  const Scoped within(scope_.outermost_list, scope_.outermost_list != nullptr ? scope_.outermost_list : &written);
   std::vector<ExprPtr> entries = operands(written, place.inside());
   for (ExprPtr& entry : entries) entry = to_numbers(entry);
   const Type shape = common_shape(entries);
@@ -53,6 +54,7 @@ ExprPtr Checker::list(const Written& written, const Place& place) {
   if (!written.names.empty()) entries = in_order_of_levels(written, over, entries);
   const auto size = static_cast<std::size_t>(model_.domains[over].size());
   if (entries.size() != size) {
+    if (!wrong_lengths_.emplace(scope_.outermost_list, over, entries.size()).second) throw Reported();
     const bool of_table = place.leading.empty() && place.trailing.size() > 1;
     fail(Code::list_length, written.span,
          fmt::format("this list has {} entr{}, but {} has {} level{}", entries.size(),
@@ -121,10 +123,27 @@ ExprPtr Checker::index(const Written& written, const Place& place) {
     outer.leading.insert(outer.leading.begin(), level->type.domains[0]);
     vector = infer(*written.args[0], outer);
   }
-  if (!is_vector(vector->type)) mismatch(*vector, "a vector");
+  if (!is_vector(vector->type)) refuse_index(*vector, *written.args[1]);
   const std::vector<DomainId>& domains = vector->type.domains;
   const ExprPtr level = expect(*written.args[1], level_of(domains[0]));
   return node(Op::index, {Type::Kind::real, {domains.begin() + 1, domains.end()}}, written.span, {vector, level});
+}
+
+/// A memory or a parameter that states no type is mended where it is declared, so its other uses are not reported.
+void Checker::refuse_index(const Expr& indexed, const Written& entry) {
+  const Expr& named = indexed.op == Op::prev ? *indexed.args[0] : indexed;
+  const bool is_memory = named.op == Op::memory || named.op == Op::memory_before;
+  if (!is_memory && named.op != Op::param) mismatch(indexed, "a vector");
+  const std::string& name = is_memory ? model_.memories[named.ref].name : model_.params[named.ref].name;
+  Symbol& symbol = symbols_.at(name);
+  std::string over = "Domain";
+  attempt([&] {
+    if (const ExprPtr level = infer(entry); is_level(level->type)) over = title(level->type.domains[0]);
+  });
+  if (!symbol.written->type) symbol.head = Progress::failed;
+  mismatch(indexed, "a vector",
+           fmt::format("for an entry for each level, state its type: `{} {} : real[{}]`",
+                       keyword_of(symbol.written->kind), name, over));
 }
 
 }  // namespace hunch::check

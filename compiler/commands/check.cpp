@@ -98,6 +98,11 @@ std::string outline(const ModelInfo& model) {
   std::string text = fmt::format("model {}\n", model.name) + section("inputs", input_terms(model)) +
                      section("parameters", param_terms(model)) + section("states", state_terms(model)) +
                      section("responses", response_terms(model));
+  if (model.responses.empty() && !model.params.empty()) {
+    text +=
+        "  responses\n    none, so there is nothing to fit; what the participant does takes `response`, not "
+        "`observe`\n";
+  }
   if (!readouts.empty()) text += fmt::format("  readouts\n    {}\n", fmt::join(readouts, ", "));
   if (!model.summaries.empty()) text += fmt::format("  summaries\n    {}\n", fmt::join(model.summaries, ", "));
   return text;

@@ -1,8 +1,10 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
+#include <sstream>
 
 #include "compiler/build/files.hpp"
 #include "compiler/build/installation.hpp"
@@ -12,6 +14,7 @@
 #include "runtime/cli/help.hpp"
 #include "runtime/cli/options.hpp"
 #include "runtime/data/output_file.hpp"
+#include "runtime/data/unicode.hpp"
 #include "runtime/model/error.hpp"
 
 namespace hunch::cli {
@@ -33,9 +36,28 @@ std::string shipped_text(const fs::path& file) {
   throw Error(fmt::format("cannot read '{}'; install hunch again", file.string()));
 }
 
-/// A shipped model starts with a comment that says what it is.
-std::string first_comment(const std::string& text) {
-  return text.starts_with("# ") ? text.substr(2, text.find('\n') - 2) : "";
+/// A shipped model starts with a comment, whose first sentence says what it is. "et al. 2021" ends none.
+std::string first_sentence(const std::string& text) {
+  std::istringstream lines(text);
+  std::string comment;
+  for (std::string line; std::getline(lines, line) && line.starts_with("# ");) comment += line.substr(2) + " ";
+  for (std::size_t end = 1; end < comment.size(); ++end) {
+    const std::string_view before(comment.data(), end);
+    if (comment[end] == ' ' && (before.ends_with('.') || before.ends_with('?')) && !before.ends_with(" al."))
+      return std::string(before);
+  }
+  return comment;
+}
+
+/// The examples that speak of the word, or else one that is spelt like it.
+std::string suggestion(const fs::path& shipped, const std::vector<std::string>& names, const std::string& word) {
+  constexpr std::size_t shortest_word = 3;
+  std::vector<std::string> found;
+  for (const std::string& name : names) {
+    const std::string text = fold_case(shipped_text(shipped / (name + ".hunch")));
+    if (word.size() >= shortest_word && text.find(fold_case(word)) != std::string::npos) found.push_back(name);
+  }
+  return found.empty() ? did_you_mean(word, names) : fmt::format("; it is mentioned in {}", fmt::join(found, ", "));
 }
 
 /// The model, what it imports and the data that is named after it, as paths from the folder of the models.
@@ -79,8 +101,9 @@ int offer_examples(const Call& call) {
   if (names.empty()) throw Error(fmt::format("there are no models in '{}'; install hunch again", shipped.string()));
   if (call.operands.empty()) {
     if (call.has("-o")) throw UsageError("name the example to copy");
+    const std::size_t width = std::ranges::max(names, {}, &std::string::size).size();
     for (const std::string& name : names) {
-      print(fmt::format("{:11} {}\n", name, first_comment(shipped_text(shipped / (name + ".hunch")))));
+      print(fmt::format("{:{}}  {}\n", name, width, first_sentence(shipped_text(shipped / (name + ".hunch")))));
     }
     say("'hunch examples NAME' copies one here, with its simulated data.");
     return 0;
@@ -89,7 +112,7 @@ int offer_examples(const Call& call) {
   for (std::string name : call.operands) {
     if (name.ends_with(".hunch")) name.resize(name.rfind('.'));
     if (std::ranges::count(names, name) == 0) {
-      throw UsageError(fmt::format("there is no example '{}'{}", name, did_you_mean(name, names)));
+      throw UsageError(fmt::format("there is no example '{}'{}", name, suggestion(shipped, names, name)));
     }
     parts.merge(parts_of_example(shipped, name));
   }

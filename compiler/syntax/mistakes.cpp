@@ -23,6 +23,7 @@ std::string_view hint_for_token(std::string_view token) {
       {"&", "write `and`"},
       {"|", "write `or`, or `given` in a forecast"},
       {"!", "write `not`"},
+      {"?", "write `if c then a else b`"},
       {";", "a declaration needs nothing at its end"},
       {"%", "a comment starts with `#`"},
       {"'", "a string stands in double quotes"},

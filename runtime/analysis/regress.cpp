@@ -113,13 +113,18 @@ class Regresser {
     return design;
   }
 
+  void count_gaps(const RegressionDesign& design, const SubjectEvidence& evidence) {
+    for (const long rows : evidence.n_rows) gaps_ += std::ssize(design.rows) - rows;
+  }
+
   [[nodiscard]] std::string describe_rows() const {
-    std::string text = fmt::format("regressed {} of {}", data_.total_rows() - excluded_ - lacking_,
-                                   show_count(data_.total_rows(), "row"));
+    std::string text = fmt::format("regressed {}{} of {}", gaps_ > 0 ? "up to " : "",
+                                   data_.total_rows() - excluded_ - lacking_, show_count(data_.total_rows(), "row"));
     if (excluded_ > 0) text += fmt::format("; {} excluded", excluded_);
     if (lacking_ > 0) {
       text += fmt::format("; {} with a missing readout{}", lacking_, options_.nuisance.empty() ? "" : " or covariate");
     }
+    if (gaps_ > 0) text += fmt::format("; {} left out, as n_rows shows", show_count(gaps_, "missing signal value"));
     return text;
   }
 
@@ -175,7 +180,7 @@ class Regresser {
   const Dataset& data_;
   const RegressOptions& options_;
   const Regression& result_;
-  long excluded_ = 0, lacking_ = 0;
+  long excluded_ = 0, lacking_ = 0, gaps_ = 0;
 };
 
 void warn_of_degenerate(Regression& result, const Dataset& data) {
@@ -289,7 +294,9 @@ Regression regress(std::span<const Model> models, std::span<const std::vector<Ru
   for (long subject = 0; subject < data.subjects(); ++subject) {
     const Signals signals = source.read(subject, options.threads);
     if (options.totals) result.totals.resize(signals.signals * result.starts.back());
-    result.subjects.push_back(weigh_regressors(regresser.design(subject), signals, options.threads, result.totals));
+    const RegressionDesign design = regresser.design(subject);
+    result.subjects.push_back(weigh_regressors(design, signals, options.threads, result.totals));
+    regresser.count_gaps(design, result.subjects.back());
     progress.advance();
   }
   result.signals = source.layout();

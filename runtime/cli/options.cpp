@@ -74,7 +74,7 @@ Options data_options() {
       {"--subject-per-file", Takes::nothing, "", "Each file is one subject, named after it."},
       {"--column", Takes::repeated, "NAME=HEADER", "Reads an input, or a column after 'by', from another column."},
       {"--recode", Takes::repeated, "NAME:CELL=LEVEL,...", "Maps an input's cells onto its levels."},
-      {"--where", Takes::repeated, "COLUMN=VALUE", "Keeps only the rows that match; != drops them."},
+      {"--where", Takes::repeated, "COLUMN=VALUE", "Keeps only the rows that match; also !=, <, <=, > and >=."},
       {"--missing", Takes::repeated, "TOKEN", "A further spelling of a missing value."},
       {"--header", Takes::one, "NAME,NAME,...", "Names the columns of files that have no header."},
       {"--sheet", Takes::one, "NAME", "The sheet to read from a workbook."},
@@ -145,6 +145,10 @@ ParamOptions read_param_options(const Call& call, std::span<const Model> models)
   ParamOptions options;
   for (const std::string& text : call.texts("--set")) {
     const auto [name, value] = split_assignment(text, "--set NAME=VALUE");
+    if (value.find_first_of("=,") != std::string::npos) {
+      throw UsageError(
+          fmt::format("--set {}: give one number, with a decimal point, and repeat --set for each parameter", text));
+    }
     options.set.push_back({name, option_number(value, "--set " + text)});
   }
   for (const std::string& text : call.texts("--grid")) options.grid.push_back(parse_axis(text));

@@ -79,6 +79,8 @@ Coding::Coding(const Dataset& data, const InputInfo& input, int column)
       recodings_.emplace_back(cell, *value);
     }
   }
+  if (!recodings_.empty()) sources_.resize(labels_.size());
+  by_number_ = false;  // It speaks of the cells, and not of the levels that --recode names.
 }
 
 std::vector<double> Coding::read(long subject) {
@@ -110,15 +112,39 @@ double Coding::remembered(std::string_view text) {
 }
 
 std::optional<double> Coding::value_of(std::string_view text) {
-  if (const auto value = recoded(text)) return value;
+  if (const auto value = recoded(text)) {
+    note_source(text, *value, true);
+    return value;
+  }
   if (data_.is_missing(text)) {
     // A level called NA could not be told from a missing value.
     if (finite_ && spells_missing(text) && std::ranges::count(labels_, text) > 0) return std::nullopt;
     return NAN;
   }
-  if (const auto value = finite_ ? level_of(text) : real_of(text)) return value;
+  if (const auto value = finite_ ? level_of(text) : real_of(text)) {
+    if (cell_number(text)) note_source(text, *value, false);
+    return value;
+  }
   if (spells_nothing(text)) return NAN;
   return std::nullopt;
+}
+
+/// Recoding 0 of a column of 0 and 1 to the level numbered 1 would make the column constant. Where the recoded cell is
+/// a word, as in timeout=0, merging is more likely meant.
+void Coding::note_source(std::string_view text, double level, bool is_recoded) {
+  if (!finite_ || sources_.empty() || std::isnan(level)) return;
+  const auto index = static_cast<std::size_t>(level);
+  Sources& sources = sources_[index];
+  std::optional<std::string>& source = is_recoded ? sources.recoded : sources.numbered;
+  if (!source || cell_number(text)) source = text;
+  if (!sources.recoded || !sources.numbered) return;
+  merging_ = fmt::format(
+      "in column {}, {} is recoded to the level {} of '{}', and {}, which is not recoded, is read as that level too, "
+      "by its number\n"
+      "  hint: recode every number of the column; if the two are meant to be one, add --recode {}:{}={}",
+      show_cell(data_.headers()[column_]), show_cell(*sources.recoded), labels_[index], input_.name,
+      show_cell(*sources.numbered), input_.name, *sources.numbered, labels_[index]);
+  if (cell_number(*sources.recoded)) throw Error(*merging_);
 }
 
 std::optional<double> Coding::recoded(std::string_view text) const {
@@ -211,8 +237,9 @@ std::optional<std::string> Coding::warning() const {
   const std::string header = show_cell(data_.headers()[column_]);
   if (present_ == 0)
     return fmt::format("column {} has no values, so '{}' is missing on every row", header, input_.name);
+  if (merging_) return merging_;
   const std::vector<double>& numbers = input_.levels.numbers;
-  if (!finite_ || !by_number_ || !recodings_.empty() || numbers.size() < 2) return std::nullopt;
+  if (!finite_ || !by_number_ || numbers.size() < 2) return std::nullopt;
   std::vector<std::string> used;
   std::vector<double> used_numbers;
   for (std::size_t level = 0; level < uses_.size(); ++level) {
@@ -226,8 +253,9 @@ std::optional<std::string> Coding::warning() const {
                           std::ranges::max(used_numbers) < std::ranges::max(numbers);
   const bool enough_rows = present_ >= (used.size() == 1 ? 10 : 2 * static_cast<long>(used.size()));
   if (!end_unused || !enough_rows || (numbers.size() > few && used.size() > 2)) return std::nullopt;
-  return fmt::format("column {} holds only {}, but '{}' has the levels {}; if it is coded otherwise, use --recode",
-                     header, show_list(used), input_.name, show_levels(input_.levels));
+  return fmt::format("column {} holds only {}{}, but '{}' has the levels {}; if it is coded otherwise, use --recode",
+                     header, show_list(used), recodings_.empty() ? "" : " once it is recoded", input_.name,
+                     show_levels(input_.levels));
 }
 
 }  // namespace hunch

@@ -33,8 +33,14 @@ class Coding {
   [[nodiscard]] std::optional<std::string> warning() const;
 
  private:
+  /// A cell that --recode gave a level, and one that it left to be read as that level's number.
+  struct Sources {
+    std::optional<std::string> recoded, numbered;
+  };
+
   [[nodiscard]] double remembered(std::string_view text);
   [[nodiscard]] std::optional<double> value_of(std::string_view text);
+  void note_source(std::string_view text, double level, bool is_recoded);
   [[nodiscard]] std::optional<double> recoded(std::string_view text) const;
   [[nodiscard]] std::optional<double> level_of(std::string_view text);
   [[nodiscard]] std::optional<double> level_numbered(double number) const;
@@ -50,7 +56,9 @@ class Coding {
   std::vector<std::pair<std::string, double>> recodings_;
   std::unordered_map<std::string_view, double> known_;
   std::array<double, 256> known_characters_{};
-  std::vector<long> uses_;  ///< By level.
+  std::vector<long> uses_;        ///< By level.
+  std::vector<Sources> sources_;  ///< By level, if there are recodings.
+  std::optional<std::string> merging_;
   long present_ = 0;
   bool by_number_ = false;
 };

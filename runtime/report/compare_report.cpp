@@ -17,6 +17,7 @@ namespace hunch::report {
 namespace {
 
 constexpr double name_margin = 150;
+constexpr long most_named = 54;
 
 /// The standings' indices and names, best first.
 struct Order {
@@ -122,7 +123,7 @@ Svg draw_differences(const Shortfalls& shortfalls, const Order& order) {
 }
 
 Svg draw_posterior(const Shortfalls& shortfalls, const Order& order) {
-  constexpr long most_columns = 1300, most_named = 54;
+  constexpr long most_columns = 1300;
   const Heat heat = posterior_of(shortfalls.heat);
   const Range range{0, 1};
   const auto columns = static_cast<double>(heat.columns);
@@ -133,6 +134,15 @@ Svg draw_posterior(const Shortfalls& shortfalls, const Order& order) {
   const Panel panel(svg, box, named ? Axis{0.5, columns + 0.5} : count_axis(heat.columns, 10, "subjects, in order"),
                     downward(name_axis(order.names, static_cast<int>(heat.rows))), name_margin);
   panel.frame();
+  std::vector<Point> winners;
+  for (long s = 0; named && s < heat.columns; ++s) {
+    for (long model = 0; model < heat.rows; ++model) {
+      if (shortfalls.heat.values[model * heat.columns + s] != 0) continue;
+      winners.push_back(panel.place({static_cast<double>(s + 1), static_cast<double>(model + 1)}));
+    }
+  }
+  svg.dots(winners, {colour::ink, 8});
+  svg.dots(winners, {"#ffffff", 6});
   double longest = named ? 0 : 28;
   for (long s = 0; named && s < heat.columns; ++s) {
     svg.text({panel.place({static_cast<double>(s + 1), 0}).x, box.bottom() + 5}, shortfalls.subjects[s],
@@ -185,8 +195,8 @@ void report_comparison(Page& page, const Comparison& comparison) {
     page.figure(
         "evidence-" + stratum, draw_posterior(shortfalls, order), "Evidence by subject",
         fmt::format("Each column is a subject: the probability of each {} on its data alone, if all are equally "
-                    "likely beforehand. Subjects are ordered by their best, and then by its lead.",
-                    rivals));
+                    "likely beforehand. Subjects are ordered by their best, and then by its lead.{}",
+                    rivals, shortfalls.heat.columns <= most_named ? " A dot marks the best." : ""));
     if (order.names.size() > 1) {
       page.figure(
           "differences-" + stratum, draw_differences(shortfalls, order),

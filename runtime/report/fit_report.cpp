@@ -16,6 +16,7 @@ namespace {
 
 constexpr std::size_t most_groups = 8;
 constexpr std::size_t most_params_drawn = 48;
+constexpr std::size_t most_error_bars = 300;
 
 /// Where each subject goes along a plot: in a group, or at its number in a kept column.
 struct Division {
@@ -63,6 +64,13 @@ void draw_param(Svg& svg, const Box& box, const ModelFits& fits, int index, cons
   Range range, places;
   range.add(values);
   places.add(division.places);
+  // Estimates that agree only because the data says nothing would look sharp on a scale of their own.
+  std::vector<double> errors(values.size(), NAN);
+  for (std::size_t s = 0; s < values.size(); ++s) {
+    if (!std::isnan(values[s]) && std::isfinite(fits.fits[s].se[index])) errors[s] = fits.fits[s].se[index];
+  }
+  const auto bounded = [&](double value) { return std::clamp(value, param.lower, param.upper); };
+  for (const double side : {-1, 1}) range.add(bounded(quantile(values, 0.5) + side * quantile(errors, 0.5)));
   // A bound that is far from every estimate would flatten them.
   const Range of_estimates = range.opened();
   const double reach = 3 * (of_estimates.high - of_estimates.low);
@@ -76,11 +84,15 @@ void draw_param(Svg& svg, const Box& box, const ModelFits& fits, int index, cons
   const Panel panel(svg, box, across, number_axis(range, 6));
   panel.grid();
   for (const double bound : {param.lower, param.upper}) panel.rule_at_y(bound, {colour::ink, 1, "4 3"});
-  std::vector<Point> sound, doubtful;
+  std::vector<Point> sound, doubtful, bars;
   for (std::size_t s = 0; s < values.size(); ++s) {
     const bool settled = fits.fits[s].status >= FitStatus::at_bound;
-    (settled ? sound : doubtful).push_back({division.places[s] + (grouped ? jitter(s) : 0), values[s]});
+    const double x = division.places[s] + (grouped ? jitter(s) : 0);
+    (settled ? sound : doubtful).push_back({x, values[s]});
+    if (values.size() > most_error_bars || std::isnan(x) || std::isnan(errors[s])) continue;
+    bars.insert(bars.end(), {{x, bounded(values[s] - errors[s])}, {x, bounded(values[s] + errors[s])}, {x, NAN}});
   }
+  if (!bars.empty()) panel.line(bars, {colour::sky, 1, "", 0.6});
   panel.dots(sound, colour::blue);
   panel.crosses(doubtful);
   for (std::size_t group = 1; group <= division.groups.size(); ++group) {
@@ -103,8 +115,9 @@ void add_param_figure(Page& page, const ModelFits& fits, const std::vector<int>&
       fmt::format("{}-parameters-{}", model, division.header), svg,
       fmt::format("Parameters of {}{}", model, division.header.empty() ? "" : ", by " + division.header),
       fmt::format(
-          "Each dot is a subject{}. {}Bounds are in brackets, and dashed where they are in view.{}",
+          "Each dot is a subject{}. {}{}Bounds are in brackets, and dashed where they are in view.{}",
           std::ranges::any_of(fits.fits, doubtful) ? ", and each cross one whose fit is flat or has not converged" : "",
+          fits.fits.size() > most_error_bars ? "" : "Pale lines reach one standard error each way. ",
           division.groups.empty() ? "" : "Boxes show the median and the quartiles. ",
           count < params.size() ? fmt::format(" These are the first {} parameters.", count) : ""));
 }

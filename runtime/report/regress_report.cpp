@@ -40,11 +40,17 @@ std::vector<Profile> highest_first(std::vector<Profile> profiles) {
 
 class SignalFigures {
  public:
-  explicit SignalFigures(const SignalLayout& layout) : layout_(layout), times_(layout.times) {
+  SignalFigures(const SignalLayout& layout, std::span<const Profile> ranked) : layout_(layout), times_(layout.times) {
+    for (const Profile& profile : ranked.first(std::min(ranked.size(), series_pens))) (void)pen(profile.name);
     // A header cannot always hold a minus sign, so m94 often stands for -94.
     for (std::string& time : times_) {
       if (time.starts_with('m') && cell_number(time.substr(1))) time.replace(0, 1, "−");
     }
+  }
+
+  /// A name has one pen in every figure, and no other name has it.
+  [[nodiscard]] Pen pen(const std::string& name) {
+    return series_pen(pens_.try_emplace(name, pens_.size()).first->second);
   }
 
   [[nodiscard]] std::string signal_name(long signal) const {
@@ -58,8 +64,7 @@ class SignalFigures {
   }
 
   /// Over the times of that signal's channel, or else over all the signals.
-  [[nodiscard]] Svg curves(std::span<const Profile> profiles, long signal, Range range,
-                           const std::string& title) const {
+  [[nodiscard]] Svg curves(std::span<const Profile> profiles, long signal, Range range, const std::string& title) {
     const std::vector<std::string>& names = times_.empty() ? layout_.names : times_;
     const long count = std::ssize(names);
     std::vector<Heat> courses;
@@ -79,7 +84,7 @@ class SignalFigures {
       const double pitch = static_cast<double>(count) / static_cast<double>(course.columns);
       for (const double value : course.values)
         points.push_back({0.5 + (static_cast<double>(points.size()) + 0.5) * pitch, value});
-      legend.push_back({profiles[legend.size()].name, series_pen(legend.size())});
+      legend.push_back({profiles[legend.size()].name, pen(profiles[legend.size()].name)});
       panel.line(points, legend.back().pen);
     }
     panel.frame();
@@ -157,6 +162,7 @@ class SignalFigures {
 
   const SignalLayout& layout_;
   std::vector<std::string> times_;
+  std::map<std::string, std::size_t> pens_;
 };
 
 std::span<const Profile> first_few(const std::vector<Profile>& profiles) {
@@ -203,7 +209,7 @@ std::vector<Point> axis_course(const Regression& regression, std::size_t regress
 }
 
 void add_grid_figure(Page& page, const Regression& regression, std::span<const GridAxis> axes,
-                     std::span<const Profile> profiles, const SignalFigures& figures) {
+                     std::span<const Profile> profiles, SignalFigures& figures) {
   const long signal = profiles.front().peak();
   Svg svg;
   Tiles tiles(svg, axes.size(), 2, 200);
@@ -220,10 +226,11 @@ void add_grid_figure(Page& page, const Regression& regression, std::span<const G
                       number_axis(evidence, 6, "log Bayes factor"));
     panel.grid();
     for (std::size_t i = 0; i < courses.size(); ++i) {
-      panel.line(courses[i], series_pen(i));
-      if (courses[i].size() <= 15) panel.dots(courses[i], series_pen(i).colour);
+      const Pen pen = figures.pen(profiles[i].name);
+      panel.line(courses[i], pen);
+      if (courses[i].size() <= 15) panel.dots(courses[i], pen.colour);
       if (!courses[i].empty() && std::ranges::count(legend, profiles[i].name, &LegendEntry::name) == 0) {
-        legend.push_back({profiles[i].name, series_pen(i)});
+        legend.push_back({profiles[i].name, pen});
       }
     }
     panel.frame();
@@ -235,8 +242,8 @@ void add_grid_figure(Page& page, const Regression& regression, std::span<const G
       std::string("Before averaging over the grid") + (axes.size() > 1 ? ", and at the best of the other axes." : "."));
 }
 
-void add_group_figures(Page& page, const Regression& regression, const GroupRegression& group,
-                       const SignalFigures& figures, long peak) {
+void add_group_figures(Page& page, const Regression& regression, const GroupRegression& group, SignalFigures& figures,
+                       long peak) {
   std::vector<Profile> profiles;
   std::vector<long> wins(group.rivals.size());
   for (const Rival& rival : group.rivals) {
@@ -281,7 +288,7 @@ void report_regression(Page& page, const Regression& regression, std::span<const
     in_order.push_back(std::move(profile));
   }
   const std::vector<Profile> ranked = highest_first(in_order);
-  const SignalFigures figures(regression.signals);
+  SignalFigures figures(regression.signals, ranked);
   const long peak = ranked.front().peak();
   if (group != nullptr) add_group_figures(page, regression, *group, figures, peak);
 

@@ -40,7 +40,7 @@ Pen series_pen(std::size_t index) {
   constexpr std::array<const char*, series_pens> colours{colour::blue, colour::vermilion, colour::green, colour::ink,
                                                          colour::purple};
   constexpr std::array<const char*, series_pens> dashes{"", "7 3", "2 2", "9 3 2 3", "4 5"};
-  return {colours.at(index % series_pens), 1.8, dashes.at(index % series_pens)};
+  return {colours.at(index % series_pens), 1.8, dashes.at((index + index / series_pens) % series_pens)};
 }
 
 std::string spelt(Point point) { return fmt::format("{} {}", tenths(point.x), tenths(point.y)); }

@@ -66,6 +66,21 @@ TEST_CASE("--recode maps each cell once") {
   CHECK_THROWS_AS(coded("0\n", low_high, {.recode = {"x:0=1,0=2"}}), UsageError);
 }
 
+TEST_CASE("a partial --recode does not merge two cells in silence") {
+  CHECK_THROWS_WITH(coded("0\n1\n", low_high, {.recode = {"x:0=low"}}), ContainsSubstring("add --recode x:1=low"));
+  CHECK_THROWS_WITH(coded("1\n2\n", three_signs, {.recode = {"x:2=1"}}),
+                    ContainsSubstring("'1', which is not recoded"));
+  CHECK(coded("0\n1\n2\n", low_high, {.recode = {"x:0=low", "x:1=low"}}) == "0 0 1");
+  CHECK(coded("0\n2\nlow\n", low_high, {.recode = {"x:0=low"}}) == "0 1 0");
+  const auto warnings = [](const std::string& cells, const std::string& recode) {
+    return Binding(dataset_of("x\n" + cells, {.recode = {recode}}), {.inputs = {input_of("x", three_signs)}})
+        .warnings();
+  };
+  CHECK_THAT(warnings("late\n0\n", "x:late=0").at(0), ContainsSubstring("is read as that level too"));
+  CHECK_THAT(warnings("0\n1\n0\n1\n9\n", "x:9=NA").at(0), ContainsSubstring("once it is recoded"));
+  CHECK(warnings("a\nb\na\nb\n", "x:a=0,b=1").empty());
+}
+
 TEST_CASE("a telling part of a domain gets a warning") {
   const auto warnings = [](const std::string& cells) {
     return Binding(dataset_of("x\n" + cells), {.inputs = {input_of("x", three_signs)}}).warnings();

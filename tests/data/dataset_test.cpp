@@ -77,7 +77,14 @@ TEST_CASE("--where keeps the rows that match every condition") {
   CHECK(kept({"subject!=NA", "phase!=test"}) == "07: 2");
   CHECK_THROWS_WITH(kept({"phase=tset"}), ContainsSubstring("no row is left") && ContainsSubstring("Test, practice"));
   CHECK_THROWS_AS(kept({"phase"}), UsageError);
-  CHECK_THROWS_AS(kept({"x>=2"}), UsageError);
+  CHECK(kept({"x>=2", "x<4"}) == "07: 2; 7: 3.0");
+  CHECK(kept({"x>1", "x<=2"}) == "07: 2");
+  for (const char* wrong : {"x>two", "x>1,2", "x<", "x==2", "<2"}) CHECK_THROWS_AS(kept({wrong}), UsageError);
+  CHECK_THROWS_WITH(kept({"phase>1"}), ContainsSubstring("t.csv:2: 'Test' in column 'phase' is not a number"));
+  CHECK(dataset_of("n,x\n1,1\nNA,2\nwarm,3\n", {.where = {"n<5", "n!=warm"}}).total_rows() == 1);
+  CHECK_THROWS_WITH(dataset_of("subject,x\ns1,1\ns2,2\n", {.where = {"subject!=S1"}}),
+                    ContainsSubstring("did you mean 's1'?"));
+  CHECK(by_subject(dataset_of("subject,x\ns1,1\nS1,2\n", {.where = {"subject!=S1"}})) == "s1: 1");
   CHECK_THAT(dataset_of(text, {.where = {"phase!=,practise"}}).describe(),
              ContainsSubstring("3 rows of 4") && ContainsSubstring("no row has 'practise'"));
 }

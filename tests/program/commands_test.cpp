@@ -40,6 +40,16 @@ TEST_CASE_METHOD(CoinStudy, "check outlines a model") {
 )");
 }
 
+TEST_CASE_METHOD(CoinStudy, "check says when parameters have no response to be fitted to") {
+  write("seen.hunch", "input choice : bool\nparam p in [0, 1] = 0.5\nobserve choice ~ bernoulli(p)\n");
+  CHECK_THAT(hunch({"check", "seen.hunch"}).out, ContainsSubstring("takes `response`, not `observe`"));
+}
+
+TEST_CASE_METHOD(CoinStudy, "--set takes one parameter at a time") {
+  CHECK_THAT(hunch({"run", "coin.hunch", "--data", "tosses.csv", "--set", "a=0.2,b=0.3"}).err,
+             ContainsSubstring("repeat --set"));
+}
+
 TEST_CASE_METHOD(CoinStudy, "MODEL arguments pick models, and one run reports the faults of every file") {
   write("two.hunch", model + "model first {}\nmodel second {}\n");
   CHECK_THAT(hunch({"check", "two.hunch"}).out, ContainsSubstring("model first") && ContainsSubstring("model second"));
@@ -73,6 +83,7 @@ TEST_CASE_METHOD(CoinStudy, "explain knows every code that it lists") {
   REQUIRE(words.size() > 10);
   CHECK(hunch(words).status == 0);
   CHECK_THAT(hunch({"explain", "leak"}).out, ContainsSubstring("response"));
+  CHECK(hunch({"explain", "error[leak]:"}).out == hunch({"explain", "leak"}).out);
   CHECK_THAT(hunch({"explain", "leek"}).err, ContainsSubstring("did you mean leak"));
 }
 
@@ -81,6 +92,8 @@ TEST_CASE_METHOD(CoinStudy, "every example can be copied out whole, but not over
   std::vector<std::string> names;
   for (std::string name, about; listed >> name && std::getline(listed, about);) {
     INFO(name);
+    CHECK((about.ends_with('.') || about.ends_with('?')));
+    CHECK_FALSE(about.ends_with(" al."));
     names.push_back(name);
     CHECK(about.size() > 20);
     CHECK(hunch({"examples", name, "-o", name}).status == 0);
@@ -90,6 +103,7 @@ TEST_CASE_METHOD(CoinStudy, "every example can be copied out whole, but not over
   write(names[0] + ".hunch", "mine");
   CHECK(hunch({"examples", names[0]}).status == 1);
   CHECK(read(names[0] + ".hunch") == "mine");
+  CHECK_THAT(hunch({"examples", "hgf"}).err, ContainsSubstring("reversal"));
   CHECK(hunch({"examples", "../coin"}).status == 2);
 }
 

@@ -49,6 +49,9 @@ TEST_CASE_METHOD(SmallStudy, "excluded rows teach the observer, and a missing re
   CHECK_THAT(slopes[2], WithinAbs(correlation_of({2, 2, 10, 2, 10}, a), 1e-12));
   CHECK_THAT(result.numbers("log_bayes_factor")[0], WithinAbs(log_bayes_factor(5, 0, slopes[0]), 1e-12));
   CHECK(table(call + "--signals a --readout now").numbers("n_rows") == Numbers{6});
+  CHECK_THAT(type(call + "--signals a --readout now").err, ContainsSubstring("regressed 6 of 7 rows; 1 excluded\n"));
+  CHECK_THAT(type(call + "--signals a:b --readout now").err,
+             ContainsSubstring("regressed up to 6 of 7 rows; 1 excluded; 1 missing signal value left out"));
 }
 
 TEST_CASE_METHOD(SmallStudy, "a covariate may be numbers or labels, and counts once") {

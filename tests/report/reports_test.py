@@ -37,6 +37,11 @@ ILLEGIBLE = """[...document.querySelectorAll('figure > svg')].flatMap(svg => {
                .map(([words]) => svg.parentNode.id + ': ' + words);
 })"""
 
+# Each entry of a figure's legend, with its pen.
+LEGEND = """[...document.querySelectorAll('#FIGURE path[stroke-width="1.8"] + text')].map(text => [
+  text.textContent,
+  ['stroke', 'stroke-dasharray'].map(name => text.previousElementSibling.getAttribute(name)).join()])"""
+
 BANDIT = """# A comment with <b>markup</b> & an ampersand.
 domain Arm = {left: 1, right: 2}
 input better : Arm
@@ -197,6 +202,22 @@ class Reports(unittest.TestCase):
         self.report("compare bandit.hunch --data choices.csv")
         self.assert_labels("evidence", "<script>", 'a&b"')
         self.assertEqual([row["subject"] for row in self.table(1)[:4]], AWKWARD[:4])
+        winners = self.browser.evaluate(
+            "document.querySelector('#evidence path[stroke-width=\"6\"]').getAttribute('d')"
+        )
+        self.assertEqual(winners.count("M"), len(AWKWARD))
+
+    def test_an_estimate_that_is_only_its_prior_is_drawn_with_its_error(self):
+        self.play(["one", "two", "three"], 20)
+        (self.folder / "vague.hunch").write_text(
+            "input choice : {left, right}\nparam w = 0 ~ normal(0, 2)\nresponse choice ~ bernoulli(sigmoid(w / 1000))\n"
+        )
+        self.report("fit vague.hunch --data choices.csv")
+        self.assert_labels("vague-parameters", "\N{MINUS SIGN}2", "2")
+        bars = self.browser.evaluate(
+            "document.querySelector('#vague-parameters path[stroke=\"#56b4e9\"]').getAttribute('d')"
+        )
+        self.assertEqual(bars.count("M"), 3)
 
     def test_fit_and_compare_693_subjects(self):
         self.play(range(1, 694), 20)
@@ -245,6 +266,14 @@ class Reports(unittest.TestCase):
         self.assert_labels("group-map", "null", "dc_sp.ps", "Cz", "\N{MINUS SIGN}100", "time")
         self.assertEqual(self.table(1)[0]["peak"], "Pz_300")
         self.assert_shown(self.table(1)[0]["log Bayes factor"], best["log_bayes_factor"], 0.005)
+        pens = {
+            figure: self.browser.evaluate(LEGEND.replace("FIGURE", figure))
+            for figure in ("group-course", "evidence-course", "grid")
+        }
+        named = {(name, pen) for legend in pens.values() for name, pen in legend}
+        self.assertTrue(all(pens.values()))
+        self.assertEqual(len({name for name, _ in named}), len(named))
+        self.assertEqual(len({pen for _, pen in named}), len(named))
         self.report(command.replace("Fz_m100", "Fz_300"))
         self.assert_labels("evidence-map", "dc_tp1.bs", "Fz_300", "signal")
 
