@@ -88,7 +88,8 @@ class Unfolding {
     std::vector<const Expr*> ring = {&last};
     for (auto step = path_.rbegin(); step->first != &root; ++step) ring.insert(ring.begin() + 1, step->second);
     const auto has_past = [](const Expr* mention) { return mention->op == Op::memory || mention->op == Op::state; };
-    std::ranges::rotate(ring, std::ranges::find_if(ring, has_past));
+    // NOLINTNEXTLINE(modernize-use-ranges): Clang 14 cannot compile the subrange that ranges::rotate returns
+    std::rotate(ring.begin(), std::ranges::find_if(ring, has_past), ring.end());
     const Expr& name = *ring.front();
     const std::string& text = declared_name(model_, name);
     if (!blamed_.insert(&name).second) return;
