@@ -49,8 +49,8 @@ def latency(shop: Workshop) -> None:
     def row(file: Path) -> list[Word]:
         data = first_subject(ROOT / f"models/data/{file.stem}.csv", shop.scratch)
         names = re.findall(r"^model (\w+)", file.read_text(), re.MULTILINE)
-        check = subprocess.run([shop.tree / "bin/hunch", "check", file], capture_output=True, text=True, check=True)
-        fits = [edited("fit", f"{file}:{name}", "--data", data) for name in names if "response" in check.stdout]
+        has_response = re.search(r"^\s*response ", file.read_text(), re.MULTILINE)
+        fits = [edited("fit", f"{file}:{name}", "--data", data) for name in names if has_response]
         runs = [edited("run", f"{file}:{name}", "--data", data) for name in names]
         again = [1000 * shop.best("run", f"{file}:{name}", "--data", data).seconds for name in names]
         whole = edited("run", file, "--data", data)

@@ -107,7 +107,7 @@ def siblings(shop: Workshop) -> None:
         tones = draw("surprise", 70, 1200)
         yield ["W1", *time("surprise", 70 * 1200 * 32, "ns per row", tones, "summaries", grid=32, step=0.01)]
         yield ["W2", *time("refit", 1000 * 1001 // 2 * 12, PER_ITERATION, draw("refit", 1, 1000), "summaries")]
-        blocks = draw("refit", 1, 64_000, block=500)
+        blocks = draw("symbols", 1, 64_000, block=500)
         yield ["W3", *time("baum_welch", 64_000 * 20, PER_ITERATION, blocks, "summaries")]
         rounds = draw("hierarchy", 96, 120, round=5)
         yield ["W4", *time("hierarchy", 96, "µs per participant", rounds, "gradient")]
