@@ -206,6 +206,19 @@ class StatementWriter {
     if (needs_scope) text_.close();
   }
 
+  /// One term of the sum, for one row. The factor that the rows share is declared first.
+  std::string step_of_block() {
+    const ir::Node& term = graph_[node_.args[0]];
+    for (const int side : {0, 1}) {
+      if (!program_.is_inline(node_.args[0]) || term.function != &fn::multiply) break;
+      if (graph_[term.args[side]].stage != ir::Stage::params) continue;
+      text_.line(fmt::format("const auto shared = in_registers({});", cell_of(term.args[side])));
+      const std::string own = cell_of(term.args[1 - side]);
+      return fmt::format("mul_add({}, {}, running(ahead))", side == 0 ? "shared" : own, side == 0 ? own : "shared");
+    }
+    return fold("running(ahead)").second;
+  }
+
   void sum_block() {
     const std::string rows = "HUNCH_UNROLL for (int ahead = 0; ahead < block_rows; ++ahead)";
     point_.ahead = true;
@@ -214,7 +227,7 @@ class StatementWriter {
     within(node_.axes, block, [&] {
       text_.line(fmt::format("Array<{}, block_rows> running;", spelling_.cell_type(id_)));
       under(rows, "running(ahead) = -0.0;");
-      within(node_.bound, block, [&] { under(rows, "running(ahead) = " + fold("running(ahead)").second + ";"); });
+      within(node_.bound, block, [&] { under(rows, "running(ahead) = " + step_of_block() + ";"); });
       under(rows, cell_of(id_) + " = running(ahead);");
     });
     text_.close();

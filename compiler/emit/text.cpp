@@ -40,7 +40,7 @@ bool is_reserved(const std::string& name) {
       " number pair pick pow probability round select sigmoid sqrt square value variable wants xlogy"
       " for_loglik for_gradient for_summaries for_readouts for_predictions for_simulate for_scores for_responses"
       " io digest tape running set_constants prepare digest_row begin_episode row backward late summarise"
-      " sweeps waits ahead block_rows fused exp_in_place log_in_place sigmoid_in_place ";
+      " sweeps waits ahead block_rows shared in_registers fused exp_in_place log_in_place sigmoid_in_place ";
   return reserved.find(" " + name + " ") != std::string_view::npos;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/kernel/levels.hpp"
+#include "runtime/kernel/program.hpp"
 
 namespace hunch::kernel::inline HUNCH_TARGET {
 
@@ -9,6 +10,20 @@ namespace hunch::kernel::inline HUNCH_TARGET {
 template <class T>
 HUNCH_INLINE auto probability(const T& p) {
   return select(p < 0.0, 0.0, select(p > 1.0, 1.0, p));
+}
+
+/// The same number. Left to itself, GCC would load it again for each use.
+template <class T>
+HUNCH_INLINE T in_registers(T x) {
+#if defined(__x86_64__) && defined(__OPTIMIZE__) && !defined(__clang__)
+  if constexpr (has_dual<T>) {
+    x.primal = in_registers(x.primal);
+    HUNCH_UNROLL for (int i = 0; i < T::count; ++i) x.tangents[i] = in_registers(x.tangents[i]);
+  } else if constexpr (kind_of<T> == (kind::real | native_width)) {
+    __asm__("" : "+v"(x.reals));
+  }
+#endif
+  return x;
 }
 
 /// Applies a function to each cell. Doubles go through it a register's worth at a time, which gives the same bits.

@@ -40,6 +40,14 @@ struct Dual {
   T tangents[count == 0 ? 1 : count];
 
   Dual() = default;
+  Dual(const Dual&) = default;
+
+  /// Spelt out, since the implicit loop over the tangents would keep them out of registers.
+  HUNCH_INLINE Dual& operator=(const Dual& x) {  // NOLINT(bugprone-unhandled-self-assignment)
+    primal = x.primal;
+    copy_tangents<Tangents>(x);
+    return *this;
+  }
 
   template <Fits<T, Tangents> From>
   HUNCH_INLINE Dual(const From& x) : primal(value(x)) {
