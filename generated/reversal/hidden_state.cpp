@@ -160,20 +160,24 @@ struct Observer : Program<Setup> {
     // 21: response choice ~ softmax(beta * forecast(better))
     Tracked<0b111> choice_difference{};
     if constexpr (wants(for_responses)) {
+      Tracked<0b111> choice_product{};
+      Tracked<0b111> choice_product_2{};
       if (wants(for_summaries | for_predictions) || any(digest.choice_scored)) {
         Tracked<0b110> forecast_better_total = -0.0;
         HUNCH_UNROLL for (int better = 0; better < 2; ++better) {
           forecast_better_total = forecast_better_total + prior(better);
         }
-        choice_difference = beta * ((io.starts_sequence() ? Tracked<0b110>(0.5) : Tracked<0b110>(prior_sum(1))) /
-            forecast_better_total) - beta * ((io.starts_sequence() ? Tracked<0b110>(0.5) : Tracked<0b110>(prior_sum(0)))
-            / forecast_better_total);
+        choice_product_2 = beta * ((io.starts_sequence() ? Tracked<0b110>(0.5) : Tracked<0b110>(prior_sum(1))) /
+            forecast_better_total);
+        choice_product = beta * ((io.starts_sequence() ? Tracked<0b110>(0.5) : Tracked<0b110>(prior_sum(0))) /
+            forecast_better_total);
+        choice_difference = choice_product_2 - choice_product;
       }
-      Flag choice_is_nan{};
+      Flag choice_test{};
       if (any(digest.choice_scored)) {
-        choice_is_nan = is_nan(choice_difference);
+        choice_test = is_nan(choice_difference) || !(choice_product < infinity && choice_product_2 < infinity);
       }
-      const Flag choice_fails = digest.choice_scored && choice_is_nan;
+      const Flag choice_fails = digest.choice_scored && choice_test;
       if (any(choice_fails)) {
         io.fail(3, choice_fails);
       }
@@ -187,18 +191,18 @@ struct Observer : Program<Setup> {
       io.tally(0, digest.choice_scored);
     }
     if constexpr (wants(for_predictions)) {
-      Array<Tracked<0b111>, 2> choice_product;
+      Array<Tracked<0b111>, 2> choice_product_3;
       HUNCH_UNROLL for (int arm = 0; arm < 2; ++arm) {
-        choice_product(arm) = (2.0 * number(arm) - 1.0) * choice_difference;
+        choice_product_3(arm) = (2.0 * number(arm) - 1.0) * choice_difference;
       }
       Tracked<0b111> choice_score{};
       if (any(digest.choice_scored)) {
-        choice_score = log_sigmoid(choice_product(digest.choice));
+        choice_score = log_sigmoid(choice_product_3(digest.choice));
       }
       io.write(0, select(digest.choice_scored, choice_score, not_a_number));
       Tracked<0b111> choice_sum = -0.0;
       for (int arm = 0; arm < 2; ++arm) {
-        choice_sum = mul_add(sigmoid(choice_product(arm)), 1.0 + number(arm), choice_sum);
+        choice_sum = mul_add(sigmoid(choice_product_3(arm)), 1.0 + number(arm), choice_sum);
       }
       io.write(1, choice_sum);
     }
@@ -477,18 +481,20 @@ struct Simulator : Program<Setup> {
 
     // 21: response choice ~ softmax(beta * forecast(better))
     Tracked<0b111> choice_difference{};
-    Flag choice_is_nan{};
+    Flag choice_test_2{};
     if (any(digest.choice_test)) {
       Tracked<0b110> forecast_better_total = -0.0;
       HUNCH_UNROLL for (int better = 0; better < 2; ++better) {
         forecast_better_total = forecast_better_total + prior(better);
       }
-      choice_difference = beta * ((io.starts_sequence() ? Tracked<0b110>(0.5) : Tracked<0b110>(prior_sum(1))) /
-          forecast_better_total) - beta * ((io.starts_sequence() ? Tracked<0b110>(0.5) : Tracked<0b110>(prior_sum(0))) /
-          forecast_better_total);
-      choice_is_nan = is_nan(choice_difference);
+      const Tracked<0b111> choice_product_2 = beta * ((io.starts_sequence() ? Tracked<0b110>(0.5) :
+          Tracked<0b110>(prior_sum(1))) / forecast_better_total);
+      const Tracked<0b111> choice_product = beta * ((io.starts_sequence() ? Tracked<0b110>(0.5) :
+          Tracked<0b110>(prior_sum(0))) / forecast_better_total);
+      choice_difference = choice_product_2 - choice_product;
+      choice_test_2 = is_nan(choice_difference) || !(choice_product < infinity && choice_product_2 < infinity);
     }
-    const Flag choice_fails = digest.choice_test && choice_is_nan;
+    const Flag choice_fails = digest.choice_test && choice_test_2;
     if (any(choice_fails)) {
       io.fail(3, choice_fails);
     }
@@ -737,7 +743,7 @@ struct Model {
   template <class Setup>
   using Running = Either<Setup::purpose == Purpose::simulate, Simulator<Setup>, Observer<Setup>>;
   static constexpr Sizes sizes{.columns = 3, .params = 3, .responses = 1, .readouts = 0, .states = 1};
-  static constexpr Footprint footprints[]{{22, 47}, {44, 87}, {22, 47}, {22, 43}, {24, 50}};
+  static constexpr Footprint footprints[]{{22, 49}, {44, 95}, {22, 49}, {22, 43}, {24, 52}};
 };
 
 }  // namespace

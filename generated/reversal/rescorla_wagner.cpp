@@ -99,12 +99,14 @@ struct Observer : Program<Setup> {
       }
 
       // 13: response choice ~ softmax(beta * prev(value))
-      choice_difference = beta * prev_value(1) - beta * prev_value(0);
-      Flag choice_is_nan{};
+      const Tracked<0b11> choice_product_2 = beta * prev_value(1);
+      const Tracked<0b11> choice_product = beta * prev_value(0);
+      choice_difference = choice_product_2 - choice_product;
+      Flag choice_test{};
       if (any(digest.choice_scored)) {
-        choice_is_nan = is_nan(choice_difference);
+        choice_test = is_nan(choice_difference) || !(choice_product < infinity && choice_product_2 < infinity);
       }
-      const Flag choice_fails = digest.choice_scored && choice_is_nan;
+      const Flag choice_fails = digest.choice_scored && choice_test;
       if (any(choice_fails)) {
         io.fail(0, choice_fails);
       }
@@ -118,18 +120,18 @@ struct Observer : Program<Setup> {
       io.tally(0, digest.choice_scored);
     }
     if constexpr (wants(for_predictions)) {
-      Array<Tracked<0b11>, 2> choice_product;
+      Array<Tracked<0b11>, 2> choice_product_3;
       HUNCH_UNROLL for (int arm = 0; arm < 2; ++arm) {
-        choice_product(arm) = (2.0 * number(arm) - 1.0) * choice_difference;
+        choice_product_3(arm) = (2.0 * number(arm) - 1.0) * choice_difference;
       }
       Tracked<0b11> choice_score{};
       if (any(digest.choice_scored)) {
-        choice_score = log_sigmoid(choice_product(digest.choice));
+        choice_score = log_sigmoid(choice_product_3(digest.choice));
       }
       io.write(0, select(digest.choice_scored, choice_score, not_a_number));
       Tracked<0b11> choice_sum = -0.0;
       for (int arm = 0; arm < 2; ++arm) {
-        choice_sum = mul_add(sigmoid(choice_product(arm)), 1.0 + number(arm), choice_sum);
+        choice_sum = mul_add(sigmoid(choice_product_3(arm)), 1.0 + number(arm), choice_sum);
       }
       io.write(1, choice_sum);
     }
@@ -232,12 +234,14 @@ struct Simulator : Program<Setup> {
 
     // 13: response choice ~ softmax(beta * prev(value))
     Tracked<0b11> choice_difference{};
-    Flag choice_is_nan{};
+    Flag choice_test_2{};
     if (any(digest.choice_test)) {
-      choice_difference = beta * prev_value(1) - beta * prev_value(0);
-      choice_is_nan = is_nan(choice_difference);
+      const Tracked<0b11> choice_product_2 = beta * prev_value(1);
+      const Tracked<0b11> choice_product = beta * prev_value(0);
+      choice_difference = choice_product_2 - choice_product;
+      choice_test_2 = is_nan(choice_difference) || !(choice_product < infinity && choice_product_2 < infinity);
     }
-    const Flag choice_fails = digest.choice_test && choice_is_nan;
+    const Flag choice_fails = digest.choice_test && choice_test_2;
     if (any(choice_fails)) {
       io.fail(0, choice_fails);
     }
@@ -316,7 +320,7 @@ struct Model {
   template <class Setup>
   using Running = Either<Setup::purpose == Purpose::simulate, Simulator<Setup>, Observer<Setup>>;
   static constexpr Sizes sizes{.columns = 3, .params = 2, .responses = 1, .readouts = 0, .states = 0};
-  static constexpr Footprint footprints[]{{6, 17}, {12, 27}, {6, 17}, {0, 0}, {8, 20}};
+  static constexpr Footprint footprints[]{{6, 19}, {12, 33}, {6, 19}, {0, 0}, {8, 22}};
 };
 
 }  // namespace

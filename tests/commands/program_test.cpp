@@ -26,7 +26,7 @@ TEST_CASE_METHOD(Bandit, "a wrong call ends with status 2 and says what is wrong
   CHECK_THAT(refusal(2, run + "--keep --summary"), says("--keep needs a value"));
   CHECK_THAT(refusal(2, run + "--threads 0"), says("--threads"));
   CHECK_THAT(refusal(2, run + "--set gamma=1"), says("alpha, beta, bias"));
-  CHECK_THAT(refusal(2, run + "--set alpha=0,5"), says("not a number"));
+  CHECK_THAT(refusal(2, run + "--set alpha=0,5"), says("give one number, with a decimal point"));
   CHECK_THAT(refusal(2, run + "--set alpha=0.9"), says("outside [0.05, 0.8]"));
   CHECK_THAT(refusal(2, run + "--grid alpha=0.1:0.5"), says("LO:HI:N"));
   CHECK_THAT(refusal(2, run + "-o design.csv"), says("would replace"));

@@ -92,7 +92,7 @@ class Constructor {
       const auto at = [&](int level) { return index(v.term, {{axis_, lowering_.level(level)}}); };
       const Term z = at(1) - at(0);
       Value p = from_logit(z, v);
-      p.fail_if(site, is_nan(z));
+      p.fail_if(site, is_nan(z) || !(at(0) < infinity && at(1) < infinity));
       return p;
     }
     const Term top = largest(primal(v.term), {axis_});
