@@ -45,7 +45,9 @@ std::string printable(std::string_view text) {
 }
 
 std::string_view Span::text() const {
-  return source ? std::string_view(source->text).substr(begin, end - begin) : std::string_view();
+  if (!source) return {};
+  const std::string_view whole = source->text;
+  return whole.substr(begin, end - begin);
 }
 
 int Span::line() const {

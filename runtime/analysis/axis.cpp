@@ -48,7 +48,8 @@ void Axis::set_range(double least, double most) {
 
 Axis Axis::declared(const ParamInfo& param) {
   Axis axis(param);
-  const auto [lower, upper] = axis.link();
+  const double lower = axis.link().lower;
+  const double upper = axis.link().upper;
   // A declared value close to a bound says that small distances from it matter.
   const auto margin = [&](double bound) {
     const double usual = std::isinf(upper - lower) ? axis.typical_ / 4 : (upper - lower) / 16;

@@ -291,10 +291,10 @@ Comparison compare_scores(std::span<const Score> scores, const CompareOptions& o
   }
   while (!rows.empty()) {
     const std::string stratum = rows[0][0]->stratum;
-    const auto rest =
-        std::ranges::stable_partition(rows, [&](const ScoreRow& row) { return row[0]->stratum == stratum; });
-    comparison.rankings.push_back(rank_stratum({rows.begin(), rest.begin()}, models, comparison));
-    rows.erase(rows.begin(), rest.begin());
+    const auto rest = std::stable_partition(rows.begin(), rows.end(),
+                                            [&](const ScoreRow& row) { return row[0]->stratum == stratum; });
+    comparison.rankings.push_back(rank_stratum({rows.begin(), rest}, models, comparison));
+    rows.erase(rows.begin(), rest);
   }
   return comparison;
 }

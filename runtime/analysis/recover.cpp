@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/kernel/random.hpp"
 #include "runtime/analysis/parallel.hpp"
+#include "runtime/kernel/random.hpp"
 #include "runtime/model/error.hpp"
 
 namespace hunch {
@@ -84,7 +84,8 @@ Generator::Drawn Generator::draw(Evaluator& evaluator, const Member& member) con
   for (std::uint64_t key = kernel::stream_key(simulator_->seed(), member.name);; ++drawn.redrawn) {
     key = kernel::stream_key(key, model.name);
     for (const auto& [param, prior] : priors_) {
-      drawn.params[param] = prior.quantile(kernel::Stream(kernel::stream_key(key, model.params[param].name), 0, 0).uniform());
+      drawn.params[param] =
+          prior.quantile(kernel::Stream(kernel::stream_key(key, model.params[param].name), 0, 0).uniform());
     }
     const auto fault = simulator_->draw(evaluator, member, drawn.params, keep);
     if (!fault) return drawn;

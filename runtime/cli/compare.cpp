@@ -105,6 +105,7 @@ int compare_models(const Call& call, const CompareOptions& options) {
   }
   const std::vector<Model> models = call.models();
   std::vector<std::string> names;
+  names.reserve(models.size());
   for (const Model& model : models) names.push_back(model.info().name);
   check_compare_options(options, names);
   const std::string path = read_output_path(call);

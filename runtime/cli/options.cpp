@@ -133,7 +133,8 @@ std::vector<Binding> bind_models(const Dataset& data, std::span<const Model> mod
   std::vector<Binding> bindings;
   std::set<std::string> said;
   for (const Model& model : models) {
-    bindings.push_back(Binding(data, model.info(), bindings));
+    Binding binding(data, model.info(), bindings);
+    bindings.push_back(std::move(binding));
     for (const std::string& warning : bindings.back().warnings()) {
       if (said.insert(warning).second) warn(warning);
     }

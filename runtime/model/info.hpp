@@ -42,7 +42,7 @@ struct ParamInfo {
   double upper = 0;
   double value = 0;
   std::optional<PriorInfo> prior;
-  bool free = false;      ///< Whether a response depends on it.
+  bool free = false;         ///< Whether a response depends on it.
   bool response_sd = false;  ///< Whether it reaches the spread of a real response.
 };
 

@@ -63,7 +63,7 @@ class Editors(unittest.TestCase):
 
     def check_marks(self, found):
         self.assertEqual(len(found), len(LINES))
-        for line, expected, marks in zip(LINES, MARKS, found):
+        for line, expected, marks in zip(LINES, MARKS, found, strict=True):
             visible = [i for i, character in enumerate(line) if character != " "]
             self.assertEqual([marks[i] for i in visible], [expected.ljust(len(line))[i] for i in visible],
                              f"\n{line}\n{marks}")  # fmt: skip
@@ -74,8 +74,24 @@ class Editors(unittest.TestCase):
         (self.folder / "a model.hunch").write_text(text, encoding="utf-8")
         setup = f"set encoding=utf-8 | let &rtp = '{EDITORS}/vim,' . $VIMRUNTIME | filetype plugin on | syntax on"
         subprocess.run(
-            ["vim", "-Nes", "-u", "NONE", "-i", "NONE", "-n", "--cmd", setup, "-c", command]
-            + ["-c", f"call writefile([json_encode({expression})], 'out.json')", "-c", "qall!", "a model.hunch"],
+            [
+                "vim",
+                "-Nes",
+                "-u",
+                "NONE",
+                "-i",
+                "NONE",
+                "-n",
+                "--cmd",
+                setup,
+                "-c",
+                command,
+                "-c",
+                f"call writefile([json_encode({expression})], 'out.json')",
+                "-c",
+                "qall!",
+                "a model.hunch",
+            ],
             cwd=self.folder,
             env={**os.environ, "PATH": f"{HUNCH.parent}:{os.environ['PATH']}"},
             stdin=subprocess.DEVNULL,

@@ -233,6 +233,7 @@ TEST_CASE("A fit depends on neither the lanes, the threads nor the other subject
   const ParamInfo a = param("a", -4, 4, 0);
   const ParamInfo b = param("b", 0, 20, 1);
   std::vector<FitSubject> subjects;
+  subjects.reserve(4);
   for (int seed = 0; seed < 4; ++seed) subjects.push_back(logistic_subject(30, seed));
   const auto together = fit_subjects(hand_model<logistic, 16>(Response::binary, a, b), subjects, {}, {.threads = 3});
   for (std::size_t s = 0; s < subjects.size(); ++s) {

@@ -40,7 +40,7 @@ struct Dual {
   T tangents[count == 0 ? 1 : count];
 
   Dual() = default;
-  Dual(const Dual&) = default;
+  HUNCH_INLINE Dual(const Dual& x) : primal(x.primal) { copy_tangents<Tangents>(x); }
 
   /// Spelt out, since the implicit loop over the tangents would keep them out of registers.
   HUNCH_INLINE Dual& operator=(const Dual& x) {  // NOLINT(bugprone-unhandled-self-assignment)

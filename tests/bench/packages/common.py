@@ -13,9 +13,9 @@ from typing import Any
 os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "JAX_PLATFORMS": "cpu", "JAX_ENABLE_X64": "1"}
 os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 
-import jax
-import numpy as np
-import pandas as pd
+import jax  # noqa: E402
+import numpy as np  # noqa: E402
+import pandas as pd  # noqa: E402
 
 
 def columns(file: str, names: list[str], *shape: int) -> list[Any]:
