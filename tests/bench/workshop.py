@@ -18,7 +18,6 @@ Word = str | int | float | Path
 @dataclass
 class Usage:
     seconds: float
-    cpu_seconds: float
     megabytes: float
 
 
@@ -48,23 +47,24 @@ class Workshop:
     def together(self, *calls: Sequence[Word]) -> Usage:
         """Runs hunch with each list of arguments, all at once, and discards what it prints."""
         log = self.scratch / "log"
+        # A child's own peak would start from this interpreter's size, so GNU time stands between them.
+        peak = self.scratch / "peak"
         start = time.perf_counter()
         with log.open("w") as messages:
             children = [
                 subprocess.Popen(
-                    [self.tree / "bin/hunch", *map(str, call)],
+                    ["time", "-f", "%M", "-o", peak, self.tree / "bin/hunch", *map(str, call)],
                     env=self.environment(),
                     stdout=subprocess.DEVNULL,
                     stderr=messages,
                 )
                 for call in calls
             ]
-            ends = [os.wait4(child.pid, 0) for child in children]
+            statuses = [child.wait() for child in children]
         seconds = time.perf_counter() - start
-        if any(status != 0 for _, status, _ in ends):
+        if any(statuses):
             sys.exit(f"hunch {' '.join(map(str, calls[0]))} failed:\n{log.read_text()}")
-        cpu_seconds = sum(used.ru_utime + used.ru_stime for _, _, used in ends)
-        return Usage(seconds, cpu_seconds, max(used.ru_maxrss for _, _, used in ends) / 1000)
+        return Usage(seconds, int(peak.read_text().split()[0]) / 1000)
 
     def hunch(self, *words: Word) -> Usage:
         return self.together(words)
