@@ -85,8 +85,8 @@ void write_descriptor(Text& text, const typed::Model& model, const Plan& plan) {
 
 }  // namespace
 
-Generated generate(const typed::Model& model) {
-  const Plan plan = make_plan(model);
+Generated generate(const typed::Model& model, Bulk bulk) {
+  const Plan plan = make_plan(model, bulk);
   Text text;
   const std::string file = std::filesystem::path(model.sources.front()->path).filename().string();
   text.comment(

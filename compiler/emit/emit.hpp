@@ -4,6 +4,7 @@
 #include <string>
 
 #include "compiler/check/model.hpp"
+#include "compiler/plan/bulk.hpp"
 #include "runtime/model/info.hpp"
 
 namespace hunch {
@@ -16,6 +17,6 @@ struct Generated {
 };
 
 /// Throws hunch::Error if the model is past a limit of size.
-[[nodiscard]] Generated generate(const typed::Model& model);
+[[nodiscard]] Generated generate(const typed::Model& model, Bulk bulk = {});
 
 }  // namespace hunch

@@ -58,7 +58,8 @@ Point Point::at(ir::AxisId axis, Code level) const {
   return moved;
 }
 
-Spelling::Spelling(const ir::Program& program) : program_(program), graph_(program.graph), names_(graph_.nodes.size()) {
+Spelling::Spelling(const ir::Program& program)
+    : program_(program), graph_(program.graph), names_(graph_.nodes.size()), parts_(graph_.nodes.size()) {
   Names names;
   const auto name_all = [&](bool named) {
     for (NodeId id = 0; id < program.size(); ++id) {
@@ -69,6 +70,7 @@ Spelling::Spelling(const ir::Program& program) : program_(program), graph_(progr
   };
   name_all(true);
   name_all(false);
+  divide_into_parts(names);
   constexpr std::string_view letters = "ijklmn";
   std::size_t nameless = 0;
   for (NodeId id = 0; id < program.size(); ++id) {
@@ -81,6 +83,26 @@ Spelling::Spelling(const ir::Program& program) : program_(program), graph_(progr
     }
   }
 }
+
+// g++ takes time that is quadratic in the members of a struct.
+void Spelling::divide_into_parts(Names& names) {
+  struct Section {
+    std::string part;
+    int members = 0;
+  };
+  std::map<std::pair<Storage, Op>, Section> sections;
+  for (NodeId id = 0; id < program_.size(); ++id) {
+    const Storage storage = program_.placements[id].storage;
+    if (storage == Storage::none || storage == Storage::local) continue;
+    const Op op = graph_[id].op;
+    Section& section = sections[{storage, op == Op::carried || op == Op::literal ? op : Op::map}];
+    if (section.members == program_.bulk.members) section = {names.fresh("part")};
+    ++section.members;
+    parts_[id] = section.part;
+  }
+}
+
+std::string Spelling::name(NodeId id) const { return parts_[id].empty() ? names_[id] : parts_[id] + "." + names_[id]; }
 
 std::string Spelling::cell_type(NodeId id) const {
   const Node& node = graph_[id];
@@ -106,8 +128,8 @@ std::string Spelling::holder(NodeId id, const Point& point) const {
   const ir::Placement& placement = program_.placements[id];
   const Storage storage =
       placement.copy != Storage::none && point.stage != graph_[id].stage ? placement.copy : placement.storage;
-  if (storage == Storage::digest && point.ahead) return "io.digest_ahead(ahead)." + names_[id];
-  return (storage == Storage::digest ? "digest." : storage == Storage::tape ? "tape." : "") + names_[id];
+  if (storage == Storage::digest && point.ahead) return "io.digest_ahead(ahead)." + name(id);
+  return (storage == Storage::digest ? "digest." : storage == Storage::tape ? "tape." : "") + name(id);
 }
 
 std::string Spelling::subscript(NodeId id, const Point& point) const {
@@ -140,7 +162,7 @@ Code Spelling::compute(NodeId id, const Point& point) const {
     case Op::constant: return spell_constant(node);
     case Op::axis: return point.levels.at(node.axes[0]);
     case Op::context: return {node.text};
-    case Op::final: return {names_[node.args[0]] + subscript(node.args[0], point)};
+    case Op::final: return {name(node.args[0]) + subscript(node.args[0], point)};
     case Op::map: return apply(id, point);
     case Op::select: return choose(id, point);
     case Op::index: {

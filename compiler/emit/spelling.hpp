@@ -29,7 +29,10 @@ class Spelling {
  public:
   explicit Spelling(const ir::Program& program);
 
-  [[nodiscard]] const std::string& name(ir::NodeId id) const { return names_[id]; }
+  /// In a very large program a stored node is a field of a part, and its name is part.field.
+  [[nodiscard]] std::string name(ir::NodeId id) const;
+  [[nodiscard]] const std::string& part(ir::NodeId id) const { return parts_[id]; }
+  [[nodiscard]] const std::string& field(ir::NodeId id) const { return names_[id]; }
   [[nodiscard]] const std::string& axis_name(ir::AxisId axis) const { return axis_names_.at(axis); }
   /// Of one cell, and of the whole array.
   [[nodiscard]] std::string cell_type(ir::NodeId id) const;
@@ -48,6 +51,7 @@ class Spelling {
   [[nodiscard]] bool branches(ir::NodeId id) const;
 
  private:
+  void divide_into_parts(Names& names);
   [[nodiscard]] Code operand(ir::NodeId id, const Point& point, int precedence) const;
   [[nodiscard]] Code apply(ir::NodeId id, const Point& point) const;
   [[nodiscard]] Code choose(ir::NodeId id, const Point& point) const;
@@ -57,7 +61,7 @@ class Spelling {
 
   const ir::Program& program_;
   const ir::Graph& graph_;
-  std::vector<std::string> names_;
+  std::vector<std::string> names_, parts_;
   std::map<ir::AxisId, std::string> axis_names_;
 };
 

@@ -21,9 +21,13 @@ std::size_t shared_depth(const Path& a, const Path& b) { return std::ranges::mis
 
 class StageWriter {
  public:
-  StageWriter(Text& text, const ir::Program& program, const Spelling& spelling, ir::Stage stage)
-      : text_(text), program_(program), graph_(program.graph), spelling_(spelling), stage_(stage) {
-    for (const NodeId id : program.schedule.at(static_cast<int>(stage))) {
+  StageWriter(Text& text, const ir::Program& program, const Spelling& spelling, std::span<const NodeId> statements)
+      : text_(text),
+        program_(program),
+        graph_(program.graph),
+        spelling_(spelling),
+        stage_(graph_[statements.front()].stage) {
+    for (const NodeId id : statements) {
       const bool is_silent = graph_[id].op == ir::Op::carried && graph_[id].args.empty() &&
                              program.placements[id].copy == ir::Storage::none;
       if (!is_silent) statements_.push_back(id);
@@ -33,6 +37,7 @@ class StageWriter {
   void write() {
     form_blocks();
     hoist_declarations();
+    clear_spilled();
     Path open;
     for (const NodeId id : statements_) {
       const Path& path = paths_.at(id);
@@ -106,6 +111,15 @@ class StageWriter {
     }
   }
 
+  /// What would have been a local is zero where its statement is skipped.
+  void clear_spilled() {
+    for (const NodeId id : statements_) {
+      const ir::Placement& placement = program_.placements[id];
+      if (placement.spilled && !placement.guards.empty() && graph_[id].axes.empty())
+        text_.line(fmt::format("{} = {}{{}};", spelling_.name(id), spelling_.type(id)));
+    }
+  }
+
   /// Quotes the declaration that the next statements are for, the first time in full.
   void introduce(int index) {
     const ir::Origin& origin = graph_.origins[index];
@@ -140,8 +154,8 @@ class StageWriter {
 
 }  // namespace
 
-void write_stage(Text& text, const ir::Program& program, const Spelling& spelling, ir::Stage stage) {
-  StageWriter(text, program, spelling, stage).write();
+void write_stage(Text& text, const ir::Program& program, const Spelling& spelling, std::span<const NodeId> statements) {
+  StageWriter(text, program, spelling, statements).write();
 }
 
 }  // namespace hunch::emit

@@ -156,9 +156,15 @@ class StatementWriter {
 
   void list() {
     const AxisId axis = node_.bound[0];
-    for (std::size_t i = 0; i < node_.args.size(); ++i) {
-      point_.levels[axis] = {std::to_string(i)};
-      each(ir::without(node_.axes, {axis}), fmt::format("{} = {};", cell_of(id_), cell_of(node_.args[i])));
+    const std::size_t at_once = program_.bulk.entries;
+    const bool divided = node_.args.size() > at_once;
+    for (std::size_t first = 0; first < node_.args.size(); first += at_once) {
+      if (divided) text_.open("[&]() __attribute__((noinline))");
+      for (std::size_t i = first; i < std::min(first + at_once, node_.args.size()); ++i) {
+        point_.levels[axis] = {std::to_string(i)};
+        each(ir::without(node_.axes, {axis}), fmt::format("{} = {};", cell_of(id_), cell_of(node_.args[i])));
+      }
+      if (divided) text_.close("}();");
     }
   }
 

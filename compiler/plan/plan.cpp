@@ -25,8 +25,8 @@ void refuse_large_arrays(const ir::Program& program, const typed::Model& model) 
   }
 }
 
-ir::Program optimised(Lowering& lowering, ir::Purposes purposes) {
-  ir::Program program{std::move(lowering.graph), purposes};
+ir::Program optimised(Lowering& lowering, ir::Purposes purposes, Bulk bulk) {
+  ir::Program program{std::move(lowering.graph), purposes, bulk};
   infer(program.graph);
   find_purposes(program);
   find_guards(program);
@@ -34,11 +34,12 @@ ir::Program optimised(Lowering& lowering, ir::Purposes purposes) {
   if (lowering.role == Role::observer) form_blocks(program);
   refuse_large_arrays(program, lowering.model);
   schedule(program);
+  divide(program);
   return program;
 }
 
 ir::Program plan_simulator(const typed::Model& model, ModelInfo& info, lower::Sites& sites,
-                           const std::vector<int>& observed_now) {
+                           const std::vector<int>& observed_now, Bulk bulk) {
   lower::Concessions concessions;
   while (true) {
     Lowering lowering(model, info, sites, Role::simulator);
@@ -49,27 +50,27 @@ ir::Program plan_simulator(const typed::Model& model, ModelInfo& info, lower::Si
       continue;
     }
     for (int i = 0; i < std::ssize(info.inputs); ++i) info.inputs[i].drawn_by_model = story.observation_of(i) >= 0;
-    return optimised(lowering, ir::only(kernel::Purpose::simulate));
+    return optimised(lowering, ir::only(kernel::Purpose::simulate), bulk);
   }
 }
 
 }  // namespace
 
-Plan make_plan(const typed::Model& model) {
+Plan make_plan(const typed::Model& model, Bulk bulk) {
   Plan plan{describe(model)};
   lower::Sites sites;
 
   Lowering observer(model, plan.info, sites, Role::observer);
   lower_observer(observer);
-  plan.observer = optimised(observer, ir::every_purpose & ~ir::only(kernel::Purpose::simulate));
+  plan.observer = optimised(observer, ir::every_purpose & ~ir::only(kernel::Purpose::simulate), bulk);
 
   std::vector<int> observed_now;
   if (model.estimate) {
     Lowering estimator(model, plan.info, sites, Role::estimator);
     observed_now = lower_estimator(estimator);
-    plan.estimator = optimised(estimator, ir::only(kernel::Purpose::loglik));
+    plan.estimator = optimised(estimator, ir::only(kernel::Purpose::loglik), bulk);
   }
-  if (plan.info.can_simulate) plan.simulator = plan_simulator(model, plan.info, sites, observed_now);
+  if (plan.info.can_simulate) plan.simulator = plan_simulator(model, plan.info, sites, observed_now, bulk);
   plan.info.sites = sites.list();
   return plan;
 }

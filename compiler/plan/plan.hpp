@@ -16,6 +16,6 @@ struct Plan {
 };
 
 /// Throws hunch::Error if an array would be too large.
-[[nodiscard]] Plan make_plan(const typed::Model& model);
+[[nodiscard]] Plan make_plan(const typed::Model& model, Bulk bulk = {});
 
 }  // namespace hunch

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "compiler/plan/bulk.hpp"
 #include "compiler/plan/ir/graph.hpp"
 
 namespace hunch::ir {
@@ -46,11 +47,14 @@ struct Placement {
   Storage storage = Storage::none;
   /// Of a slot, which is always a member: where later stages find what it was on each row.
   Storage copy = Storage::none;
+  int piece = 0;         ///< Of a divided stage, from 1.
+  bool spilled = false;  ///< Whether it is a member only because a later piece reads it.
 };
 
 struct Program {
   Graph graph;
   Purposes purposes = 0;  ///< Those that it serves.
+  Bulk bulk;
   std::vector<Placement> placements;
   /// The stored nodes and the effects of each stage, in order.
   std::array<std::vector<NodeId>, stage_count> schedule;
@@ -82,5 +86,7 @@ void choose_storage(Program& program);
 /// Which sums are computed for several rows at once.
 void form_blocks(Program& program);
 void schedule(Program& program);
+/// Which piece of a very long stage each statement is in.
+void divide(Program& program);
 
 }  // namespace hunch::ir

@@ -20,7 +20,7 @@ TEST_CASE("generated code agrees with the reference evaluator on awkward models"
       INFO(file.filename().string() << ":" << model.name);
       std::string faults;
       CHECK_NOTHROW([&] {
-        const Exam exam(model, turn, Build::quick);
+        const Exam exam(model, turn, turn % 5 == 0 ? Build::divided : Build::quick);
         faults = exam.faults_in_turn(turn) + (exam.has_results() ? "" : "every job fails");
       }());
       INFO(faults);

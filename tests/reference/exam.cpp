@@ -28,6 +28,11 @@ std::vector<Rows> random_subjects(const typed::Model& model, int seed) {
   return subjects;
 }
 
+Build overruled(Build build) {
+  if (setting("HUNCH_DIVIDED", 0) != 0) return Build::divided;
+  return static_cast<Build>(setting("HUNCH_OPTIMISED", static_cast<int>(build)));
+}
+
 }  // namespace
 
 int setting(const char* name, int usual) {
@@ -36,9 +41,7 @@ int setting(const char* name, int usual) {
 }
 
 Exam::Exam(typed::Model model, int seed, Build build)
-    : model_(std::move(model)),
-      built_(built_from(model_, static_cast<Build>(setting("HUNCH_OPTIMISED", static_cast<int>(build))))),
-      subjects_(random_subjects(model_, seed)) {
+    : model_(std::move(model)), built_(built_from(model_, overruled(build))), subjects_(random_subjects(model_, seed)) {
   for (int i = 0; i < 5 * std::ssize(subjects_); ++i) {
     const bool corner = i >= inner_jobs && i < inner_jobs + corner_jobs;
     jobs_.push_back({&subjects_[i % subjects_.size()],

@@ -13,7 +13,7 @@ int setting(const char* name, int usual);
 
 class Exam {
  public:
-  /// HUNCH_OPTIMISED, set to 0 or 1, overrules `build`.
+  /// HUNCH_OPTIMISED, set to 0 or 1, and HUNCH_DIVIDED overrule `build`.
   Exam(typed::Model model, int seed, Build build);
 
   /// How the entry point departs from the reference evaluator and, if it has lanes, from lone runs; empty if it does

@@ -30,7 +30,8 @@ TEST_CASE("generated code agrees with the reference evaluator on random models")
   const int seed = GENERATE(from_range(seeds(model_families)));
   const std::string text = random_model(seed);
   INFO("seed " << seed << "\n" << text);
-  const std::string faults = Exam(checked(text), seed, seed < 3 ? Build::optimised : Build::quick).faults_in_turn(seed);
+  const Build build = seed < 3 ? Build::optimised : seed % 5 < 2 ? Build::divided : Build::quick;
+  const std::string faults = Exam(checked(text), seed, build).faults_in_turn(seed);
   INFO(faults);
   CHECK(faults.empty());
 }

@@ -88,7 +88,9 @@ std::vector<Expectation> expectations(const typed::Model& model, Purpose purpose
 typed::Model checked(const std::string& text) { return load_models_from_text({"trial.hunch", text}).at(0); }
 
 Model built_from(const typed::Model& model, Build build) {
-  return build == Build::quick ? build_model(generate(model), {"-O0"}) : build_model(model);
+  if (build == Build::optimised) return build_model(model);
+  const Bulk tiny{.undivided = 0, .piece = 12, .entries = 2, .members = 3};
+  return build_model(generate(model, build == Build::divided ? tiny : Bulk{}), {"-O0"});
 }
 
 std::vector<Outcome> run_jobs(const Model& model, Purpose purpose, Lanes lanes, const std::vector<Job>& jobs) {

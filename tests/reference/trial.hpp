@@ -13,8 +13,8 @@ namespace hunch::reference {
 
 typed::Model checked(const std::string& text);
 
-/// A quick build is not optimised, and takes a fraction of the time.
-enum class Build : std::uint8_t { quick, optimised };
+/// A quick build is not optimised, and takes a fraction of the time. A divided one is cut up as a huge model's is.
+enum class Build : std::uint8_t { quick, optimised, divided };
 Model built_from(const typed::Model& model, Build build);
 
 struct Job {
