@@ -27,9 +27,7 @@ ScoredColumns scored_columns(const Dataset& data, const ModelInfo& model, const 
   ScoredColumns columns;
   for (std::size_t r = 0; r < tallies.size(); ++r) {
     const int input = model.responses[r].input;
-    std::size_t column = 0;
-    for (int i = 0; i < input; ++i) column += model.inputs[i].columns.size();
-    const std::optional<int> source = binding.sources()[column];
+    const std::optional<int> source = binding.sources()[model.first_column(input)];
     if (tallies[r].count == 0 || !source) continue;
     ScoredCells& cells = columns[data.headers()[*source]];
     cells.count += tallies[r].count;

@@ -84,10 +84,8 @@ RealResponses real_responses(const ModelInfo& info, const OwnedSeries& series, c
   for (std::size_t r = 0; r < info.responses.size(); ++r) {
     const int input = info.responses[r].input;
     if (!info.inputs[input].levels.names.empty() || fit.tallies[r].count == 0) continue;
-    std::size_t column = 0;
-    for (int i = 0; i < input; ++i) column += info.inputs[i].columns.size();
     double count = 0, mean = 0, squares = 0;
-    for (const double cell : *series.columns()[column]) {
+    for (const double cell : *series.columns()[info.first_column(input)]) {
       if (std::isnan(cell)) continue;
       const double off = cell - mean;
       mean += off / ++count;

@@ -23,12 +23,6 @@ std::vector<Need> needs_to_run(const ModelInfo& model) {
   return needs;
 }
 
-std::size_t first_column_of(const ModelInfo& model, std::size_t input) {
-  std::size_t first = 0;
-  for (std::size_t i = 0; i < input; ++i) first += model.inputs[i].columns.size();
-  return first;
-}
-
 /// Whether a header that matches `wanted` only in another case is the very header of another input.
 bool belongs_to_another(const Dataset& data, const ModelInfo& model, const std::string& wanted) {
   const std::optional<int> column = data.find(wanted);
@@ -59,10 +53,10 @@ Sources find_sources(const Dataset& data, const ModelInfo& model, const std::vec
 void check_no_leak(const Dataset& data, const ModelInfo& model, const Sources& sources) {
   for (const ResponseInfo& response : model.responses) {
     const InputInfo& scored = model.inputs[response.input];
-    const std::optional<int> column = sources[first_column_of(model, response.input)];
+    const std::optional<int> column = sources[model.first_column(response.input)];
     for (const int other : response.same_row) {
       if (!column || model.inputs[other].columns == scored.columns) continue;
-      if (sources[first_column_of(model, other)] != column) continue;
+      if (sources[model.first_column(other)] != column) continue;
       throw Error(
           fmt::format("in model '{}', the response '{}' depends on '{}' of its own row, and both read column {}\n"
                       "  hint: it would be predicted from itself; check --column",
@@ -97,7 +91,7 @@ std::vector<Divider> find_dividers(const Dataset& data, const ModelInfo& model, 
     const auto input = std::ranges::find(model.inputs, name, &InputInfo::name);
     if (input != model.inputs.end() && input->columns.size() == 1) {
       header = input_headers(data, *input)[0];
-      const std::size_t index = first_column_of(model, input - model.inputs.begin());
+      const std::size_t index = model.first_column(input - model.inputs.begin());
       if (sources[index]) divider.bound = index;
     }
     divider.column = data.require(
@@ -262,7 +256,7 @@ Binding::Binding(const Dataset& data, const ModelInfo& model, const std::vector<
   std::vector<InputReader> readers;
   std::vector<std::optional<Decoded>> decoded;
   for (std::size_t i = 0; i < inputs_.size(); ++i) {
-    const auto own = std::span(sources_).subspan(first_column_of(model, i), inputs_[i].columns.size());
+    const auto own = std::span(sources_).subspan(model.first_column(i), inputs_[i].columns.size());
     readers.emplace_back(data, inputs_[i], own);
     decoded.push_back(find_decoded(earlier, inputs_[i], own));
   }

@@ -167,13 +167,15 @@ std::string show_count(long count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::optional<int> find_header(std::span<const std::string> headers, std::string_view wanted, std::string_view file) {
+std::optional<int> find_header(std::span<const std::string> headers, const HeaderIndex& index, std::string_view wanted,
+                               std::string_view file) {
   const std::string exact = tidy_text(wanted);
-  const std::string folded = fold_case(exact);
+  const auto alike = index.find(fold_case(exact));
+  if (alike == index.end()) return std::nullopt;
   for (const bool ignore_case : {false, true}) {
     std::optional<int> found;
-    for (int i = 0; i < static_cast<int>(headers.size()); ++i) {
-      if (ignore_case ? fold_case(headers[i]) != folded : headers[i] != exact) continue;
+    for (const int i : alike->second) {
+      if (!ignore_case && headers[i] != exact) continue;
       if (found) {
         throw Error(
             fmt::format("{}: both {} (column {}) and {} (column {}) could be the column {}\n"

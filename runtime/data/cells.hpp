@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 namespace hunch {
@@ -43,9 +44,11 @@ namespace hunch {
 /// "1 row", "2 rows"
 [[nodiscard]] std::string show_count(long count, std::string_view noun);
 
+/// The columns that have each header, once its case is folded.
+using HeaderIndex = std::unordered_map<std::string, std::vector<int>>;
 /// The header that is `wanted` or else, ignoring case, the only one like it. Throws Error if several fit.
-[[nodiscard]] std::optional<int> find_header(std::span<const std::string> headers, std::string_view wanted,
-                                             std::string_view file);
+[[nodiscard]] std::optional<int> find_header(std::span<const std::string> headers, const HeaderIndex& index,
+                                             std::string_view wanted, std::string_view file);
 /// Throws the Error for a column that `file` lacks: it lists those found and the nearest, and ends in `mend`.
 [[noreturn]] void refuse_absent_column(std::span<const std::string> headers, std::string_view wanted,
                                        std::string_view file, std::string_view mend);

@@ -6,7 +6,6 @@
 #include <cmath>
 #include <filesystem>
 #include <map>
-#include <unordered_map>
 
 #include "runtime/data/cells.hpp"
 #include "runtime/data/unicode.hpp"
@@ -78,24 +77,24 @@ void Dataset::keep_subjects(long first, long last) {
 
 /// Files may spell a header in different cases, unless one file has it in both.
 void Dataset::unite_columns() {
-  std::unordered_multimap<std::string, int> by_folded;
   for (const TextTable& table : tables_) {
     std::vector<int>& local = local_columns_.emplace_back(headers_.size(), -1);
     std::vector<bool> placed(table.columns());
     for (const bool exact : {true, false}) {
       for (int column = 0; column < table.columns(); ++column) {
         const std::string& header = table.headers()[column];
-        auto [next, end] = by_folded.equal_range(fold_case(header));
-        for (; next != end && !placed[column]; ++next) {
-          if (local[next->second] >= 0 || (exact && headers_[next->second] != header)) continue;
-          local[next->second] = column;
+        const auto alike = index_.find(fold_case(header));
+        if (alike == index_.end()) continue;
+        for (const int united : alike->second) {
+          if (placed[column] || local[united] >= 0 || (exact && headers_[united] != header)) continue;
+          local[united] = column;
           placed[column] = true;
         }
       }
     }
     for (int column = 0; column < table.columns(); ++column) {
       if (placed[column]) continue;
-      by_folded.emplace(fold_case(table.headers()[column]), static_cast<int>(headers_.size()));
+      index_[fold_case(table.headers()[column])].push_back(static_cast<int>(headers_.size()));
       headers_.push_back(table.headers()[column]);
       local.push_back(column);
     }
@@ -121,7 +120,7 @@ std::string Dataset::describe() const {
 }
 
 std::optional<int> Dataset::find(std::string_view header) const {
-  return find_header(headers_, header, tables_.size() == 1 ? tables_[0].name() : "the data");
+  return find_header(headers_, index_, header, tables_.size() == 1 ? tables_[0].name() : "the data");
 }
 
 int Dataset::require(std::string_view header, std::string_view mend) const {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/data/cells.hpp"
 #include "runtime/data/table.hpp"
 
 namespace hunch {
@@ -106,6 +107,7 @@ class Dataset {
   DataOptions options_;
   std::vector<TextTable> tables_;
   std::vector<std::string> headers_;
+  HeaderIndex index_;
   std::vector<std::vector<int>> local_columns_;  ///< By table and column: the table's own column, or -1.
   std::vector<int> subject_columns_, kept_;
   std::vector<std::string> names_;

@@ -13,7 +13,11 @@
 
 namespace hunch {
 
-std::optional<int> TextTable::find(std::string_view header) const { return find_header(headers_, header, name_); }
+std::optional<int> TextTable::find(std::string_view header) const {
+  HeaderIndex index;
+  for (int column = 0; column < columns(); ++column) index[fold_case(headers_[column])].push_back(column);
+  return find_header(headers_, index, header, name_);
+}
 
 int TextTable::require(std::string_view header) const {
   if (const auto column = find(header)) return *column;

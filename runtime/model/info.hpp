@@ -93,6 +93,13 @@ struct ModelInfo {
   bool can_simulate = true;  ///< False with `estimate ... each subject`.
   bool has_estimate = false;
   std::vector<Site> sites;
+
+  /// Where an input's columns begin among all the inputs'.
+  [[nodiscard]] std::size_t first_column(std::size_t input) const {
+    std::size_t first = 0;
+    for (std::size_t i = 0; i < input; ++i) first += inputs[i].columns.size();
+    return first;
+  }
 };
 
 }  // namespace hunch
