@@ -111,6 +111,25 @@ std::string Likelihood::where(long row) const {
   return subject_->where ? fmt::format("{} ({})", place, subject_->where(row)) : place;
 }
 
+std::string Likelihood::impossible_response(std::span<const double> values, long row) const {
+  const ModelInfo& info = model_.info();
+  std::size_t response = 0;
+  if (info.responses.size() > 1) {
+    const std::vector<double> params = all_params(values);
+    const std::size_t width = 2 * info.responses.size();
+    std::vector<double> lines(series_->rows() * width);
+    kernel::Run run{.series = &series_->series(), .params = params.data(), .lines = {lines.data(), series_->rows()}};
+    Evaluator(model_, Purpose::predictions, Lanes::one).evaluate({&run, 1});
+    while (response < info.responses.size() && lines[row * width + 2 * response] != log_of_zero) ++response;
+    if (response == info.responses.size()) return "on this row";
+  }
+  const int index = info.responses[response].input;
+  const InputInfo& input = info.inputs[index];
+  const double cell = (*series_->columns()[info.first_column(index)])[row];
+  if (input.levels.names.empty() || std::isnan(cell)) return fmt::format("{} = {}", input.name, cell);
+  return fmt::format("{} = {}", input.name, input.levels.names[static_cast<std::size_t>(cell)]);
+}
+
 std::string Likelihood::why_impossible(std::span<const double> values) {
   if (std::string fault = account(values).fault; !fault.empty()) return fault;
   // No check failed, so a response scored -inf. Scoring fewer and fewer rows finds the first.
@@ -127,9 +146,9 @@ std::string Likelihood::why_impossible(std::span<const double> values) {
   }
   series_ = whole;
   return fmt::format(
-      "the response has probability zero\n  where: {}\n  hint: check that cell, or allow for lapses, "
+      "the response {} has probability zero\n  where: {}\n  hint: check that cell, or allow for lapses, "
       "so that every response has some probability; a lognormal or gamma gives none to 0",
-      where(possible_rows));
+      impossible_response(values, possible_rows), where(possible_rows));
 }
 
 }  // namespace hunch

@@ -43,6 +43,8 @@ class Likelihood {
   void run_gradients(std::span<const double> values, std::size_t count);
   [[nodiscard]] double differenced_slope(std::span<const double> values, std::size_t index, double loglik);
   [[nodiscard]] std::string where(long row) const;
+  /// "choice = left", for a row that scores -inf.
+  [[nodiscard]] std::string impossible_response(std::span<const double> values, long row) const;
 
   Model model_;
   std::vector<int> free_;

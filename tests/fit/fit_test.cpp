@@ -172,7 +172,7 @@ TEST_CASE("A response of probability zero is found") {
   const Model model = hand_model<vetoed>(Response::binary, param("p", 0, 1, 0.5));
   const Fit fit = fit_one(model, subject_of(flips(3, 4), {0, 0, 0, 0, 1, 0, 1}));
   CHECK(fit.status == FitStatus::failed);
-  CHECK_THAT(notes_of(fit), ContainsSubstring("probability zero") && ContainsSubstring("row 5"));
+  CHECK_THAT(notes_of(fit), ContainsSubstring("y = 0 has probability zero") && ContainsSubstring("row 5"));
 }
 
 Number absolute(const Number* p, double, double y) { return p[0].real() > y ? y - p[0] : p[0] - y; }

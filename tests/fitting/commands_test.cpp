@@ -50,6 +50,20 @@ TEST_CASE("fit writes the union of the models' columns") {
   CHECK_THAT(held.numbers("bic")[2], WithinAbs(c.numbers("bic")[1], 1e-8));
 }
 
+TEST_CASE("Of several responses, the one that has probability zero is named") {
+  Console console;
+  console.write("m.hunch", R"(
+    input choice : {left, right}
+    input rt : real
+    param p in [0, 1] = 0.5
+    response choice ~ bernoulli(if time < 3 then p else 0)
+    response rt ~ lognormal(0, 1))");
+  console.write("d.csv", "subject,choice,rt\na,left,1\na,right,-2\nb,left,1\nb,left,1\nb,right,1\n");
+  CHECK_THAT(
+      console.type("fit m.hunch --data d.csv").err,
+      ContainsSubstring("rt = -2 has probability zero") && ContainsSubstring("choice = right has probability zero"));
+}
+
 TEST_CASE("Odd subjects are flagged, stop nobody, and cannot win unseen") {
   Ratings console;
   const Outcome outcome = console.type("fit m.hunch:all,middle --data d.csv odd.csv -o fits.csv");
