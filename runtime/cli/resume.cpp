@@ -1,8 +1,11 @@
 #include "runtime/cli/resume.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
+#include <csignal>
 #include <filesystem>
 
 #include "runtime/analysis/progress.hpp"
@@ -25,6 +28,24 @@ void refuse_if_changed(const std::string& path, const Job& earlier, const Job& j
       fmt::format("cannot resume: {} changed since {} was written\n  hint: undo the change, or leave out "
                   "--resume to start afresh",
                   differences(earlier, job), path));
+}
+
+std::atomic<bool> has_kept_fits = false;
+
+void point_to_resume(int signal) {
+  constexpr std::string_view hint = "\ninterrupted; repeat the command with --resume to go on from the finished fits\n";
+  if (has_kept_fits) [[maybe_unused]]
+    const ssize_t written = write(STDERR_FILENO, hint.data(), hint.size());
+  std::raise(signal);
+}
+
+/// The signal still ends the program. One that the caller ignores stays ignored.
+void point_to_resume_on(int signal) {
+  struct sigaction action {};
+  if (sigaction(signal, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) return;
+  action.sa_handler = point_to_resume;
+  action.sa_flags = SA_RESETHAND;
+  sigaction(signal, &action, nullptr);
 }
 
 }  // namespace
@@ -57,6 +78,8 @@ Resumable::Resumable(const Call& call, Job job) : resuming_(call.has("--resume")
     warn(fmt::format("dropping the {} fit(s) of another job in {}", journal.size(), journal.path()));
   }
   if (journal.size() == 0 || journal.job() != job) journal.restart(job);
+  has_kept_fits = journal.size() > 0;
+  for (const int signal : {SIGINT, SIGTERM}) point_to_resume_on(signal);
 }
 
 std::vector<Fit> Resumable::fit(const std::string& label, const Model& model, std::span<const FitSubject> subjects,
@@ -66,6 +89,7 @@ std::vector<Fit> Resumable::fit(const std::string& label, const Model& model, st
   for (long i = 0; resuming_ && journal_ && i < std::ssize(subjects); ++i) batch.finished[i] = journal_->find(key(i));
   Progress progress(label, std::ranges::count_if(batch.finished, [](const auto& fit) { return !fit; }));
   batch.report = [&](long subject, const Fit& fit) {
+    has_kept_fits = journal_.has_value();
     if (journal_) journal_->add(key(subject), fit);
     progress.advance();
   };
@@ -73,6 +97,7 @@ std::vector<Fit> Resumable::fit(const std::string& label, const Model& model, st
 }
 
 void Resumable::finish() {
+  has_kept_fits = false;
   if (journal_) journal_->restart({});
   journal_.reset();
 }

@@ -33,7 +33,9 @@ struct LongFit : Bandit {
     Running running = pause_midway(command, bytes);
     running.signal(signal);
     running.signal(SIGCONT);
-    REQUIRE(running.wait().status == 128 + signal);
+    const Outcome outcome = running.wait();
+    REQUIRE(outcome.status == 128 + signal);
+    if (signal != SIGKILL) CHECK_THAT(outcome.err, says("repeat the command with --resume"));
     REQUIRE_FALSE(has("fits.csv"));
   }
 
