@@ -7,6 +7,7 @@ from pathlib import Path
 
 import commands
 import kernels
+import limits
 from workshop import ROOT, Workshop
 
 PARTS = {
@@ -18,7 +19,9 @@ PARTS = {
     "scaling": commands.scaling,
     "threads": commands.threads,
     "regress": commands.regress,
+    "limits": limits.at_and_past,
 }
+USUAL = [part for part in PARTS if part != "limits"]
 
 
 def processor() -> str:
@@ -29,8 +32,12 @@ def processor() -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("tree", type=Path, help=argparse.SUPPRESS)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
-    parser.add_argument("--only", nargs="+", metavar="WORKLOAD", help="of the kernels: W1, W2, W3, W4, W4fit or W5")
+    parser.add_argument(
+        "parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all but limits by default"
+    )
+    parser.add_argument(
+        "--only", nargs="+", metavar="WORKLOAD", help="of the kernels (W1 to W5, W4fit) or of the limits"
+    )
     parser.add_argument("--packages", action="store_true", help="also install and time dynamax, pymdp and pyhgf")
     parser.add_argument(
         "--peers", type=Path, default=ROOT.parent / "shared/peers", help="the folder with peers.py and its workloads"
@@ -41,7 +48,7 @@ def main() -> None:
     print(f"{processor()}\n")
     with tempfile.TemporaryDirectory() as scratch:
         shop = Workshop(options.tree.resolve(), Path(scratch), options.peers.resolve(), options.only, options.packages)
-        for part in options.parts or (["kernels"] if options.only else PARTS):
+        for part in options.parts or (["kernels"] if options.only else USUAL):
             PARTS[part](shop)
 
 

@@ -44,7 +44,7 @@ class Workshop:
     def kernel(self, **settings: Word) -> dict[str, Any]:
         return self.lines(self.tree / "tests/bench/bench", *(f"{name}={value}" for name, value in settings.items()))[0]
 
-    def together(self, *calls: Sequence[Word]) -> Usage:
+    def together(self, *calls: Sequence[Word], status: int = 0) -> Usage:
         """Runs hunch with each list of arguments, all at once, and discards what it prints."""
         log = self.scratch / "log"
         # A child's own peak would start from this interpreter's size, so GNU time stands between them.
@@ -62,9 +62,15 @@ class Workshop:
             ]
             statuses = [child.wait() for child in children]
         seconds = time.perf_counter() - start
-        if any(statuses):
-            sys.exit(f"hunch {' '.join(map(str, calls[0]))} failed:\n{log.read_text()}")
-        return Usage(seconds, int(peak.read_text().split()[0]) / 1000)
+        if set(statuses) != {status}:
+            sys.exit(f"hunch {' '.join(map(str, calls[0]))} ended with {statuses}:\n{log.read_text()}")
+        return Usage(seconds, int(peak.read_text().split()[-1]) / 1000)
+
+    def refusal(self, reason: str, *words: Word) -> Usage:
+        usage = self.together(words, status=1)
+        if reason not in (message := (self.scratch / "log").read_text()):
+            sys.exit(f"hunch {' '.join(map(str, words))} does not say '{reason}':\n{message}")
+        return usage
 
     def hunch(self, *words: Word) -> Usage:
         return self.together(words)
