@@ -11,6 +11,7 @@
 #include "runtime/analysis/progress.hpp"
 #include "runtime/cli/job.hpp"
 #include "runtime/cli/options.hpp"
+#include "runtime/data/input_file.hpp"
 #include "runtime/data/output_file.hpp"
 #include "runtime/model/error.hpp"
 
@@ -22,12 +23,24 @@ Job with_shard(Job job, const std::optional<Shard>& shard) {
   return job;
 }
 
-void refuse_if_changed(const std::string& path, const Job& earlier, const Job& job) {
+void refuse_if_changed(const std::string& path, Job earlier, Job job) {
+  earlier.erase("version");
+  job.erase("version");
   if (earlier == job) return;
   throw Error(
       fmt::format("cannot resume: {} changed since {} was written\n  hint: undo the change, or leave out "
                   "--resume to start afresh",
                   differences(earlier, job), path));
+}
+
+/// Gives the name of the copy.
+std::string copy_aside(const std::string& path) {
+  for (int number = 1;; ++number) {
+    std::string copy = fmt::format("{}.{}", path, number);
+    if (std::filesystem::exists(std::filesystem::symlink_status(copy))) continue;
+    write_file(copy, read_file_bytes(path));
+    return copy;
+  }
 }
 
 std::atomic<bool> has_kept_fits = false;
@@ -72,12 +85,17 @@ Resumable::Resumable(const Call& call, Job job) : resuming_(call.has("--resume")
   } else if (resuming_) {
     refuse_if_changed(journal.path(), journal.job(), job);
     say(fmt::format("resuming from {} finished fit(s)", journal.size()));
+    if (const auto made_by = journal.job().find("version"); journal.job() != job && made_by != journal.job().end()) {
+      warn(fmt::format("they were made by hunch {}; to have all from this version, leave out --resume",
+                       made_by->second));
+    }
   } else if (journal.job() == job) {
     warn(fmt::format("starting afresh; --resume would go on from the {} fit(s) in {}", journal.size(), journal.path()));
   } else {
-    warn(fmt::format("dropping the {} fit(s) of another job in {}", journal.size(), journal.path()));
+    warn(fmt::format("the {} fit(s) of another job are moved to {}; to resume that job, rename it to {}",
+                     journal.size(), copy_aside(journal.path()), journal.path()));
   }
-  if (journal.size() == 0 || journal.job() != job) journal.restart(job);
+  if (journal.size() == 0 || (!resuming_ && journal.job() != job)) journal.restart(job);
   has_kept_fits = journal.size() > 0;
   for (const int signal : {SIGINT, SIGTERM}) point_to_resume_on(signal);
 }

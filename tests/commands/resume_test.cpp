@@ -86,6 +86,13 @@ TEST_CASE_METHOD(LongFit, "--resume refuses another job, and loses nothing by it
   CHECK_THAT(refusal(1, again + " --seed 2"), says("the option --seed changed"));
 }
 
+TEST_CASE_METHOD(LongFit, "another job with the same -o sets the finished fits aside", "[resume]") {
+  interrupt(fit, SIGKILL);
+  CHECK_THAT(type(fit + " --where subject=1 -o fits.csv").err, says("moved to fits.csv.partial.1"));
+  std::filesystem::rename(path("fits.csv.partial.1"), path("fits.csv.partial"));
+  check_resumes(fit, unbroken);
+}
+
 TEST_CASE_METHOD(LongFit, "a full disk is reported, and the finished fits outlast it", "[resume]") {
   file_size_limit = 5000;
   CHECK_THAT(refusal(1, fit + " -o fits.csv"), says("--resume goes on"));
