@@ -77,7 +77,7 @@ Options data_options() {
       {"--where", Takes::repeated, "COLUMN=VALUE", "Keeps only the rows that match; also !=, <, <=, > and >=."},
       {"--missing", Takes::repeated, "TOKEN", "A further spelling of a missing value."},
       {"--header", Takes::one, "NAME,NAME,...", "Names the columns of files that have no header."},
-      {"--sheet", Takes::one, "NAME", "The sheet to read from a workbook."},
+      {"--sheet", Takes::one, "NAME", "The sheet to read from a workbook, or the struct or vector from a .mat file."},
   };
 }
 

@@ -215,9 +215,7 @@ class InputReader {
   }
 
   void add_warnings(std::vector<std::string>& warnings) const {
-    for (const Coding& coding : codings_) {
-      if (auto warning = coding.warning()) warnings.push_back(std::move(*warning));
-    }
+    for (const Coding& coding : codings_) std::ranges::move(coding.warnings(), std::back_inserter(warnings));
   }
 
  private:

@@ -31,6 +31,9 @@ namespace hunch {
 /// Whether the line is a comment, or the fence around a table that was copied from a web page.
 [[nodiscard]] bool is_comment_line(std::string_view line);
 
+/// The only cell of the line with which Gorilla closes a file.
+inline constexpr std::string_view end_of_file_mark = "END OF FILE";
+
 /// Whether a spreadsheet would run the text as a formula, now or once its leading apostrophes were taken off.
 [[nodiscard]] bool needs_formula_guard(std::string_view text);
 

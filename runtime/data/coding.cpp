@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "runtime/data/cells.hpp"
+#include "runtime/data/number_style.hpp"
 #include "runtime/data/unicode.hpp"
 #include "runtime/model/error.hpp"
 
@@ -30,8 +31,12 @@ std::string show_levels(const Levels& levels) {
   return show_list(shown);
 }
 
-/// How a spreadsheet may have come by a cell that is no value.
-std::string_view spreadsheet_cause(std::string_view text) {
+/// How a file may have come by a cell that is no value.
+std::string_view likely_cause(std::string_view text) {
+  if (text == "(array)" || text == "(list)") {
+    return "the cell holds several values; if they are a subject's trials, save one row for each trial, or one file "
+           "for each subject";
+  }
   if (text.starts_with('#') && (text.ends_with('!') || text.ends_with('?'))) return "a formula failed here; mend it";
   if (text.starts_with("###")) return "the column was too narrow when it was copied; widen it";
   const bool bracketed = text.starts_with('(') && text.ends_with(')');
@@ -46,14 +51,24 @@ std::string_view spreadsheet_cause(std::string_view text) {
 }  // namespace
 
 Recoding parse_recoding(const std::string& typed) {
-  const auto refuse = [&] { return UsageError(fmt::format("--recode {}: write NAME:CELL=LEVEL,CELL=LEVEL", typed)); };
+  const auto refuse = [&] {
+    return UsageError(fmt::format(
+        "--recode {}: write NAME:CELL=LEVEL,CELL=LEVEL, with double quotes around a cell that holds a comma", typed));
+  };
   const std::size_t colon = typed.find(':');
   if (colon == std::string::npos || colon == 0) throw refuse();
   Recoding recoding{.input = typed.substr(0, colon)};
-  for (const std::string& piece : split_commas(std::string_view{typed}.substr(colon + 1))) {
+  for (std::size_t start = colon + 1, end = 0; start <= typed.size(); start = end + 1) {
+    end = std::min(typed.find(',', start), typed.size());
+    const bool is_cut = typed[start] == '"' && typed.find('=', start) > end;
+    const std::size_t closing = is_cut ? typed.find("\"=", end) : std::string::npos;
+    const bool quoted = closing != std::string::npos;
+    if (quoted) end = std::min(typed.find(',', closing), typed.size());
+    const std::string piece = tidy_text(typed.substr(start, end - start));
     const std::size_t equals = piece.rfind('=');
     if (equals == std::string::npos || equals + 1 == piece.size()) throw refuse();
-    recoding.pairs.emplace_back(tidy_text(piece.substr(0, equals)), tidy_text(piece.substr(equals + 1)));
+    const std::string cell = quoted ? typed.substr(start + 1, closing - start - 1) : piece.substr(0, equals);
+    recoding.pairs.emplace_back(tidy_text(cell), tidy_text(piece.substr(equals + 1)));
   }
   return recoding;
 }
@@ -79,6 +94,7 @@ Coding::Coding(const Dataset& data, const InputInfo& input, int column)
       recodings_.emplace_back(cell, *value);
     }
   }
+  recoding_used_.resize(recodings_.size());
   if (!recodings_.empty()) sources_.resize(labels_.size());
   by_number_ = false;  // It speaks of the cells, and not of the levels that --recode names.
 }
@@ -125,8 +141,9 @@ std::optional<double> Coding::value_of(std::string_view text) {
     if (cell_number(text)) note_source(text, *value, false);
     return value;
   }
-  if (spells_nothing(text)) return NAN;
-  return std::nullopt;
+  if (!spells_nothing(text)) return std::nullopt;
+  has_full_stop_ = has_full_stop_ || text == ".";
+  return NAN;
 }
 
 /// Recoding 0 of a column of 0 and 1 to the level numbered 1 would make the column constant. Where the recoded cell is
@@ -147,12 +164,14 @@ void Coding::note_source(std::string_view text, double level, bool is_recoded) {
   if (cell_number(*sources.recoded)) throw Error(*merging_);
 }
 
-std::optional<double> Coding::recoded(std::string_view text) const {
-  for (const auto& [cell, value] : recodings_) {
-    if (cell == text) return value;
-  }
-  for (const auto& [cell, value] : recodings_) {
-    if (same_value(cell, text) || (spells_missing(cell) && spells_missing(text))) return value;
+std::optional<double> Coding::recoded(std::string_view text) {
+  for (const bool exactly : {true, false}) {
+    for (std::size_t i = 0; i < recodings_.size(); ++i) {
+      const auto& [cell, value] = recodings_[i];
+      if (exactly ? cell != text : !same_value(cell, text) && !(spells_missing(cell) && spells_missing(text))) continue;
+      recoding_used_[i] = true;
+      return value;
+    }
   }
   return std::nullopt;
 }
@@ -223,7 +242,7 @@ void Coding::refuse(long subject, long row, std::string_view text) const {
   }
   if (text == header)
     throw Error(message + "\n  hint: the line repeats the header; give each file to --data by itself");
-  if (const std::string_view cause = spreadsheet_cause(text); !cause.empty()) {
+  if (const std::string_view cause = likely_cause(text); !cause.empty()) {
     message += fmt::format("\n  hint: {}", cause);
   } else if (row == 0 && !cell_number(text)) {
     message += "\n  hint: if this row holds units or more of the header, delete it";
@@ -233,11 +252,55 @@ void Coding::refuse(long subject, long row, std::string_view text) const {
                                     input_.name, finite_ ? "LEVEL" : "NUMBER"));
 }
 
-std::optional<std::string> Coding::warning() const {
+std::vector<std::string> Coding::warnings() const {
+  std::vector<std::string> all;
+  for (const auto& warning : {data_.caution(column_), warn_of_levels(), warn_of_grouping()}) {
+    if (warning) all.push_back(*warning);
+  }
+  // One entry of a vector need not have every cell.
+  for (std::size_t i = 0; i < recodings_.size() && input_.columns.size() == 1; ++i) {
+    if (recoding_used_[i] || spells_missing(recodings_[i].first)) continue;
+    all.push_back(fmt::format("--recode {}: no cell is {}; the column has: {}", input_.name,
+                              show_cell(recodings_[i].first), show_list(values_found())));
+  }
+  return all;
+}
+
+/// 987 beside 1.050, in a file with no decimal comma to give it away.
+std::optional<std::string> Coding::warn_of_grouping() const {
+  bool possible = !finite_;
+  std::string_view hundreds;
+  std::string_view grouped;
+  for (long subject = 0; possible && subject < data_.subjects(); ++subject) {
+    data_.for_each_cell(subject, column_, [&](long, std::string_view text) {
+      if (!possible) return;
+      if (text.find('.') == std::string_view::npos) {
+        if (text.size() < 3 || text[0] < '1' || text[0] > '9' || data_.is_missing(text)) return;
+        possible = text.size() == 3;
+        hundreds = text;
+      } else if (text.size() > 1) {
+        possible = may_group_by_point(text);
+        grouped = text;
+      }
+    });
+  }
+  if (!possible || hundreds.empty() || grouped.empty()) return std::nullopt;
+  return fmt::format(
+      "column {} has {} beside {}, whose point is read as a decimal one; if it groups thousands, save "
+      "the file without grouping",
+      show_cell(data_.headers()[column_]), hundreds, grouped);
+}
+
+std::optional<std::string> Coding::warn_of_levels() const {
   const std::string header = show_cell(data_.headers()[column_]);
   if (present_ == 0)
     return fmt::format("column {} has no values, so '{}' is missing on every row", header, input_.name);
   if (merging_) return merging_;
+  if (const auto unused = std::ranges::find(uses_, 0); finite_ && has_full_stop_ && unused != uses_.end()) {
+    return fmt::format(
+        "in column {}, '.' is read as missing, and no cell is {}; if it is a key, say --recode {}:.=LEVEL", header,
+        show_cell(labels_[unused - uses_.begin()]), input_.name);
+  }
   const std::vector<double>& numbers = input_.levels.numbers;
   if (!finite_ || !by_number_ || numbers.size() < 2) return std::nullopt;
   std::vector<std::string> used;

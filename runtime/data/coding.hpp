@@ -30,7 +30,7 @@ class Coding {
   /// Numbers or indices of levels, NaN where missing. Throws Error at a cell that is neither.
   [[nodiscard]] std::vector<double> read(long subject);
   /// Once all subjects are read: what suggests that the column is coded otherwise than the model says.
-  [[nodiscard]] std::optional<std::string> warning() const;
+  [[nodiscard]] std::vector<std::string> warnings() const;
 
  private:
   /// A cell that --recode gave a level, and one that it left to be read as that level's number.
@@ -41,11 +41,13 @@ class Coding {
   [[nodiscard]] double remembered(std::string_view text);
   [[nodiscard]] std::optional<double> value_of(std::string_view text);
   void note_source(std::string_view text, double level, bool is_recoded);
-  [[nodiscard]] std::optional<double> recoded(std::string_view text) const;
+  [[nodiscard]] std::optional<double> recoded(std::string_view text);
   [[nodiscard]] std::optional<double> level_of(std::string_view text);
   [[nodiscard]] std::optional<double> level_numbered(double number) const;
   [[nodiscard]] std::optional<double> level_for_truth(bool truth) const;
   [[nodiscard]] std::vector<std::string> values_found() const;
+  [[nodiscard]] std::optional<std::string> warn_of_levels() const;
+  [[nodiscard]] std::optional<std::string> warn_of_grouping() const;
   [[noreturn]] void refuse(long subject, long row, std::string_view text) const;
 
   const Dataset& data_;
@@ -54,6 +56,7 @@ class Coding {
   bool finite_;
   std::vector<std::string> labels_;  ///< Tidied as cells are.
   std::vector<std::pair<std::string, double>> recodings_;
+  std::vector<bool> recoding_used_;
   std::unordered_map<std::string_view, double> known_;
   std::array<double, 256> known_characters_{};
   std::vector<long> uses_;        ///< By level.
@@ -61,6 +64,7 @@ class Coding {
   std::optional<std::string> merging_;
   long present_ = 0;
   bool by_number_ = false;
+  bool has_full_stop_ = false;  ///< As a cell that was taken as missing.
 };
 
 }  // namespace hunch

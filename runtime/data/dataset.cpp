@@ -35,6 +35,16 @@ std::vector<TextTable> read_all_tables(const DataOptions& options) {
   return tables;
 }
 
+bool has_token(const TextTable& table, const std::string& token) {
+  for (long row = 0; row < table.rows(); ++row) {
+    for (int column = 0; column < table.columns(); ++column) {
+      const std::string_view text = table.text(row, column);
+      if (spells_missing(text, {&token, 1}) && !spells_missing(text)) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 Dataset::Dataset(const DataOptions& options) : Dataset(read_all_tables(options), options) {}
@@ -51,6 +61,8 @@ Dataset::Dataset(std::vector<TextTable> tables, const DataOptions& options)
   }
   divide_rows();
   check_subjects();
+  check_subject_columns();
+  check_missing_tokens();
 }
 
 Dataset Dataset::blank(long subjects, long rows) {
@@ -100,6 +112,25 @@ void Dataset::unite_columns() {
     }
   }
   for (std::vector<int>& local : local_columns_) local.resize(headers_.size(), -1);
+}
+
+/// A token that is mistyped would leave -999 to be read as a number.
+void Dataset::check_missing_tokens() {
+  const auto occurs = [this](const std::string& token) {
+    return std::ranges::any_of(tables_, [&](const TextTable& table) { return has_token(table, token); });
+  };
+  for (const std::string& typed : options_.missing) {
+    const std::string token = tidy_text(typed);
+    if (spells_missing(token) || occurs(token)) continue;
+    const bool is_list = token.find(',') != std::string::npos;
+    if (is_list && std::ranges::any_of(split_commas(token), occurs)) {
+      throw UsageError(
+          fmt::format("--missing {}: no cell is that whole text; give each token a --missing of its own, and a number "
+                      "a decimal point",
+                      typed));
+    }
+    notes_.push_back(fmt::format("--missing: no cell is {}", show_cell(token)));
+  }
 }
 
 std::string Dataset::describe() const {
@@ -172,6 +203,14 @@ void Dataset::check_unambiguous(int column) const {
   for (std::size_t i = 0; i < tables_.size(); ++i) {
     if (local_columns_[i][column] >= 0) tables_[i].check_unambiguous(local_columns_[i][column]);
   }
+}
+
+std::optional<std::string> Dataset::caution(int column) const {
+  for (std::size_t i = 0; i < tables_.size(); ++i) {
+    const int local = local_columns_[i][column];
+    if (local >= 0 && !tables_[i].caution(local).empty()) return tables_[i].caution(local);
+  }
+  return std::nullopt;
 }
 
 std::vector<double> Dataset::numbers(long subject, int column) const {

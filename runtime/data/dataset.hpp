@@ -89,6 +89,8 @@ class Dataset {
   [[nodiscard]] bool is_missing(std::string_view text) const;
   /// Throws Error if the column's numbers can be read in two ways, as 1,234 can.
   void check_unambiguous(int column) const;
+  /// The first warning that a file has about the column.
+  [[nodiscard]] std::optional<std::string> caution(int column) const;
 
  private:
   /// Adjacent rows of one table that belong to one subject, from the subject's row `row`.
@@ -101,6 +103,8 @@ class Dataset {
   void choose_subject_columns();
   void divide_rows();
   void check_subjects();
+  void check_subject_columns();
+  void check_missing_tokens();
   [[nodiscard]] std::span<const Stretch> stretches(long subject) const;
   [[nodiscard]] const Stretch& stretch_at(long subject, long row) const;
 

@@ -40,8 +40,15 @@ class BodyReader {
     for (auto outcome = scanner.next(fields_); outcome != Scanner::Outcome::end; outcome = scanner.next(fields_)) {
       if (outcome != Scanner::Outcome::row) check_outcome(builder_, outcome, scanner.line());
       const Field& first = fields_[0];
-      const bool usual = fields_.size() == columns_ && first.kind == Field::Kind::plain && !first.text.empty();
+      const bool usual = fields_.size() == columns_ && first.kind == Field::Kind::plain && !first.text.empty() &&
+                         first.text[0] != '#' && first.text != end_of_file_mark;
       if ((usual && columns_ > 1) || is_data(scanner.line())) add_row(scanner.line());
+    }
+    if (hashed_rows_ > 0 && 2 * hashed_rows_ <= builder_.rows()) {
+      builder_.note(
+          fmt::format("line {} starts with #, but has the cells of a row and is read as one; if it is "
+                      "commented out, delete it",
+                      first_hashed_line_));
     }
   }
 
@@ -54,9 +61,13 @@ class BodyReader {
       empty_rows_.pass(line, 1, fields_.size() == 1);
       return false;
     }
+    if (extent == 1 && columns_ > 1 && fields_[0].text == end_of_file_mark) return false;
     const bool fits = fields_.size() >= columns_ && (extent <= columns_ || fields_.size() == width_);
     if (!fields_[0].is_quoted() && is_comment_line(fields_[0].text) && (!fits || is_lone_comment())) return false;
     if (!fits) refuse_width(line, fields_.size() < columns_ ? fields_.size() : extent);
+    const bool is_hashed =
+        !fields_[0].is_quoted() && fields_[0].text.starts_with('#') && !spells_missing(fields_[0].text);
+    if (is_hashed && hashed_rows_++ == 0) first_hashed_line_ = line;
     return true;
   }
 
@@ -94,6 +105,7 @@ class BodyReader {
   char separator_;
   std::size_t columns_, width_;
   std::vector<Field> fields_;
+  long hashed_rows_ = 0, first_hashed_line_ = 0;
 };
 
 /// A fault in the first lines hides the header, so it is the cause to name.

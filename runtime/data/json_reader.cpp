@@ -9,6 +9,7 @@
 #include "runtime/data/cells.hpp"
 #include "runtime/data/limits.hpp"
 #include "runtime/data/readers.hpp"
+#include "runtime/data/unicode.hpp"
 
 namespace hunch {
 namespace {
@@ -51,6 +52,8 @@ class JsonTree final : public nlohmann::json_sax<nlohmann::json> {
     const std::size_t dash = what.find(" - ");
     const std::string_view cause = what.substr(dash == std::string_view::npos ? what.find(']') + 2 : dash + 3);
     problem = fmt::format("this is not valid JSON: {}", cause.substr(0, cause.find("; last read")).substr(0, 200));
+    if (cause.find("expected end of input") != std::string_view::npos)
+      problem += "\n  hint: if several lists or objects follow one another, put each on a line of its own";
     fault_at = position;
     return false;
   }
@@ -132,6 +135,8 @@ class JsonRows {
     if (root.kind != JsonNode::Kind::object) return add_rows(root, 0);
     std::size_t rows = 0;
     for (const JsonNode& child : root.children) rows = std::max(rows, is_rows(child) ? child.children.size() : 0);
+    if (rows == 0 && !root.children.empty() && std::ranges::all_of(root.children, is_indexed_column))
+      builder_.note("it is read as one row; if pandas saved it, use to_json(orient='records')");
     if (rows == 0) return add_rows(root, 0);
     const auto holds_rows = [](const JsonNode& child) { return child.is_list_of(JsonNode::Kind::object); };
     if (std::ranges::count_if(root.children, holds_rows) > 1) {
@@ -158,6 +163,7 @@ class JsonRows {
 
   void finish() {
     builder_.set_headers(headers_);
+    caution_case_twins();
     for (const Row& row : rows_) {
       std::vector<std::string_view> cells(headers_.size());
       for (const auto& [column, text] : repeated_) cells[column] = text;
@@ -182,6 +188,29 @@ class JsonRows {
 
   static bool is_rows(const JsonNode& node) {
     return node.is_list_of(JsonNode::Kind::value) || node.is_list_of(JsonNode::Kind::object);
+  }
+
+  static bool is_indexed_column(const JsonNode& node) {
+    return node.kind == JsonNode::Kind::object && !node.children.empty() && cell_number(node.children[0].key);
+  }
+
+  /// Some rows may spell a key in another case, and would then seem to lack it.
+  void caution_case_twins() {
+    std::vector<std::size_t> filled(headers_.size());
+    for (const Cell& cell : repeated_) filled[cell.first] = rows_.size();
+    for (const Row& row : rows_) {
+      for (const Cell& cell : row.cells) ++filled[cell.first];
+    }
+    std::unordered_map<std::string, std::size_t> by_folded;
+    for (std::size_t column = 0; column < headers_.size(); ++column) {
+      const std::size_t twin = by_folded.emplace(fold_case(headers_[column]), column).first->second;
+      if (twin == column || filled[twin] + filled[column] > rows_.size()) continue;
+      const std::string text = fmt::format(
+          "some rows have the key {} and others {}, which are read as two columns; "
+          "if they are one, spell them alike",
+          show_cell(headers_[twin]), show_cell(headers_[column]));
+      for (const std::size_t each : {twin, column}) builder_.caution(each, text);
+    }
   }
 
   void begin_row(long line) {

@@ -99,6 +99,57 @@ std::size_t table_length(const std::vector<MatlabColumn>& columns) {
   return length;
 }
 
+/// The length of the vector, or of the struct's vectors, that --sheet names.
+std::size_t chosen_length(const std::vector<MatlabColumn>& columns, TableBuilder& builder) {
+  const std::string wanted = tidy_text(builder.options().sheet);
+  if (wanted.empty()) return table_length(columns);
+  std::vector<MatlabColumn> named;
+  std::ranges::copy_if(columns, std::back_inserter(named), [&](const MatlabColumn& column) {
+    return column.path == wanted || column.path.starts_with(wanted + ".");
+  });
+  if (named.empty()) builder.note(fmt::format("it has no variable {}, so --sheet is not used", show_cell(wanted)));
+  return table_length(named.empty() ? columns : named);
+}
+
+bool is_all(const MatlabColumn& vector, const std::string& text) {
+  for (std::size_t row = 0; row < vector.rows; ++row) {
+    if (vector.text(row) != text) return false;
+  }
+  return true;
+}
+
+/// A saved workspace holds a loop's last `choice` beside data.choice, and practice.choice beside main.choice.
+void flag_namesakes(const std::vector<MatlabColumn>& kept, const std::vector<MatlabColumn>& left_out,
+                    TableBuilder& builder) {
+  std::map<std::string, const MatlabColumn*> vectors;
+  for (const auto* const columns : {&kept, &left_out}) {
+    for (const MatlabColumn& column : *columns) {
+      if (column.rows > 1) vectors.emplace(fold_case(column.name), &column);
+    }
+  }
+  std::map<std::string, const MatlabColumn*> passed_over;
+  for (const MatlabColumn& column : left_out) passed_over.emplace(column.name, &column);
+  for (std::size_t i = 0; i < kept.size(); ++i) {
+    const MatlabColumn& column = kept[i];
+    const std::string& header = builder.headers()[i];
+    if (header != column.name) continue;
+    if (const auto other = passed_over.find(header); other != passed_over.end() && builder.options().sheet.empty()) {
+      builder.caution(i, fmt::format("{} is read, and not {}, which has {}; --sheet {} picks that one", column.path,
+                                     other->second->path, show_count(static_cast<long>(other->second->rows), "row"),
+                                     other->second->path));
+      continue;
+    }
+    const auto found = vectors.find(fold_case(header));
+    if (column.rows > 1 || found == vectors.end() || is_all(*found->second, column.text(0))) continue;
+    const MatlabColumn& vector = *found->second;
+    const std::string text = fmt::format(
+        "{} is a single value, which would repeat on every row, and {} is a vector\n"
+        "  hint: to read the vector, say --column {}={}; or save without the other",
+        show_cell(header), show_cell(vector.path), header, vector.path);
+    vector.name == header ? builder.doubt(i, text) : builder.caution(i, text);
+  }
+}
+
 std::vector<std::string> matlab_headers(const std::vector<MatlabColumn>& columns, std::size_t rows,
                                         const TableBuilder& builder) {
   std::map<std::string, int> uses;
@@ -133,18 +184,22 @@ void read_matlab(std::string_view bytes, TableBuilder& builder) {
                    "it holds no vectors, and no struct of them\n"
                    "  hint: for a table T, use writetable, or save table2struct(T, 'ToScalar', true)");
   }
-  const std::size_t rows = table_length(finder.columns);
+  const std::size_t rows = chosen_length(finder.columns, builder);
+  std::vector<MatlabColumn> left_out;
   std::erase_if(finder.columns, [&](const MatlabColumn& column) {
     if (column.rows == rows || column.rows == 1) return false;
     finder.unread.push_back(fmt::format("{} ({} rows)", column.path, column.rows));
+    left_out.push_back(column);
     return true;
   });
   if (!finder.unread.empty()) {
-    builder.note(
-        fmt::format("these are not vectors of {} values, and are left out: {}", rows, show_list(finder.unread)));
+    builder.note(fmt::format("these are not vectors of {} values, and are left out: {}{}", rows,
+                             show_list(finder.unread),
+                             left_out.empty() ? "" : "; --sheet NAME reads those as long as NAME"));
   }
   builder.check_sparse_size(rows, finder.columns.size());
   builder.set_headers(matlab_headers(finder.columns, rows, builder));
+  flag_namesakes(finder.columns, left_out, builder);
   std::size_t repeated = 0;
   for (MatlabColumn& column : finder.columns) {
     if (column.rows == rows) continue;

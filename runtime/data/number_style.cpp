@@ -131,6 +131,11 @@ std::vector<NumberStyle> find_number_styles(const TextTable& table) {
   return styles;
 }
 
+bool may_group_by_point(std::string_view text) {
+  const Readings readings = readings_of(text);
+  return readings.differ && !readings.has_comma;
+}
+
 std::size_t respell_number(std::span<char> cell, const NumberStyle& style) {
   const std::string_view text(cell.data(), cell.size());
   const Readings readings = readings_of(text);

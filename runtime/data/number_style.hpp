@@ -17,6 +17,8 @@ struct NumberStyle {
 
 /// One for each column.
 [[nodiscard]] std::vector<NumberStyle> find_number_styles(const TextTable& table);
+/// Whether it is like 1.050, which may be a thousand and fifty.
+[[nodiscard]] bool may_group_by_point(std::string_view text);
 /// Gives a cell that is a number a decimal point and no grouping, in place. Returns its length, which never grows.
 [[nodiscard]] std::size_t respell_number(std::span<char> cell, const NumberStyle& style);
 

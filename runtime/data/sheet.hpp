@@ -24,18 +24,25 @@ class SheetCells {
   /// Cells merged down a column, as a subject's name may be, stand for the same value on each row.
   void merge_down(std::size_t column, long first_line, long last_line);
 
+  /// Says that the cell just added is a number that the sheet shows as a date.
+  void mark_date() { rows_.back().cells.back().is_date = true; }
+
   [[nodiscard]] std::size_t rows() const { return rows_.size(); }
   [[nodiscard]] long line(std::size_t row) const { return rows_[row].line; }
   /// How many columns the row spans. Here and below, the empty columns to the left of the table do not count.
   [[nodiscard]] std::size_t extent(std::size_t row) const;
   /// The row's first cells.
   [[nodiscard]] SampleRow unpacked(std::size_t row, std::size_t columns) const;
+  /// The columns in which the row has dates.
+  [[nodiscard]] std::vector<std::size_t> dates(std::size_t row) const;
   /// Whether several rows have numbers, as those of a cover sheet would not.
   [[nodiscard]] bool has_data() const;
 
  private:
   struct Cell {
-    std::uint32_t column, text;  ///< Texts are numbered through the shared ones, and then the sheet's own.
+    std::uint16_t column;
+    bool is_date;
+    std::uint32_t text;  ///< Texts are numbered through the shared ones, and then the sheet's own.
   };
   struct Row {
     long line;

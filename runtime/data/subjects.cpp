@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "runtime/data/cells.hpp"
+#include "runtime/data/closing_rows.hpp"
 #include "runtime/data/dataset.hpp"
 #include "runtime/data/row_filter.hpp"
 #include "runtime/data/unicode.hpp"
@@ -27,23 +28,14 @@ bool is_header_again(const TextTable& table, long row) {
   return table.columns() > 1;
 }
 
-/// A spreadsheet's closing rows of totals or means would pass for time steps, or for a subject.
-void check_not_summary(const TextTable& table, long row) {
-  constexpr std::array words{"total", "totals", "grand total", "sum", "mean", "average"};
-  int column = 0;
-  while (column + 1 < table.columns() && table.text(row, column).empty()) ++column;
-  const std::string_view label = table.text(row, column);
-  if (std::ranges::count(words, fold_case(label.substr(0, label.find(':')))) == 0) return;
-  // As a label of the data's own, the word would stand among other words, in a row like the first.
-  bool odd = cell_number(table.text(0, column)).has_value();
-  for (int other = 0; other < table.columns(); ++other) {
-    odd = odd || (table.text(row, other).empty() && !table.text(0, other).empty());
-  }
-  for (long above = 0; odd && above < row; ++above) odd = table.text(above, column) != label;
-  if (!odd) return;
-  throw Error(fmt::format(
-      "{}: the row {} seems to sum up the others\n  hint: delete it, or leave it out with --where {}", table.where(row),
-      show_cell(label), show_cell(fmt::format("{}!={}", table.headers()[column], label))));
+/// As Gorilla, OpenSesame, HDDM, Prolific and Mechanical Turk head the column.
+bool may_name_subjects(const std::string& header) {
+  std::string name = fold_case(header);
+  std::erase_if(name, [](char c) { return c < 'a' || c > 'z'; });
+  if (name.starts_with("subjective")) return false;
+  constexpr std::array starts{"subj",  "participant", "subid",    "subn",  "ppid",
+                              "pptid", "prolific",    "workerid", "userid"};
+  return std::ranges::any_of(starts, [&](const char* start) { return name.starts_with(start); });
 }
 
 /// Gives each distinct set of cells in the subject columns, or each file, a number and a name.
@@ -150,7 +142,6 @@ void Dataset::choose_subject_columns() {
 }
 
 void Dataset::divide_rows() {
-  constexpr long closing_rows = 4;
   RowFilter filter(*this);
   SubjectIndex index(names_);
   long kept = 0;
@@ -165,7 +156,9 @@ void Dataset::divide_rows() {
         continue;
       }
       if (!options_.where.empty() && !filter.keeps(table, local_columns_[number], row)) continue;
-      if (row + closing_rows >= table.rows()) check_not_summary(table, row);
+      if (row + closing_rows >= table.rows()) {
+        if (auto note = review_closing_row(table, row)) notes_.push_back(std::move(*note));
+      }
       const auto subject = static_cast<std::size_t>(index.subject_of(row));
       if (subject == stretches_.size()) stretches_.push_back({{number, row, 0, 0}});
       std::vector<Stretch>& own = stretches_[subject];
@@ -198,9 +191,24 @@ void Dataset::check_subjects() {
                                  show_cell(names_[spread - stretches_.begin()]), tables_[spread->front().table].name(),
                                  tables_[spread->back().table].name()));
   }
-  if (!options_.subject.empty() || subject_columns_.empty()) return;
+  const auto rounded = std::ranges::find_if(names_, [](const std::string& name) {
+    return cell_number(name) && fold_case(name).find("e+") != std::string::npos;
+  });
+  if (rounded != names_.end()) {
+    notes_.push_back(
+        fmt::format("the subject {} looks like a long number that a spreadsheet rounded, which can make "
+                    "several people one; save that column as text",
+                    show_cell(*rounded)));
+  }
+}
+
+/// Notes a column that was passed over, and that would divide the rows further.
+void Dataset::check_subject_columns() {
+  if (!options_.subject.empty() || options_.subject_per_file) return;
   for (int column = 0; column < static_cast<int>(headers_.size()); ++column) {
-    if (column == subject_columns_[0] || std::ranges::count(subject_headers, fold_case(headers_[column])) == 0)
+    if (std::ranges::count(subject_columns_, column) > 0) continue;
+    if (subject_columns_.empty() ? !may_name_subjects(headers_[column])
+                                 : std::ranges::count(subject_headers, fold_case(headers_[column])) == 0)
       continue;
     for (long subject = 0; subject < subjects(); ++subject) {
       if (text(subject, 0, column) == text(subject, rows(subject) - 1, column)) continue;

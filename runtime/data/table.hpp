@@ -13,7 +13,7 @@ namespace hunch {
 struct ReadOptions {
   std::vector<std::string> header;   ///< --header: the names of the columns of a file that has none.
   std::vector<std::string> missing;  ///< --missing: further spellings of a missing value.
-  std::string sheet;                 ///< --sheet: which of a workbook's sheets to read.
+  std::string sheet;                 ///< --sheet: which of a workbook's sheets, or of a .mat file's variables, to read.
 };
 
 /// A rectangle of UTF-8 cells, without quotes or outer spaces. A cell costs its text and four bytes.
@@ -36,8 +36,10 @@ class TextTable {
   [[nodiscard]] bool is_missing(std::string_view text) const;
   /// NaN if the cell is missing. Throws Error, with its place, if it is not a number.
   [[nodiscard]] double number(long row, int column) const;
-  /// Throws Error if the column's numbers can be read in two ways, as 1,234 can.
+  /// Throws Error if the column can be read in two ways, as 1,234 can.
   void check_unambiguous(int column) const;
+  /// A warning for whoever reads the column, if there is one.
+  [[nodiscard]] const std::string& caution(int column) const { return cautions_[column]; }
   /// "file:line"
   [[nodiscard]] std::string where(long row) const;
   /// The hash of the file's bytes; empty for a table made in memory.
@@ -58,7 +60,8 @@ class TextTable {
   std::vector<std::string> headers_;
   std::vector<std::string> missing_;
   std::vector<std::string> notes_;
-  std::vector<std::string> doubts_;  ///< By column: why its numbers are ambiguous, if they are.
+  std::vector<std::string> doubts_;  ///< By column: why it is ambiguous, if it is.
+  std::vector<std::string> cautions_;
   std::string text_;
   std::vector<std::uint32_t> bounds_{0};
   std::vector<LineRun> lines_;

@@ -48,6 +48,8 @@ void TableBuilder::set_headers(const std::vector<std::string>& headers) {
     const std::string_view tidy = tidy_cell(header, room);
     table_.headers_.push_back(tidy.empty() ? fmt::format("column_{}", table_.headers_.size() + 1) : std::string(tidy));
   }
+  table_.doubts_.resize(table_.headers_.size());
+  table_.cautions_.resize(table_.headers_.size());
 }
 
 void TableBuilder::reserve_rows(std::size_t rows) {
@@ -105,7 +107,6 @@ TextTable TableBuilder::finish() && {
   if (table_.headers_.empty()) refuse(0, "it is empty");
   if (table_.rows_ == 0) refuse(0, "it has a header but no rows\n  found: " + show_list(table_.headers_));
   table_.text_.resize(used_);
-  table_.doubts_.resize(table_.headers_.size());
   if (table_.text_.find(',') != std::string::npos) respell_numbers();
   return std::move(table_);
 }
@@ -113,7 +114,9 @@ TextTable TableBuilder::finish() && {
 void TableBuilder::respell_numbers() {
   const std::vector<NumberStyle> styles = find_number_styles(table_);
   if (std::all_of(styles.begin(), styles.end(), [](const NumberStyle& style) { return !style.respell; })) return;
-  for (std::size_t column = 0; column < styles.size(); ++column) table_.doubts_[column] = styles[column].doubt;
+  for (std::size_t column = 0; column < styles.size(); ++column) {
+    if (!styles[column].doubt.empty()) table_.doubts_[column] = styles[column].doubt;
+  }
   std::size_t start = 0;
   used_ = 0;
   for (auto bound = table_.bounds_.begin() + 1; bound != table_.bounds_.end();) {

@@ -42,6 +42,9 @@ class TableBuilder {
 
   /// The file's name goes in front.
   void note(const std::string& text);
+  /// An error and a warning that wait until the column is read. The file's name goes in front.
+  void doubt(std::size_t column, const std::string& text) { table_.doubts_[column] = name() + ": " + text; }
+  void caution(std::size_t column, const std::string& text) { table_.cautions_[column] = name() + ": " + text; }
   [[noreturn]] void refuse(long line, const std::string& problem) const;
   [[noreturn]] void refuse_columns() const;
 

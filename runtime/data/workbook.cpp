@@ -6,6 +6,7 @@
 #include <map>
 
 #include "runtime/data/cells.hpp"
+#include "runtime/data/date_styles.hpp"
 #include "runtime/data/layout.hpp"
 #include "runtime/data/readers.hpp"
 #include "runtime/data/sheet.hpp"
@@ -26,6 +27,7 @@ struct Sheet {
 struct Contents {
   std::vector<Sheet> sheets;
   std::vector<std::string> strings;  ///< What cells of type "s" refer to.
+  DateStyles date_styles;
 };
 
 std::optional<std::size_t> whole_number(std::string_view text, int base = 10) {
@@ -68,11 +70,13 @@ Contents read_contents(const XmlArchive& archive) {
   Contents contents;
   std::map<std::string, std::string, std::less<>> worksheets;
   std::string strings;
+  std::string styles;
   archive.visit("xl/_rels/workbook.xml.rels", {.open = [&](std::string_view, const XmlAttributes& attributes) {
                   const std::string target(attributes["Target"]);
                   const std::string part = target.starts_with('/') ? target.substr(1) : "xl/" + target;
                   if (attributes["Type"].ends_with("/worksheet")) worksheets.emplace(attributes["Id"], part);
                   if (attributes["Type"].ends_with("/sharedStrings")) strings = part;
+                  if (attributes["Type"].ends_with("/styles")) styles = part;
                 }});
   archive.visit("xl/workbook.xml", {.open = [&](std::string_view name, const XmlAttributes& attributes) {
                   const auto found = worksheets.find(attributes["id"]);
@@ -82,6 +86,7 @@ Contents read_contents(const XmlArchive& archive) {
                   worksheets.erase(found);
                 }});
   if (archive.has(strings)) contents.strings = read_shared_strings(archive, strings);
+  if (archive.has(styles)) contents.date_styles = read_date_styles(archive, styles);
   return contents;
 }
 
@@ -117,6 +122,7 @@ class SheetReader {
     } else if (name == "c") {
       place_.column = attributes["r"].empty() ? place_.column + 1 : place_of(attributes["r"]).column;
       type_ = attributes["t"];
+      shows_date_ = contents_.date_styles.contains(attributes["s"]);
       value_.clear();
       has_formula_ = false;
     } else if (name == "rPh") {
@@ -148,7 +154,12 @@ class SheetReader {
         (cells_.rows() > 0 && line < cells_.line(cells_.rows() - 1))) {
       refuse_damaged();
     }
-    if (type_ != "s" || value_.empty()) return cells_.add(line, place_.column - 1, tidy_text(cell_text()));
+    if (type_ != "s" || value_.empty()) {
+      const std::string text = tidy_text(cell_text());
+      cells_.add(line, place_.column - 1, text);
+      if (shows_date_ && cell_number(text)) cells_.mark_date();
+      return;
+    }
     const std::size_t index = whole_number(value_).value_or(SIZE_MAX);
     if (index >= contents_.strings.size()) refuse_damaged();
     cells_.add_shared(line, place_.column - 1, index);
@@ -171,7 +182,7 @@ class SheetReader {
   SheetCells cells_;
   Place place_;
   std::string type_, value_;
-  bool has_formula_ = false, phonetic_ = false;
+  bool has_formula_ = false, shows_date_ = false, phonetic_ = false;
 };
 
 /// The sheet that --sheet names or else, passing over covers and notes, the first visible one with rows of numbers.
@@ -219,6 +230,30 @@ long take_sheet_header(const SheetCells& cells, TableBuilder& builder) {
   return sample[header].line;
 }
 
+/// Excel takes a number such as 1.5 for a date in some languages, and then holds that day's serial number.
+void caution_stray_dates(const SheetCells& cells, long header_line, TableBuilder& builder) {
+  std::map<std::size_t, std::pair<long, std::size_t>> found;  // By column: the first line, and how many.
+  for (std::size_t i = 0; i < cells.rows(); ++i) {
+    if (cells.line(i) <= header_line) continue;
+    for (const std::size_t column : cells.dates(i)) ++found.try_emplace(column, cells.line(i), 0).first->second.second;
+  }
+  if (found.empty()) return;
+  std::vector<std::size_t> numbers(builder.headers().size());
+  for (std::size_t i = 0; i < cells.rows(); ++i) {
+    if (cells.line(i) <= header_line) continue;
+    const SampleRow row = cells.unpacked(i, numbers.size());
+    for (std::size_t column = 0; column < numbers.size(); ++column)
+      numbers[column] += looks_numeric(row.cells[column]) ? 1 : 0;
+  }
+  for (const auto& [column, dates] : found) {
+    if (column >= numbers.size() || dates.second >= numbers[column]) continue;
+    builder.caution(column,
+                    fmt::format("column {} has a date on line {}, among numbers; it is read as the day's serial "
+                                "number, so type it again if it was meant as a number",
+                                show_cell(builder.headers()[column]), dates.first));
+  }
+}
+
 }  // namespace
 
 void read_workbook(std::string_view bytes, TableBuilder& builder) {
@@ -232,6 +267,7 @@ void read_workbook(std::string_view bytes, TableBuilder& builder) {
   long last = take_sheet_header(cells, builder);
   const std::size_t columns = builder.headers().size();
   builder.check_sparse_size(cells.rows(), columns);
+  caution_stray_dates(cells, last, builder);
   EmptyRows empty_rows(builder);
   for (std::size_t i = 0; i < cells.rows(); ++i) {
     if (cells.line(i) <= last) continue;
@@ -239,7 +275,7 @@ void read_workbook(std::string_view bytes, TableBuilder& builder) {
     if (!builder.options().header.empty() && cells.extent(i) > columns) {
       builder.refuse(row.line, fmt::format("this row has {} cells, but --header names {}", cells.extent(i), columns));
     }
-    if (row.extent() == 0) continue;
+    if (row.extent() == 0 || (columns > 1 && row.extent() == 1 && row.cells[0] == end_of_file_mark)) continue;
     if (builder.rows() > 0) empty_rows.pass(last + 1, row.line - last - 1);
     empty_rows.settle();
     for (const std::string& cell : row.cells) builder.add_cell(cell);

@@ -1,4 +1,5 @@
-// A workbook's shared strings and, after a line feed, its sheet. The archive is made here, to get past its checksums.
+// A workbook's shared strings and styles and, after a line feed, its sheet.
+// The archive is made here, to get past its checksums.
 #include <cstdint>
 
 #include "tests/fuzz/tables.hpp"

@@ -34,16 +34,17 @@ inline std::string make_zip(const std::vector<std::pair<std::string, std::string
          little(directory.size(), 4) + little(body.size(), 4) + little(0, 2);
 }
 
-/// A workbook of one sheet, from the insides of its `worksheet` and `sst` elements.
+/// A workbook of one sheet, from the inside of its `worksheet`, and of one part that has its strings and its styles.
 inline std::string make_workbook(const std::string& sheet, const std::string& strings = "",
                                  std::size_t claimed_size = 0) {
-  return make_zip({{"xl/workbook.xml", R"(<workbook><sheets><sheet name="One" r:id="a"/></sheets></workbook>)"},
-                   {"xl/_rels/workbook.xml.rels",
-                    R"(<Relationships><Relationship Id="a" Type="/worksheet" Target="one.xml"/>)"
-                    R"(<Relationship Id="b" Type="/sharedStrings" Target="/xl/strings.xml"/></Relationships>)"},
-                   {"xl/strings.xml", "<sst>" + strings + "</sst>"},
-                   {"xl/one.xml", "<worksheet>" + sheet + "</worksheet>"}},
-                  claimed_size);
+  return make_zip(
+      {{"xl/workbook.xml", R"(<workbook><sheets><sheet name="One" r:id="a"/></sheets></workbook>)"},
+       {"xl/_rels/workbook.xml.rels", R"(<Relationships><Relationship Id="a" Type="/worksheet" Target="one.xml"/>)"
+                                      R"(<Relationship Id="b" Type="/sharedStrings" Target="/xl/strings.xml"/>)"
+                                      R"(<Relationship Id="c" Type="/styles" Target="strings.xml"/></Relationships>)"},
+       {"xl/strings.xml", "<sst>" + strings + "</sst>"},
+       {"xl/one.xml", "<worksheet>" + sheet + "</worksheet>"}},
+      claimed_size);
 }
 
 }  // namespace hunch::test

@@ -18,6 +18,8 @@ other.append([5])
 book.save("trials.xlsx")
 
 savemat("vectors.mat", {"subject": "s01", "choice": [1, 2, np.nan], "rt": np.float32([0.1, 0.2, 0.3]), "key": [1, 2]})
+main = {"choice": [1, 2, 1], "RT": [0.5, 0.6, 0.7], "reward": [0, 1, 1], "session": [4, 4, 4]}
+savemat("workspace.mat", {"data": main, "practice": {"reward": [5, 6]}, "choice": 1, "rt": 0.7, "session": 4})
 
 cube = np.arange(24).reshape(2, 3, 4)
 np.save("cube.npy", cube.astype("<f4"))
