@@ -13,16 +13,21 @@
 namespace hunch {
 namespace {
 
+/// Whether it lacks a cell that the first row has.
+bool has_gap(const TextTable& table, long row) {
+  for (int column = 0; column < table.columns(); ++column) {
+    if (table.text(row, column).empty() && !table.text(0, column).empty()) return true;
+  }
+  return false;
+}
+
 /// Whether its first cell that is not empty is a word such as Total, and not as a label of the data's own.
 bool is_called_summary(const TextTable& table, long row, int column) {
   constexpr std::array words{"total", "totals", "grand total", "sum", "mean", "average"};
   const std::string_view label = table.text(row, column);
   if (std::ranges::count(words, fold_case(label.substr(0, label.find(':')))) == 0) return false;
   // The data's own label would stand among other words, in a row like the first.
-  bool odd = cell_number(table.text(0, column)).has_value();
-  for (int other = 0; other < table.columns(); ++other) {
-    odd = odd || (table.text(row, other).empty() && !table.text(0, other).empty());
-  }
+  bool odd = cell_number(table.text(0, column)) || has_gap(table, row);
   for (long above = 0; odd && above < row; ++above) odd = table.text(above, column) != label;
   return odd;
 }
@@ -75,14 +80,8 @@ std::optional<std::string> review_closing_row(const TextTable& table, long row) 
   const std::string_view first = table.text(row, 0);
   const bool is_labelled = !is_number(first) && !table.is_missing(first) && !spells_nothing(first) &&
                            table.columns() > 1 && all_above_pass(table, row, is_number);
-  // Subjects' names are text, and may be numbers for all but the last.
-  const bool has_gap = is_labelled && [&] {
-    for (int other = 1; other < table.columns(); ++other) {
-      if (table.text(row, other).empty() && !table.text(0, other).empty()) return true;
-    }
-    return false;
-  }();
-  if (is_called_summary(table, row, column) || (has_gap && sums_up_a_column(table, row))) {
+  // Without a gap it may be a subject with a name, after those with numbers.
+  if (is_called_summary(table, row, column) || (is_labelled && has_gap(table, row) && sums_up_a_column(table, row))) {
     throw Error(fmt::format("{}: the row {} seems to sum up the others\n  hint: {}", table.where(row),
                             show_cell(table.text(row, column)), mend(column)));
   }
