@@ -36,9 +36,9 @@ target_compile_options(hunch_options INTERFACE -Wall -Wextra -Wno-missing-field-
                        $<$<BOOL:${HUNCH_WERROR}>:-Werror>)
 target_link_libraries(hunch_options INTERFACE fmt::fmt Threads::Threads)
 
-# Makes the current folder's sources the library hunch_NAME, linked against the other arguments.
+# Makes the sources below the current folder the library hunch_NAME, linked against the other arguments.
 function(hunch_component name)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(hunch_${name} STATIC ${sources})
   target_link_libraries(hunch_${name} PUBLIC hunch_options ${ARGN})
 endfunction()

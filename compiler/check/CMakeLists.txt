@@ -1,1 +1,1 @@
-hunch_component(check hunch_syntax)
+hunch_component(check hunch_checked_model hunch_syntax)

@@ -1,8 +1,8 @@
 #include "compiler/check/load.hpp"
 
-#include "compiler/check/checker.hpp"
-#include "compiler/check/distributions.hpp"
-#include "compiler/check/rules.hpp"
+#include "compiler/check/rules/distributions.hpp"
+#include "compiler/check/rules/rules.hpp"
+#include "compiler/check/typing/checker.hpp"
 
 namespace hunch {
 namespace {

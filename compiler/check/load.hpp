@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/check/model.hpp"
+#include "compiler/model/model.hpp"
 
 namespace hunch {
 

@@ -1,3 +1,3 @@
-hunch_component(commands hunch_build hunch_check hunch_cli)
+hunch_component(commands hunch_toolchain hunch_check hunch_cli)
 find_package(nlohmann_json REQUIRED)
 target_link_libraries(hunch_commands PRIVATE nlohmann_json::nlohmann_json)

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "compiler/build/build.hpp"
 #include "compiler/check/load.hpp"
+#include "compiler/toolchain/build.hpp"
 #include "runtime/cli/command.hpp"
 #include "runtime/model/error.hpp"
 

@@ -1,4 +1,4 @@
-#include "compiler/build/cache.hpp"
+#include "compiler/toolchain/cache.hpp"
 
 #include <fmt/format.h>
 

@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <array>
 
-#include "compiler/check/describe.hpp"
 #include "compiler/commands/arguments.hpp"
 #include "compiler/commands/check_json.hpp"
 #include "compiler/commands/commands.hpp"
 #include "compiler/commands/diagram.hpp"
+#include "compiler/model/describe.hpp"
 #include "runtime/cli/reporting.hpp"
 #include "runtime/model/error.hpp"
 

@@ -1,4 +1,4 @@
-// `hunch check --format json`. docs/editors.md describes the format.
+// `hunch check --format json`. compiler/editors.md describes the format.
 #pragma once
 
 #include <string>

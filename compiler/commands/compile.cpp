@@ -5,11 +5,11 @@
 #include <filesystem>
 #include <set>
 
-#include "compiler/build/link.hpp"
 #include "compiler/commands/arguments.hpp"
 #include "compiler/commands/commands.hpp"
+#include "compiler/toolchain/link.hpp"
 #include "runtime/cli/options.hpp"
-#include "runtime/data/output_file.hpp"
+#include "runtime/data/output/output_file.hpp"
 #include "runtime/model/error.hpp"
 
 namespace hunch::cli {

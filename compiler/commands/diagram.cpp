@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "compiler/check/mentions.hpp"
+#include "compiler/model/mentions.hpp"
 
 namespace hunch::cli {
 namespace {

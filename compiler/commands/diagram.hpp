@@ -1,8 +1,8 @@
 // A checked model as the graph that its report draws.
 #pragma once
 
-#include "compiler/check/model.hpp"
-#include "runtime/report/diagram.hpp"
+#include "compiler/model/model.hpp"
+#include "runtime/report/draw/diagram.hpp"
 
 namespace hunch::cli {
 

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "compiler/check/difference.hpp"
+#include "compiler/check/resolve/difference.hpp"
 #include "compiler/commands/arguments.hpp"
 #include "compiler/commands/commands.hpp"
 #include "compiler/diagnostics/diagnostics.hpp"

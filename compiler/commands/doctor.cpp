@@ -4,13 +4,13 @@
 #include <chrono>
 #include <cmath>
 
-#include "compiler/build/build.hpp"
-#include "compiler/build/cache.hpp"
-#include "compiler/build/installation.hpp"
-#include "compiler/build/toolchain.hpp"
 #include "compiler/check/load.hpp"
 #include "compiler/commands/arguments.hpp"
 #include "compiler/commands/commands.hpp"
+#include "compiler/toolchain/build.hpp"
+#include "compiler/toolchain/cache.hpp"
+#include "compiler/toolchain/installation.hpp"
+#include "compiler/toolchain/toolchain.hpp"
 #include "runtime/model/error.hpp"
 
 namespace hunch::cli {

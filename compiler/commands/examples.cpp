@@ -6,15 +6,15 @@
 #include <set>
 #include <sstream>
 
-#include "compiler/build/files.hpp"
-#include "compiler/build/installation.hpp"
 #include "compiler/check/load.hpp"
 #include "compiler/commands/arguments.hpp"
 #include "compiler/commands/commands.hpp"
+#include "compiler/toolchain/files.hpp"
+#include "compiler/toolchain/installation.hpp"
 #include "runtime/cli/help.hpp"
 #include "runtime/cli/options.hpp"
-#include "runtime/data/output_file.hpp"
-#include "runtime/data/unicode.hpp"
+#include "runtime/data/output/output_file.hpp"
+#include "runtime/data/table/unicode.hpp"
 #include "runtime/model/error.hpp"
 
 namespace hunch::cli {

@@ -9,7 +9,7 @@
 #include "compiler/commands/arguments.hpp"
 #include "runtime/cli/fitting.hpp"
 #include "runtime/cli/parse.hpp"
-#include "runtime/data/json_text.hpp"
+#include "runtime/data/output/json_text.hpp"
 #include "runtime/model/error.hpp"
 
 namespace hunch::embed {

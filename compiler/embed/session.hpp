@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "runtime/analysis/likelihood.hpp"
-#include "runtime/analysis/prior.hpp"
+#include "runtime/analysis/fit/likelihood.hpp"
+#include "runtime/analysis/fit/prior.hpp"
 #include "runtime/cli/command.hpp"
-#include "runtime/data/dataset.hpp"
+#include "runtime/data/dataset/dataset.hpp"
 
 namespace hunch::embed {
 

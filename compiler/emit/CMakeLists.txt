@@ -1,1 +1,1 @@
-hunch_component(emit hunch_plan)
+hunch_component(emit hunch_passes)

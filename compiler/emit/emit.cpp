@@ -8,7 +8,7 @@
 
 #include "compiler/emit/structure.hpp"
 #include "compiler/emit/text.hpp"
-#include "compiler/plan/plan.hpp"
+#include "compiler/passes/plan.hpp"
 
 namespace hunch {
 namespace {
@@ -91,10 +91,9 @@ Generated generate(const typed::Model& model, Bulk bulk) {
   const std::string file = std::filesystem::path(model.sources.front()->path).filename().string();
   text.comment(
       fmt::format("The model {} of {}, as hunch generates it. Edit the model, not this file.", model.name, file));
-  text.comment(
-      "A numbered comment quotes the declaration that the code under it is for. runtime/kernel/program.hpp explains");
-  text.comment("the types, and runtime/kernel/runner.hpp has the loops over rows.");
-  text.line("#include \"runtime/kernel/entry.hpp\"");
+  text.comment("A numbered comment quotes the declaration that the code under it is for. In runtime/kernel/drivers,");
+  text.comment("program.hpp explains the types, and runner.hpp has the loops over rows.");
+  text.line("#include \"runtime/kernel/drivers/entry.hpp\"");
   text.blank();
   text.line("namespace hunch::kernel {");
   text.line("namespace {");

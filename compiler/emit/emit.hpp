@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "compiler/check/model.hpp"
-#include "compiler/plan/bulk.hpp"
+#include "compiler/ir/bulk.hpp"
+#include "compiler/model/model.hpp"
 #include "runtime/model/info.hpp"
 
 namespace hunch {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "compiler/emit/text.hpp"
-#include "compiler/plan/program.hpp"
+#include "compiler/ir/program.hpp"
 
 namespace hunch::emit {
 

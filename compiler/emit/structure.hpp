@@ -4,7 +4,7 @@
 #include <string>
 
 #include "compiler/emit/text.hpp"
-#include "compiler/plan/program.hpp"
+#include "compiler/ir/program.hpp"
 
 namespace hunch::emit {
 

@@ -5,8 +5,9 @@ install(TARGETS hunch_runtime DESTINATION lib)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/models DESTINATION share/hunch)
 install(FILES ${PROJECT_SOURCE_DIR}/runtime/bindings/hunch.R ${PROJECT_SOURCE_DIR}/runtime/bindings/hunch.m
         DESTINATION share/hunch)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION share/doc/hunch)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/editors/vim/ DESTINATION share/vim/vimfiles)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ ${PROJECT_SOURCE_DIR}/compiler/editors DESTINATION share/doc/hunch)
+install(FILES ${PROJECT_SOURCE_DIR}/runtime/jobs/hunch.sbatch DESTINATION share/doc/hunch)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/compiler/editors/vim/ DESTINATION share/vim/vimfiles)
 install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME hunch)
 install(FILES completion.fish DESTINATION share/fish/vendor_completions.d RENAME hunch.fish)
 

@@ -1,7 +1,7 @@
 // The model dc_tp1_catch of dirichlet_catch.hunch, as hunch generates it. Edit the model, not this file.
-// A numbered comment quotes the declaration that the code under it is for. runtime/kernel/program.hpp explains
-// the types, and runtime/kernel/runner.hpp has the loops over rows.
-#include "runtime/kernel/entry.hpp"
+// A numbered comment quotes the declaration that the code under it is for. In runtime/kernel/drivers,
+// program.hpp explains the types, and runner.hpp has the loops over rows.
+#include "runtime/kernel/drivers/entry.hpp"
 
 namespace hunch::kernel {
 namespace {
@@ -441,7 +441,7 @@ struct Simulator : Program<Setup> {
     // 4: input stimulus : Intensity
     if (io.starts_sequence()) prev_stimulus_known = false;
     const DataFlag stimulus_applies = !prev_stimulus_known && io.time() <= 1.0;
-    const DataFlag drawn_stimulus_known = io.comes_from(0, Origin::model) ? DataFlag(stimulus_applies ||
+    const DataFlag drawn_stimulus_known = io.comes_from(0, InputSource::model) ? DataFlag(stimulus_applies ||
         prev_stimulus_known) : DataFlag(!digest.stimulus_missing);
     const Real stimulus_entry = io.uniform(1, 0);
     const Level stimulus_level_2 = pick<3>(stimulus_entry, [&]([[maybe_unused]] int intensity) { return 1.0; });
@@ -472,7 +472,7 @@ struct Simulator : Program<Setup> {
     }
     const Level stimulus_level = pick<3>(stimulus_entry, [&]([[maybe_unused]] int intensity) { return
         stimulus_ratio(prev_stimulus, intensity); });
-    const Level drawn_stimulus = io.comes_from(0, Origin::model) ? Level(select(stimulus_applies, stimulus_level_2,
+    const Level drawn_stimulus = io.comes_from(0, InputSource::model) ? Level(select(stimulus_applies, stimulus_level_2,
         stimulus_level)) : Level(digest.stimulus);
     io.write(0, select(drawn_stimulus_known, number(drawn_stimulus), not_a_number));
 

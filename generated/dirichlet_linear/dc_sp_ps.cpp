@@ -1,7 +1,7 @@
 // The model dc_sp_ps of dirichlet_linear.hunch, as hunch generates it. Edit the model, not this file.
-// A numbered comment quotes the declaration that the code under it is for. runtime/kernel/program.hpp explains
-// the types, and runtime/kernel/runner.hpp has the loops over rows.
-#include "runtime/kernel/entry.hpp"
+// A numbered comment quotes the declaration that the code under it is for. In runtime/kernel/drivers,
+// program.hpp explains the types, and runner.hpp has the loops over rows.
+#include "runtime/kernel/drivers/entry.hpp"
 
 namespace hunch::kernel {
 namespace {
@@ -469,7 +469,7 @@ struct Simulator : Program<Setup> {
   // On each row.
   void row(auto& io, const Digest& digest, Tape& tape) {
     // 4: input stimulus : Intensity
-    const DataFlag drawn_stimulus_known = io.comes_from(0, Origin::model) || !digest.stimulus_missing;
+    const DataFlag drawn_stimulus_known = io.comes_from(0, InputSource::model) || !digest.stimulus_missing;
 
     // 14: table theta -> Intensity ~ dirichlet(1) retain exp(-tau)
     if (io.starts_sequence()) {
@@ -490,7 +490,7 @@ struct Simulator : Program<Setup> {
       const Real stimulus_entry = io.uniform(1, 0);
       const Level stimulus_level = pick<2>(stimulus_entry, [&]([[maybe_unused]] int intensity) { return
           stimulus_ratio(intensity); });
-      drawn_stimulus = select(io.comes_from(0, Origin::model), stimulus_level, digest.stimulus);
+      drawn_stimulus = select(io.comes_from(0, InputSource::model), stimulus_level, digest.stimulus);
     }
     io.write(0, select(drawn_stimulus_known, number(drawn_stimulus), not_a_number));
 

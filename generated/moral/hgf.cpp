@@ -1,7 +1,7 @@
 // The model hgf of moral.hunch, as hunch generates it. Edit the model, not this file.
-// A numbered comment quotes the declaration that the code under it is for. runtime/kernel/program.hpp explains
-// the types, and runtime/kernel/runner.hpp has the loops over rows.
-#include "runtime/kernel/entry.hpp"
+// A numbered comment quotes the declaration that the code under it is for. In runtime/kernel/drivers,
+// program.hpp explains the types, and runner.hpp has the loops over rows.
+#include "runtime/kernel/drivers/entry.hpp"
 
 namespace hunch::kernel {
 namespace {
@@ -401,8 +401,8 @@ struct Observer : Program<Setup> {
     if constexpr (wants(for_summaries)) {
       learning_rate_spread = select(digest.learning_rate_applies, learning_rate_sum_4, learning_rate_spread);
       learning_rate_covariation = select(digest.learning_rate_applies, learning_rate_sum_5, learning_rate_covariation);
-      learning_rate_mean_x = select(digest.learning_rate_applies, learning_rate_sum_2, learning_rate_mean_x);
       learning_rate_count = select(digest.learning_rate_applies, learning_rate_sum, learning_rate_count);
+      learning_rate_mean_x = select(digest.learning_rate_applies, learning_rate_sum_2, learning_rate_mean_x);
       learning_rate_mean_y = select(digest.learning_rate_applies, learning_rate_sum_3, learning_rate_mean_y);
     }
 
@@ -543,41 +543,41 @@ struct Simulator : Program<Setup> {
     io.write(0, digest.model_case);
 
     // 8: input money : real ~ uniform(0, 20)
-    const DataFlag drawn_money_known = io.comes_from(1, Origin::task) || !digest.money_missing;
+    const DataFlag drawn_money_known = io.comes_from(1, InputSource::task) || !digest.money_missing;
     const Real money_entry = io.uniform(3, 0);
-    const Real drawn_money = io.comes_from(1, Origin::task) ? Real(20.0 * money_entry) : Real(digest.money);
+    const Real drawn_money = io.comes_from(1, InputSource::task) ? Real(20.0 * money_entry) : Real(digest.money);
     io.write(1, select(drawn_money_known, drawn_money, not_a_number));
 
     // 9: input shocks : 1..20 ~ uniform
-    const DataFlag drawn_shocks_known = io.comes_from(2, Origin::task) || !digest.shocks_missing;
+    const DataFlag drawn_shocks_known = io.comes_from(2, InputSource::task) || !digest.shocks_missing;
     Level shocks_level{};
-    if (io.comes_from(2, Origin::task)) {
+    if (io.comes_from(2, InputSource::task)) {
       const Real shocks_entry = io.uniform(6, 0);
       shocks_level = pick<20>(shocks_entry, [&]([[maybe_unused]] int i) { return 0.05; });
     }
-    const Level drawn_shocks = select(io.comes_from(2, Origin::task), shocks_level, digest.shocks);
+    const Level drawn_shocks = select(io.comes_from(2, InputSource::task), shocks_level, digest.shocks);
     io.write(2, select(drawn_shocks_known, number(drawn_shocks), not_a_number));
 
     // 15: let p_harm(k: real) = sigmoid(100 * ((1 - k) * money - k * shocks))
     DataFlag p_harm_applies{};
     Real p_harm_product{};
-    if (io.comes_from(3, Origin::task)) {
+    if (io.comes_from(3, InputSource::task)) {
       p_harm_applies = !digest.kindness_fails && drawn_money_known && (!digest.kindness_fails && drawn_shocks_known);
       p_harm_product = 100.0 * (digest.p_harm_difference * drawn_money - digest.harmful_entry * (1.0 +
           number(drawn_shocks)));
 
       // 10: input harmful : bool ~ bernoulli(p_harm(agent))
-      const Flag harmful_fails = io.comes_from(3, Origin::task) && (p_harm_applies && is_nan(p_harm_product));
+      const Flag harmful_fails = io.comes_from(3, InputSource::task) && (p_harm_applies && is_nan(p_harm_product));
       if (any(harmful_fails)) {
         io.fail(17, harmful_fails);
       }
     }
-    const DataFlag drawn_harmful_known = io.comes_from(3, Origin::task) ? p_harm_applies :
+    const DataFlag drawn_harmful_known = io.comes_from(3, InputSource::task) ? p_harm_applies :
         DataFlag(!digest.harmful_missing);
     Level drawn_harmful{};
     if (any(drawn_harmful_known)) {
       Level harmful_level{};
-      if (io.comes_from(3, Origin::task)) {
+      if (io.comes_from(3, InputSource::task)) {
         Array<Real, 2> harmful_sigmoid;
         HUNCH_UNROLL for (int j = 0; j < 2; ++j) {
           harmful_sigmoid(j) = sigmoid((2.0 * number(j) - 1.0) * p_harm_product);
@@ -585,7 +585,7 @@ struct Simulator : Program<Setup> {
         const Real harmful_entry_2 = io.uniform(9, 0);
         harmful_level = pick<2>(harmful_entry_2, [&]([[maybe_unused]] int j) { return harmful_sigmoid(j); });
       }
-      drawn_harmful = select(io.comes_from(3, Origin::task), harmful_level, digest.harmful);
+      drawn_harmful = select(io.comes_from(3, InputSource::task), harmful_level, digest.harmful);
     }
     io.write(3, select(drawn_harmful_known, number(drawn_harmful), not_a_number));
 

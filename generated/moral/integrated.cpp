@@ -1,7 +1,7 @@
 // The model integrated of moral.hunch, as hunch generates it. Edit the model, not this file.
-// A numbered comment quotes the declaration that the code under it is for. runtime/kernel/program.hpp explains
-// the types, and runtime/kernel/runner.hpp has the loops over rows.
-#include "runtime/kernel/entry.hpp"
+// A numbered comment quotes the declaration that the code under it is for. In runtime/kernel/drivers,
+// program.hpp explains the types, and runner.hpp has the loops over rows.
+#include "runtime/kernel/drivers/entry.hpp"
 
 namespace hunch::kernel {
 namespace {
@@ -1327,8 +1327,8 @@ struct Observer : Program<Setup> {
       learning_rate_covariation = select(digest.learning_rate_applies,
           learning_rate_covariation + learning_rate_difference_2 * (learning_rate_difference - learning_rate_sum_3),
           learning_rate_covariation);
-      learning_rate_mean_x = select(digest.learning_rate_applies, learning_rate_sum_2, learning_rate_mean_x);
       learning_rate_count = select(digest.learning_rate_applies, learning_rate_sum, learning_rate_count);
+      learning_rate_mean_x = select(digest.learning_rate_applies, learning_rate_sum_2, learning_rate_mean_x);
       learning_rate_mean_y = select(digest.learning_rate_applies, learning_rate_sum_3, learning_rate_mean_y);
     }
 
@@ -2110,7 +2110,7 @@ struct Simulator : Program<Setup> {
 
     // 46: state kappa : Kappa ~ gaussian(intent + 0.15 * situation, sd_obs)
     const Flag kappa_test = 0.0 <= sd_obs;
-    const Flag kappa_fails_2 = io.comes_from(3, Origin::model) && !kappa_test;
+    const Flag kappa_fails_2 = io.comes_from(3, InputSource::model) && !kappa_test;
     if (any(kappa_fails_2)) {
       io.fail(21, kappa_fails_2, sd_obs);
     }
@@ -2334,24 +2334,25 @@ struct Simulator : Program<Setup> {
     io.write(0, digest.model_case);
 
     // 8: input money : real ~ uniform(0, 20)
-    const DataFlag drawn_money_known = io.comes_from(1, Origin::task) || !digest.money_missing;
+    const DataFlag drawn_money_known = io.comes_from(1, InputSource::task) || !digest.money_missing;
     const Real money_entry = io.uniform(3, 0);
-    const Real drawn_money = io.comes_from(1, Origin::task) ? Real(20.0 * money_entry) : Real(digest.money);
+    const Real drawn_money = io.comes_from(1, InputSource::task) ? Real(20.0 * money_entry) : Real(digest.money);
     io.write(1, select(drawn_money_known, drawn_money, not_a_number));
 
     // 9: input shocks : 1..20 ~ uniform
-    const DataFlag drawn_shocks_known = io.comes_from(2, Origin::task) || !digest.shocks_missing;
+    const DataFlag drawn_shocks_known = io.comes_from(2, InputSource::task) || !digest.shocks_missing;
     Level shocks_level{};
-    if (io.comes_from(2, Origin::task)) {
+    if (io.comes_from(2, InputSource::task)) {
       const Real shocks_entry = io.uniform(6, 0);
       shocks_level = pick<20>(shocks_entry, [&]([[maybe_unused]] int i) { return 0.05; });
     }
-    const Level drawn_shocks = select(io.comes_from(2, Origin::task), shocks_level, digest.shocks);
+    const Level drawn_shocks = select(io.comes_from(2, InputSource::task), shocks_level, digest.shocks);
     io.write(2, select(drawn_shocks_known, number(drawn_shocks), not_a_number));
 
     // 44: state intent : Kappa start disposition(person) step walk(prev(intent), 0.001)
-    if (io.comes_from(3, Origin::model)) {
-      const bool intent_fails = io.comes_from(3, Origin::model) && !io.starts_episode() && !digest.prev_intent_known;
+    if (io.comes_from(3, InputSource::model)) {
+      const bool intent_fails = io.comes_from(3, InputSource::model) && !io.starts_episode() &&
+          !digest.prev_intent_known;
       if (intent_fails) {
         io.fail(55, intent_fails);
       }
@@ -2384,8 +2385,8 @@ struct Simulator : Program<Setup> {
     const Level true_intent = select(io.starts_episode(), last_true_intent, intent_level_2);
 
     // 45: state situation : Situation start circumstance(person) step walk(prev(situation), 0.001)
-    if (io.comes_from(3, Origin::model)) {
-      const bool situation_fails = io.comes_from(3, Origin::model) && !io.starts_episode() &&
+    if (io.comes_from(3, InputSource::model)) {
+      const bool situation_fails = io.comes_from(3, InputSource::model) && !io.starts_episode() &&
           !digest.prev_situation_known;
       if (situation_fails) {
         io.fail(56, situation_fails);
@@ -2413,8 +2414,8 @@ struct Simulator : Program<Setup> {
     // 46: state kappa : Kappa ~ gaussian(intent + 0.15 * situation, sd_obs)
     const Real kappa_sum = kappa_numbers(true_intent) + 0.15 * (-2.0 + number(true_situation));
     const Real kappa_product = 2.0 * kappa_sum;
-    if (io.comes_from(3, Origin::model)) {
-      const Flag kappa_fails = io.comes_from(3, Origin::model) && !is_finite(kappa_product);
+    if (io.comes_from(3, InputSource::model)) {
+      const Flag kappa_fails = io.comes_from(3, InputSource::model) && !is_finite(kappa_product);
       if (any(kappa_fails)) {
         io.fail(20, kappa_fails, kappa_sum);
       }
@@ -2422,8 +2423,8 @@ struct Simulator : Program<Setup> {
 
     // 15: let p_harm(k: real) = sigmoid(100 * ((1 - k) * money - k * shocks))
     DataFlag p_harm_applies_2{};
-    if (!io.comes_from(3, Origin::model)) {
-      if (io.comes_from(3, Origin::task)) {
+    if (!io.comes_from(3, InputSource::model)) {
+      if (io.comes_from(3, InputSource::task)) {
         DataFlag p_harm_applies{};
         if (any(drawn_money_known)) {
           p_harm_applies = !digest.agent_missing && drawn_shocks_known;
@@ -2433,9 +2434,9 @@ struct Simulator : Program<Setup> {
     }
     const Real p_harm_sum = 1.0 + number(drawn_shocks);
     Real p_harm_product{};
-    if (!io.comes_from(3, Origin::model)) {
+    if (!io.comes_from(3, InputSource::model)) {
       Flag harmful_is_nan{};
-      if (io.comes_from(3, Origin::task)) {
+      if (io.comes_from(3, InputSource::task)) {
         p_harm_product = 100.0 * (digest.p_harm_difference * drawn_money - digest.harmful_entry * p_harm_sum);
 
         // 10: input harmful : bool ~ bernoulli(p_harm(agent))
@@ -2445,8 +2446,8 @@ struct Simulator : Program<Setup> {
           }
         }
       }
-      const Flag harmful_fails_2 = !io.comes_from(3, Origin::model) && (io.comes_from(3,
-          Origin::task) && (p_harm_applies_2 && harmful_is_nan));
+      const Flag harmful_fails_2 = !io.comes_from(3, InputSource::model) && (io.comes_from(3,
+          InputSource::task) && (p_harm_applies_2 && harmful_is_nan));
       if (any(harmful_fails_2)) {
         io.fail(54, harmful_fails_2);
       }
@@ -2457,7 +2458,7 @@ struct Simulator : Program<Setup> {
 
     // 10: input harmful : bool ~ bernoulli(p_harm(agent))
     DataFlag harmful_applies_2{};
-    if (io.comes_from(3, Origin::model)) {
+    if (io.comes_from(3, InputSource::model)) {
       harmful_applies_2 = !p_harm_applies_3 && io.time() <= 0.0;
     }
 
@@ -2487,7 +2488,7 @@ struct Simulator : Program<Setup> {
 
     // 10: input harmful : bool ~ bernoulli(p_harm(agent))
     Real p_harm_product_2{};
-    if (io.comes_from(3, Origin::model)) {
+    if (io.comes_from(3, InputSource::model)) {
       Flag harmful_applies{};
       if (!all(harmful_applies_2)) {
         const Real harmful_entry_3 = kappa_numbers(true_kappa);
@@ -2502,19 +2503,19 @@ struct Simulator : Program<Setup> {
         }
         harmful_applies = p_harm_applies_3 && harmful_is_nan_2;
       }
-      const Flag harmful_fails = io.comes_from(3, Origin::model) && (!harmful_applies_2 && harmful_applies);
+      const Flag harmful_fails = io.comes_from(3, InputSource::model) && (!harmful_applies_2 && harmful_applies);
       if (any(harmful_fails)) {
         io.fail(57, harmful_fails);
       }
     }
-    const DataFlag drawn_harmful_known = io.comes_from(3, Origin::model) ? DataFlag(harmful_applies_2 ||
-        p_harm_applies_3) : DataFlag(io.comes_from(3, Origin::task) ? p_harm_applies_2 :
+    const DataFlag drawn_harmful_known = io.comes_from(3, InputSource::model) ? DataFlag(harmful_applies_2 ||
+        p_harm_applies_3) : DataFlag(io.comes_from(3, InputSource::task) ? p_harm_applies_2 :
         DataFlag(!digest.harmful_missing));
     Level drawn_harmful{};
     if (any(drawn_harmful_known)) {
       Level harmful_level_2{};
       Level harmful_level_3{};
-      if (io.comes_from(3, Origin::model)) {
+      if (io.comes_from(3, InputSource::model)) {
         const Real harmful_entry_4 = io.uniform(10, 0);
         harmful_level_3 = pick<2>(harmful_entry_4, [&]([[maybe_unused]] int j) { return 1.0; });
         if (!all(harmful_applies_2)) {
@@ -2526,8 +2527,8 @@ struct Simulator : Program<Setup> {
         }
       }
       Level harmful_level{};
-      if (!io.comes_from(3, Origin::model)) {
-        if (io.comes_from(3, Origin::task)) {
+      if (!io.comes_from(3, InputSource::model)) {
+        if (io.comes_from(3, InputSource::task)) {
           Array<Real, 2> harmful_sigmoid;
           HUNCH_UNROLL for (int j = 0; j < 2; ++j) {
             harmful_sigmoid(j) = sigmoid((2.0 * number(j) - 1.0) * p_harm_product);
@@ -2536,8 +2537,8 @@ struct Simulator : Program<Setup> {
           harmful_level = pick<2>(harmful_entry_2, [&]([[maybe_unused]] int j) { return harmful_sigmoid(j); });
         }
       }
-      drawn_harmful = io.comes_from(3, Origin::model) ? Level(select(harmful_applies_2, harmful_level_3,
-          harmful_level_2)) : Level(select(io.comes_from(3, Origin::task), harmful_level, digest.harmful));
+      drawn_harmful = io.comes_from(3, InputSource::model) ? Level(select(harmful_applies_2, harmful_level_3,
+          harmful_level_2)) : Level(select(io.comes_from(3, InputSource::task), harmful_level, digest.harmful));
     }
     io.write(3, select(drawn_harmful_known, number(drawn_harmful), not_a_number));
 

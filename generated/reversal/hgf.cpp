@@ -1,7 +1,7 @@
 // The model hgf of reversal.hunch, as hunch generates it. Edit the model, not this file.
-// A numbered comment quotes the declaration that the code under it is for. runtime/kernel/program.hpp explains
-// the types, and runtime/kernel/runner.hpp has the loops over rows.
-#include "runtime/kernel/entry.hpp"
+// A numbered comment quotes the declaration that the code under it is for. In runtime/kernel/drivers,
+// program.hpp explains the types, and runner.hpp has the loops over rows.
+#include "runtime/kernel/drivers/entry.hpp"
 
 namespace hunch::kernel {
 namespace {
@@ -352,18 +352,18 @@ struct Simulator : Program<Setup> {
     if (any(digest.drawn_choice_known)) {
       outcome_is_nan = is_nan(drawn_choice);
     }
-    if (io.comes_from(2, Origin::task)) {
-      const Flag outcome_fails = io.comes_from(2, Origin::task) && (digest.outcome_applies && outcome_is_nan);
+    if (io.comes_from(2, InputSource::task)) {
+      const Flag outcome_fails = io.comes_from(2, InputSource::task) && (digest.outcome_applies && outcome_is_nan);
       if (any(outcome_fails)) {
         io.fail(14, outcome_fails);
       }
     }
-    const DataFlag drawn_outcome_known = io.comes_from(2, Origin::task) ? digest.outcome_applies :
+    const DataFlag drawn_outcome_known = io.comes_from(2, InputSource::task) ? digest.outcome_applies :
         DataFlag(!digest.outcome_missing);
     Level drawn_outcome{};
     if (any(drawn_outcome_known)) {
       Level outcome_level{};
-      if (io.comes_from(2, Origin::task)) {
+      if (io.comes_from(2, InputSource::task)) {
         const Flag outcome_test = drawn_choice == digest.correct;
         const Real outcome_case = select(outcome_test, 0.8, 0.2);
         const Real outcome_case_2 = select(outcome_test, 0.19999999999999996, 0.8);
@@ -374,7 +374,7 @@ struct Simulator : Program<Setup> {
         const Real outcome_entry = io.uniform(6, 0);
         outcome_level = pick<2>(outcome_entry, [&]([[maybe_unused]] int i) { return outcome_case_3(i); });
       }
-      drawn_outcome = select(io.comes_from(2, Origin::task), outcome_level, digest.outcome);
+      drawn_outcome = select(io.comes_from(2, InputSource::task), outcome_level, digest.outcome);
     }
     io.write(2, select(drawn_outcome_known, number(drawn_outcome), not_a_number));
 

@@ -1,7 +1,7 @@
 // The model hidden_state of reversal.hunch, as hunch generates it. Edit the model, not this file.
-// A numbered comment quotes the declaration that the code under it is for. runtime/kernel/program.hpp explains
-// the types, and runtime/kernel/runner.hpp has the loops over rows.
-#include "runtime/kernel/entry.hpp"
+// A numbered comment quotes the declaration that the code under it is for. In runtime/kernel/drivers,
+// program.hpp explains the types, and runner.hpp has the loops over rows.
+#include "runtime/kernel/drivers/entry.hpp"
 
 namespace hunch::kernel {
 namespace {
@@ -167,15 +167,15 @@ struct Observer : Program<Setup> {
         HUNCH_UNROLL for (int better = 0; better < 2; ++better) {
           forecast_better_total = forecast_better_total + prior(better);
         }
-        choice_product_2 = beta * ((io.starts_sequence() ? Tracked<0b110>(0.5) : Tracked<0b110>(prior_sum(1))) /
+        choice_product = beta * ((io.starts_sequence() ? Tracked<0b110>(0.5) : Tracked<0b110>(prior_sum(1))) /
             forecast_better_total);
-        choice_product = beta * ((io.starts_sequence() ? Tracked<0b110>(0.5) : Tracked<0b110>(prior_sum(0))) /
+        choice_product_2 = beta * ((io.starts_sequence() ? Tracked<0b110>(0.5) : Tracked<0b110>(prior_sum(0))) /
             forecast_better_total);
-        choice_difference = choice_product_2 - choice_product;
+        choice_difference = choice_product - choice_product_2;
       }
       Flag choice_test{};
       if (any(digest.choice_scored)) {
-        choice_test = is_nan(choice_difference) || !(choice_product < infinity && choice_product_2 < infinity);
+        choice_test = is_nan(choice_difference) || !(choice_product_2 < infinity && choice_product < infinity);
       }
       const Flag choice_fails = digest.choice_scored && choice_test;
       if (any(choice_fails)) {
@@ -487,12 +487,12 @@ struct Simulator : Program<Setup> {
       HUNCH_UNROLL for (int better = 0; better < 2; ++better) {
         forecast_better_total = forecast_better_total + prior(better);
       }
-      const Tracked<0b111> choice_product_2 = beta * ((io.starts_sequence() ? Tracked<0b110>(0.5) :
-          Tracked<0b110>(prior_sum(1))) / forecast_better_total);
       const Tracked<0b111> choice_product = beta * ((io.starts_sequence() ? Tracked<0b110>(0.5) :
+          Tracked<0b110>(prior_sum(1))) / forecast_better_total);
+      const Tracked<0b111> choice_product_2 = beta * ((io.starts_sequence() ? Tracked<0b110>(0.5) :
           Tracked<0b110>(prior_sum(0))) / forecast_better_total);
-      choice_difference = choice_product_2 - choice_product;
-      choice_test_2 = is_nan(choice_difference) || !(choice_product < infinity && choice_product_2 < infinity);
+      choice_difference = choice_product - choice_product_2;
+      choice_test_2 = is_nan(choice_difference) || !(choice_product_2 < infinity && choice_product < infinity);
     }
     const Flag choice_fails = digest.choice_test && choice_test_2;
     if (any(choice_fails)) {
@@ -514,13 +514,14 @@ struct Simulator : Program<Setup> {
 
     // 19: state better : Arm start uniform step stay(prev(better), 1 - hazard)
     if (!all(better_applies)) {
-      const Flag better_fails_2 = io.comes_from(2, Origin::model) && !io.starts_sequence() && !better_applies;
+      const Flag better_fails_2 = io.comes_from(2, InputSource::model) && !io.starts_sequence() && !better_applies;
       if (any(better_fails_2)) {
         io.fail(1, better_fails_2, better_difference);
       }
     }
-    if (io.comes_from(2, Origin::model)) {
-      const bool better_fails_3 = io.comes_from(2, Origin::model) && !io.starts_sequence() && !digest.prev_better_known;
+    if (io.comes_from(2, InputSource::model)) {
+      const bool better_fails_3 = io.comes_from(2, InputSource::model) && !io.starts_sequence() &&
+          !digest.prev_better_known;
       if (better_fails_3) {
         io.fail(10, better_fails_3);
       }
@@ -541,9 +542,9 @@ struct Simulator : Program<Setup> {
 
     // 6: input outcome : {loss: -1, win: 1} ~ bernoulli(if choice == correct then 0.8 else 0.2)
     Tracked<0b100> outcome_case_4{};
-    if (io.comes_from(2, Origin::model)) {
+    if (io.comes_from(2, InputSource::model)) {
       outcome_case_4 = select(drawn_choice == true_better, reliability, outcome_difference);
-      const Flag outcome_fails = io.comes_from(2, Origin::model) && (!digest.outcome_applies_3 &&
+      const Flag outcome_fails = io.comes_from(2, InputSource::model) && (!digest.outcome_applies_3 &&
           (digest.drawn_choice_known && !(-1e-12 <= outcome_case_4 && outcome_case_4 <= 1.000000000001)));
       if (any(outcome_fails)) {
         io.fail(5, outcome_fails, outcome_case_4);
@@ -553,27 +554,28 @@ struct Simulator : Program<Setup> {
     if (any(digest.drawn_choice_known)) {
       outcome_is_nan = is_nan(drawn_choice);
     }
-    if (!io.comes_from(2, Origin::model)) {
-      const Flag outcome_fails_3 = !io.comes_from(2, Origin::model) && (io.comes_from(2,
-          Origin::task) && (digest.outcome_applies && outcome_is_nan));
+    if (!io.comes_from(2, InputSource::model)) {
+      const Flag outcome_fails_3 = !io.comes_from(2, InputSource::model) && (io.comes_from(2,
+          InputSource::task) && (digest.outcome_applies && outcome_is_nan));
       if (any(outcome_fails_3)) {
         io.fail(8, outcome_fails_3);
       }
     }
     const Flag outcome_applies_2 = digest.drawn_choice_known && outcome_is_nan;
-    if (io.comes_from(2, Origin::model)) {
-      const Flag outcome_fails_2 = io.comes_from(2, Origin::model) && (!digest.outcome_applies_3 && outcome_applies_2);
+    if (io.comes_from(2, InputSource::model)) {
+      const Flag outcome_fails_2 = io.comes_from(2, InputSource::model) && (!digest.outcome_applies_3 &&
+          outcome_applies_2);
       if (any(outcome_fails_2)) {
         io.fail(11, outcome_fails_2);
       }
     }
-    const DataFlag drawn_outcome_known = io.comes_from(2, Origin::model) ? digest.outcome_test_2 :
-        DataFlag(io.comes_from(2, Origin::task) ? digest.outcome_applies : DataFlag(!digest.outcome_missing));
+    const DataFlag drawn_outcome_known = io.comes_from(2, InputSource::model) ? digest.outcome_test_2 :
+        DataFlag(io.comes_from(2, InputSource::task) ? digest.outcome_applies : DataFlag(!digest.outcome_missing));
     Level drawn_outcome{};
     if (any(drawn_outcome_known)) {
       Level outcome_level_2{};
       Level outcome_level_3{};
-      if (io.comes_from(2, Origin::model)) {
+      if (io.comes_from(2, InputSource::model)) {
         const Real outcome_entry_2 = io.uniform(7, 0);
         outcome_level_3 = pick<2>(outcome_entry_2, [&]([[maybe_unused]] int i) { return 1.0; });
         const Tracked<0b100> outcome_probability = probability(outcome_case_4);
@@ -585,7 +587,7 @@ struct Simulator : Program<Setup> {
         outcome_level_2 = pick<2>(outcome_entry_2, [&]([[maybe_unused]] int i) { return outcome_case_5(i); });
       }
       Level outcome_level{};
-      if (!io.comes_from(2, Origin::model)) {
+      if (!io.comes_from(2, InputSource::model)) {
         const Flag outcome_test = drawn_choice == digest.correct;
         const Real outcome_case = select(outcome_test, 0.8, 0.2);
         const Real outcome_case_2 = select(outcome_test, 0.19999999999999996, 0.8);
@@ -596,8 +598,8 @@ struct Simulator : Program<Setup> {
         const Real outcome_entry = io.uniform(6, 0);
         outcome_level = pick<2>(outcome_entry, [&]([[maybe_unused]] int i) { return outcome_case_3(i); });
       }
-      drawn_outcome = io.comes_from(2, Origin::model) ? Level(select(digest.outcome_applies_3, outcome_level_3,
-          outcome_level_2)) : Level(select(io.comes_from(2, Origin::task), outcome_level, digest.outcome));
+      drawn_outcome = io.comes_from(2, InputSource::model) ? Level(select(digest.outcome_applies_3, outcome_level_3,
+          outcome_level_2)) : Level(select(io.comes_from(2, InputSource::task), outcome_level, digest.outcome));
     }
     io.write(2, select(drawn_outcome_known, number(drawn_outcome), not_a_number));
 

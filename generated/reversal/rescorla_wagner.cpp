@@ -1,7 +1,7 @@
 // The model rescorla_wagner of reversal.hunch, as hunch generates it. Edit the model, not this file.
-// A numbered comment quotes the declaration that the code under it is for. runtime/kernel/program.hpp explains
-// the types, and runtime/kernel/runner.hpp has the loops over rows.
-#include "runtime/kernel/entry.hpp"
+// A numbered comment quotes the declaration that the code under it is for. In runtime/kernel/drivers,
+// program.hpp explains the types, and runner.hpp has the loops over rows.
+#include "runtime/kernel/drivers/entry.hpp"
 
 namespace hunch::kernel {
 namespace {
@@ -99,12 +99,12 @@ struct Observer : Program<Setup> {
       }
 
       // 13: response choice ~ softmax(beta * prev(value))
-      const Tracked<0b11> choice_product_2 = beta * prev_value(1);
-      const Tracked<0b11> choice_product = beta * prev_value(0);
-      choice_difference = choice_product_2 - choice_product;
+      const Tracked<0b11> choice_product = beta * prev_value(1);
+      const Tracked<0b11> choice_product_2 = beta * prev_value(0);
+      choice_difference = choice_product - choice_product_2;
       Flag choice_test{};
       if (any(digest.choice_scored)) {
-        choice_test = is_nan(choice_difference) || !(choice_product < infinity && choice_product_2 < infinity);
+        choice_test = is_nan(choice_difference) || !(choice_product_2 < infinity && choice_product < infinity);
       }
       const Flag choice_fails = digest.choice_scored && choice_test;
       if (any(choice_fails)) {
@@ -236,10 +236,10 @@ struct Simulator : Program<Setup> {
     Tracked<0b11> choice_difference{};
     Flag choice_test_2{};
     if (any(digest.choice_test)) {
-      const Tracked<0b11> choice_product_2 = beta * prev_value(1);
-      const Tracked<0b11> choice_product = beta * prev_value(0);
-      choice_difference = choice_product_2 - choice_product;
-      choice_test_2 = is_nan(choice_difference) || !(choice_product < infinity && choice_product_2 < infinity);
+      const Tracked<0b11> choice_product = beta * prev_value(1);
+      const Tracked<0b11> choice_product_2 = beta * prev_value(0);
+      choice_difference = choice_product - choice_product_2;
+      choice_test_2 = is_nan(choice_difference) || !(choice_product_2 < infinity && choice_product < infinity);
     }
     const Flag choice_fails = digest.choice_test && choice_test_2;
     if (any(choice_fails)) {
@@ -260,22 +260,22 @@ struct Simulator : Program<Setup> {
     io.write(1, select(digest.drawn_choice_known, number(drawn_choice), not_a_number));
 
     // 6: input outcome : {loss: -1, win: 1} ~ bernoulli(if choice == correct then 0.8 else 0.2)
-    if (io.comes_from(2, Origin::task)) {
+    if (io.comes_from(2, InputSource::task)) {
       Flag outcome_is_nan{};
       if (any(digest.drawn_choice_known)) {
         outcome_is_nan = is_nan(drawn_choice);
       }
-      const Flag outcome_fails = io.comes_from(2, Origin::task) && (digest.outcome_applies && outcome_is_nan);
+      const Flag outcome_fails = io.comes_from(2, InputSource::task) && (digest.outcome_applies && outcome_is_nan);
       if (any(outcome_fails)) {
         io.fail(3, outcome_fails);
       }
     }
-    const DataFlag drawn_outcome_known = io.comes_from(2, Origin::task) ? digest.outcome_applies :
+    const DataFlag drawn_outcome_known = io.comes_from(2, InputSource::task) ? digest.outcome_applies :
         DataFlag(!digest.outcome_missing);
     Level drawn_outcome{};
     if (any(drawn_outcome_known)) {
       Level outcome_level{};
-      if (io.comes_from(2, Origin::task)) {
+      if (io.comes_from(2, InputSource::task)) {
         const Flag outcome_test = drawn_choice == digest.correct;
         const Real outcome_case = select(outcome_test, 0.8, 0.2);
         const Real outcome_case_2 = select(outcome_test, 0.19999999999999996, 0.8);
@@ -286,7 +286,7 @@ struct Simulator : Program<Setup> {
         const Real outcome_entry = io.uniform(6, 0);
         outcome_level = pick<2>(outcome_entry, [&]([[maybe_unused]] int i) { return outcome_case_3(i); });
       }
-      drawn_outcome = select(io.comes_from(2, Origin::task), outcome_level, digest.outcome);
+      drawn_outcome = select(io.comes_from(2, InputSource::task), outcome_level, digest.outcome);
     }
     io.write(2, select(drawn_outcome_known, number(drawn_outcome), not_a_number));
 

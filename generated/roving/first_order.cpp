@@ -1,7 +1,7 @@
 // The model first_order of roving.hunch, as hunch generates it. Edit the model, not this file.
-// A numbered comment quotes the declaration that the code under it is for. runtime/kernel/program.hpp explains
-// the types, and runtime/kernel/runner.hpp has the loops over rows.
-#include "runtime/kernel/entry.hpp"
+// A numbered comment quotes the declaration that the code under it is for. In runtime/kernel/drivers,
+// program.hpp explains the types, and runner.hpp has the loops over rows.
+#include "runtime/kernel/drivers/entry.hpp"
 
 namespace hunch::kernel {
 namespace {
@@ -431,7 +431,7 @@ struct Simulator : Program<Setup> {
     regime_difference = 1.0 - regime_probability;
 
     // 34: param p_catch in [0, 0.2] = 0.05
-    if (io.comes_from(0, Origin::model)) {
+    if (io.comes_from(0, InputSource::model)) {
       p_catch = io.param(0);
 
       // 18: let lost = (p_catch + p_switch) / 2
@@ -458,13 +458,14 @@ struct Simulator : Program<Setup> {
   void row(auto& io, const Digest& digest, Tape& tape) {
     // 16: state regime : Regime start uniform step stay(prev(regime), 1 / (1 + p_switch))
     if (!all(regime_applies)) {
-      const Flag regime_fails = io.comes_from(0, Origin::model) && !io.starts_sequence() && !regime_applies;
+      const Flag regime_fails = io.comes_from(0, InputSource::model) && !io.starts_sequence() && !regime_applies;
       if (any(regime_fails)) {
         io.fail(1, regime_fails, regime_ratio);
       }
     }
-    if (io.comes_from(0, Origin::model)) {
-      const bool regime_fails_2 = io.comes_from(0, Origin::model) && !io.starts_sequence() && !digest.prev_regime_known;
+    if (io.comes_from(0, InputSource::model)) {
+      const bool regime_fails_2 = io.comes_from(0, InputSource::model) && !io.starts_sequence() &&
+          !digest.prev_regime_known;
       if (regime_fails_2) {
         io.fail(9, regime_fails_2);
       }
@@ -489,7 +490,7 @@ struct Simulator : Program<Setup> {
     // 37:     else if (prev(last) == low) == (r == slow) then 0.65
     Flag p_low_test{};
     Flag stimulus_applies_3{};
-    if (io.comes_from(0, Origin::model)) {
+    if (io.comes_from(0, InputSource::model)) {
       p_low_test = !prev_last_known || prev_last_known;
 
       // 6: input stimulus : Intensity
@@ -503,7 +504,7 @@ struct Simulator : Program<Setup> {
     Array<Real, 3> stimulus_entries{};
     Array<Flag, 3> stimulus_test{};
     Flag stimulus_fails{};
-    if (io.comes_from(0, Origin::model)) {
+    if (io.comes_from(0, InputSource::model)) {
       Flag stimulus_applies{};
       if (!all(stimulus_applies_3)) {
         const Real p_low = select(prev_last_known, select(select(prev_last == 0, 1, 0) == select(true_regime == 0, 1,
@@ -522,7 +523,7 @@ struct Simulator : Program<Setup> {
         }
         stimulus_applies = p_low_test && stimulus_test_2;
       }
-      stimulus_fails = io.comes_from(0, Origin::model) && (!stimulus_applies_3 && stimulus_applies);
+      stimulus_fails = io.comes_from(0, InputSource::model) && (!stimulus_applies_3 && stimulus_applies);
     }
     Real stimulus_largest{};
     if (!all(stimulus_applies_3)) {
@@ -535,7 +536,7 @@ struct Simulator : Program<Setup> {
       }
     }
     Real stimulus_sum{};
-    if (io.comes_from(0, Origin::model)) {
+    if (io.comes_from(0, InputSource::model)) {
       if (any(stimulus_fails)) {
         io.fail(3, stimulus_fails, stimulus_largest);
       }
@@ -547,7 +548,7 @@ struct Simulator : Program<Setup> {
         }
         stimulus_applies_2 = p_low_test && filter::vanishes(stimulus_sum);
       }
-      const Flag stimulus_fails_2 = io.comes_from(0, Origin::model) && (!stimulus_applies_3 && stimulus_applies_2);
+      const Flag stimulus_fails_2 = io.comes_from(0, InputSource::model) && (!stimulus_applies_3 && stimulus_applies_2);
       if (any(stimulus_fails_2)) {
         io.fail(4, stimulus_fails_2, stimulus_sum);
       }
@@ -559,16 +560,16 @@ struct Simulator : Program<Setup> {
       }
 
       // 6: input stimulus : Intensity
-      const Flag stimulus_fails_3 = io.comes_from(0, Origin::model) && (!stimulus_applies_3 && p_low_applies);
+      const Flag stimulus_fails_3 = io.comes_from(0, InputSource::model) && (!stimulus_applies_3 && p_low_applies);
       if (any(stimulus_fails_3)) {
         io.fail(10, stimulus_fails_3);
       }
     }
-    const Flag drawn_stimulus_known = io.comes_from(0, Origin::model) ? Flag(stimulus_applies_3 || p_low_test) :
+    const Flag drawn_stimulus_known = io.comes_from(0, InputSource::model) ? Flag(stimulus_applies_3 || p_low_test) :
         Flag(!digest.stimulus_missing);
     Level stimulus_level{};
     Level stimulus_level_2{};
-    if (io.comes_from(0, Origin::model)) {
+    if (io.comes_from(0, InputSource::model)) {
       const Real stimulus_entry = io.uniform(1, 0);
       stimulus_level_2 = pick<3>(stimulus_entry, [&]([[maybe_unused]] int intensity) { return 1.0; });
       if (!all(stimulus_applies_3)) {
@@ -580,8 +581,8 @@ struct Simulator : Program<Setup> {
             });
       }
     }
-    const Level drawn_stimulus = io.comes_from(0, Origin::model) ? Level(select(stimulus_applies_3, stimulus_level_2,
-        stimulus_level)) : Level(digest.stimulus);
+    const Level drawn_stimulus = io.comes_from(0, InputSource::model) ? Level(select(stimulus_applies_3,
+        stimulus_level_2, stimulus_level)) : Level(digest.stimulus);
     io.write(0, select(drawn_stimulus_known, number(drawn_stimulus), not_a_number));
 
     // 16: state regime : Regime start uniform step stay(prev(regime), 1 / (1 + p_switch))

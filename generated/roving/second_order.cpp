@@ -1,7 +1,7 @@
 // The model second_order of roving.hunch, as hunch generates it. Edit the model, not this file.
-// A numbered comment quotes the declaration that the code under it is for. runtime/kernel/program.hpp explains
-// the types, and runtime/kernel/runner.hpp has the loops over rows.
-#include "runtime/kernel/entry.hpp"
+// A numbered comment quotes the declaration that the code under it is for. In runtime/kernel/drivers,
+// program.hpp explains the types, and runner.hpp has the loops over rows.
+#include "runtime/kernel/drivers/entry.hpp"
 
 namespace hunch::kernel {
 namespace {
@@ -470,7 +470,7 @@ struct Simulator : Program<Setup> {
     regime_difference = 1.0 - regime_probability;
 
     // 8: param p_catch in [0, 0.2] = 0.02
-    if (io.comes_from(0, Origin::model)) {
+    if (io.comes_from(0, InputSource::model)) {
       p_catch = io.param(0);
 
       // 18: let lost = (p_catch + p_switch) / 2
@@ -497,13 +497,14 @@ struct Simulator : Program<Setup> {
   void row(auto& io, const Digest& digest, Tape& tape) {
     // 16: state regime : Regime start uniform step stay(prev(regime), 1 / (1 + p_switch))
     if (!all(regime_applies)) {
-      const Flag regime_fails = io.comes_from(0, Origin::model) && !io.starts_sequence() && !regime_applies;
+      const Flag regime_fails = io.comes_from(0, InputSource::model) && !io.starts_sequence() && !regime_applies;
       if (any(regime_fails)) {
         io.fail(1, regime_fails, regime_ratio);
       }
     }
-    if (io.comes_from(0, Origin::model)) {
-      const bool regime_fails_2 = io.comes_from(0, Origin::model) && !io.starts_sequence() && !digest.prev_regime_known;
+    if (io.comes_from(0, InputSource::model)) {
+      const bool regime_fails_2 = io.comes_from(0, InputSource::model) && !io.starts_sequence() &&
+          !digest.prev_regime_known;
       if (regime_fails_2) {
         io.fail(9, regime_fails_2);
       }
@@ -532,7 +533,7 @@ struct Simulator : Program<Setup> {
     // 27:     else if prev(last) == low and prev(earlier) == low then (if r == slow then 0.65 else 0.30)
     Flag p_low_test{};
     Flag p_low_applies{};
-    if (io.comes_from(0, Origin::model)) {
+    if (io.comes_from(0, InputSource::model)) {
       p_low_test = prev_last == 0;
       p_low_applies = prev_last_known && (!p_low_test || prev_earlier_known);
     }
@@ -548,7 +549,7 @@ struct Simulator : Program<Setup> {
     Array<Flag, 3> stimulus_test{};
     Flag stimulus_applies_3{};
     Flag stimulus_fails{};
-    if (io.comes_from(0, Origin::model)) {
+    if (io.comes_from(0, InputSource::model)) {
       p_low_test_2 = prev_earlier == 0;
       p_low_test_3 = select(p_low_test, select(p_low_test_2, 1, 0), 0) == 1;
       p_low_test_5 = !prev_earlier_known || (p_low_applies && (p_low_test_3 || (prev_last_known && (p_low_test ||
@@ -581,7 +582,7 @@ struct Simulator : Program<Setup> {
         }
         stimulus_applies = p_low_test_5 && stimulus_test_2;
       }
-      stimulus_fails = io.comes_from(0, Origin::model) && (!stimulus_applies_3 && stimulus_applies);
+      stimulus_fails = io.comes_from(0, InputSource::model) && (!stimulus_applies_3 && stimulus_applies);
     }
     Real stimulus_largest{};
     if (!all(stimulus_applies_3)) {
@@ -594,7 +595,7 @@ struct Simulator : Program<Setup> {
       }
     }
     Real stimulus_sum{};
-    if (io.comes_from(0, Origin::model)) {
+    if (io.comes_from(0, InputSource::model)) {
       if (any(stimulus_fails)) {
         io.fail(3, stimulus_fails, stimulus_largest);
       }
@@ -606,7 +607,7 @@ struct Simulator : Program<Setup> {
         }
         stimulus_applies_2 = p_low_test_5 && filter::vanishes(stimulus_sum);
       }
-      const Flag stimulus_fails_2 = io.comes_from(0, Origin::model) && (!stimulus_applies_3 && stimulus_applies_2);
+      const Flag stimulus_fails_2 = io.comes_from(0, InputSource::model) && (!stimulus_applies_3 && stimulus_applies_2);
       if (any(stimulus_fails_2)) {
         io.fail(4, stimulus_fails_2, stimulus_sum);
       }
@@ -624,7 +625,7 @@ struct Simulator : Program<Setup> {
       }
 
       // 6: input stimulus : Intensity
-      const Flag stimulus_fails_3 = io.comes_from(0, Origin::model) && (!stimulus_applies_3 && p_low_applies_6);
+      const Flag stimulus_fails_3 = io.comes_from(0, InputSource::model) && (!stimulus_applies_3 && p_low_applies_6);
       if (any(stimulus_fails_3)) {
         io.fail(10, stimulus_fails_3);
       }
@@ -640,7 +641,7 @@ struct Simulator : Program<Setup> {
       }
 
       // 6: input stimulus : Intensity
-      const Flag stimulus_fails_4 = io.comes_from(0, Origin::model) && (!stimulus_applies_3 && p_low_applies_7);
+      const Flag stimulus_fails_4 = io.comes_from(0, InputSource::model) && (!stimulus_applies_3 && p_low_applies_7);
       if (any(stimulus_fails_4)) {
         io.fail(11, stimulus_fails_4);
       }
@@ -657,7 +658,7 @@ struct Simulator : Program<Setup> {
       }
 
       // 6: input stimulus : Intensity
-      const Flag stimulus_fails_5 = io.comes_from(0, Origin::model) && (!stimulus_applies_3 && p_low_applies_8);
+      const Flag stimulus_fails_5 = io.comes_from(0, InputSource::model) && (!stimulus_applies_3 && p_low_applies_8);
       if (any(stimulus_fails_5)) {
         io.fail(12, stimulus_fails_5);
       }
@@ -674,16 +675,16 @@ struct Simulator : Program<Setup> {
       }
 
       // 6: input stimulus : Intensity
-      const Flag stimulus_fails_6 = io.comes_from(0, Origin::model) && (!stimulus_applies_3 && p_low_applies_9);
+      const Flag stimulus_fails_6 = io.comes_from(0, InputSource::model) && (!stimulus_applies_3 && p_low_applies_9);
       if (any(stimulus_fails_6)) {
         io.fail(13, stimulus_fails_6);
       }
     }
-    const Flag drawn_stimulus_known = io.comes_from(0, Origin::model) ? Flag(stimulus_applies_3 || p_low_test_5) :
+    const Flag drawn_stimulus_known = io.comes_from(0, InputSource::model) ? Flag(stimulus_applies_3 || p_low_test_5) :
         Flag(!digest.stimulus_missing);
     Level stimulus_level{};
     Level stimulus_level_2{};
-    if (io.comes_from(0, Origin::model)) {
+    if (io.comes_from(0, InputSource::model)) {
       const Real stimulus_entry = io.uniform(1, 0);
       stimulus_level_2 = pick<3>(stimulus_entry, [&]([[maybe_unused]] int intensity) { return 1.0; });
       if (!all(stimulus_applies_3)) {
@@ -695,8 +696,8 @@ struct Simulator : Program<Setup> {
             });
       }
     }
-    const Level drawn_stimulus = io.comes_from(0, Origin::model) ? Level(select(stimulus_applies_3, stimulus_level_2,
-        stimulus_level)) : Level(digest.stimulus);
+    const Level drawn_stimulus = io.comes_from(0, InputSource::model) ? Level(select(stimulus_applies_3,
+        stimulus_level_2, stimulus_level)) : Level(digest.stimulus);
     io.write(0, select(drawn_stimulus_known, number(drawn_stimulus), not_a_number));
 
     // 16: state regime : Regime start uniform step stay(prev(regime), 1 / (1 + p_switch))

@@ -1,7 +1,7 @@
 // The model positivity of split.hunch, as hunch generates it. Edit the model, not this file.
-// A numbered comment quotes the declaration that the code under it is for. runtime/kernel/program.hpp explains
-// the types, and runtime/kernel/runner.hpp has the loops over rows.
-#include "runtime/kernel/entry.hpp"
+// A numbered comment quotes the declaration that the code under it is for. In runtime/kernel/drivers,
+// program.hpp explains the types, and runner.hpp has the loops over rows.
+#include "runtime/kernel/drivers/entry.hpp"
 
 namespace hunch::kernel {
 namespace {
@@ -1589,8 +1589,8 @@ struct Observer : Program<Setup> {
       learning_rate_covariation = select(digest.learning_rate_applies,
           learning_rate_covariation + learning_rate_difference_2 * (learning_rate_difference - learning_rate_sum_3),
           learning_rate_covariation);
-      learning_rate_mean_x = select(digest.learning_rate_applies, learning_rate_sum_2, learning_rate_mean_x);
       learning_rate_count = select(digest.learning_rate_applies, learning_rate_sum, learning_rate_count);
+      learning_rate_mean_x = select(digest.learning_rate_applies, learning_rate_sum_2, learning_rate_mean_x);
       learning_rate_mean_y = select(digest.learning_rate_applies, learning_rate_sum_3, learning_rate_mean_y);
 
       // 58: summary uncertainty = average(entropy(belief(intent)))
@@ -2357,7 +2357,7 @@ struct Simulator : Program<Setup> {
     }
 
     // 38: state person : Person start prevalence
-    states_are_drawn = io.comes_from(0, Origin::model) || io.comes_from(1, Origin::model);
+    states_are_drawn = io.comes_from(0, InputSource::model) || io.comes_from(1, InputSource::model);
 
     // 33: table circumstance(p: Person) -> Situation ~ dirichlet(situations(p))
     // 34:   rate 0.1 retain 0.9 toward 0 outer
@@ -2428,7 +2428,7 @@ struct Simulator : Program<Setup> {
 
     // 8: input behaviour : Behaviour
     behaviour_test = 0.0 <= sd_obs;
-    const Flag behaviour_fails_2 = io.comes_from(0, Origin::model) && !behaviour_test;
+    const Flag behaviour_fails_2 = io.comes_from(0, InputSource::model) && !behaviour_test;
     if (any(behaviour_fails_2)) {
       io.fail(21, behaviour_fails_2, sd_obs);
     }
@@ -2439,7 +2439,7 @@ struct Simulator : Program<Setup> {
 
     // 9: input cue : Situation
     cue_test = 0.0 <= sd_cue;
-    const Flag cue_fails_2 = io.comes_from(1, Origin::model) && !cue_test;
+    const Flag cue_fails_2 = io.comes_from(1, InputSource::model) && !cue_test;
     if (any(cue_fails_2)) {
       io.fail(23, cue_fails_2, sd_cue);
     }
@@ -2722,19 +2722,19 @@ struct Simulator : Program<Setup> {
     const Real behaviour_sum = -2.0 + number(true_situation);
     Real behaviour_sum_2{};
     Real behaviour_product{};
-    if (io.comes_from(0, Origin::model)) {
+    if (io.comes_from(0, InputSource::model)) {
       behaviour_sum_2 = intent_numbers(true_intent) + behaviour_sum * select(0.0 < behaviour_sum, 0.0, 0.3);
       behaviour_product = 2.0 * behaviour_sum_2;
-      const Flag behaviour_fails = io.comes_from(0, Origin::model) && !is_finite(behaviour_product);
+      const Flag behaviour_fails = io.comes_from(0, InputSource::model) && !is_finite(behaviour_product);
       if (any(behaviour_fails)) {
         io.fail(20, behaviour_fails, behaviour_sum_2);
       }
     }
-    const DataFlag drawn_behaviour_known = io.comes_from(0, Origin::model) || !digest.behaviour_missing;
+    const DataFlag drawn_behaviour_known = io.comes_from(0, InputSource::model) || !digest.behaviour_missing;
     Level drawn_behaviour{};
     if (any(drawn_behaviour_known)) {
       Level behaviour_level{};
-      if (io.comes_from(0, Origin::model)) {
+      if (io.comes_from(0, InputSource::model)) {
         const Real behaviour_min = min(max(behaviour_sum_2, 0.0), 1.0);
         const Real behaviour_difference = behaviour_product - behaviour_min;
         HUNCH_UNROLL for (int behaviour_2 = 0; behaviour_2 < 11; ++behaviour_2) {
@@ -2760,24 +2760,24 @@ struct Simulator : Program<Setup> {
         behaviour_level = pick<11>(behaviour_entry, [&]([[maybe_unused]] int behaviour_2) { return
             behaviour_ratio_2(behaviour_2); });
       }
-      drawn_behaviour = select(io.comes_from(0, Origin::model), behaviour_level, digest.behaviour);
+      drawn_behaviour = select(io.comes_from(0, InputSource::model), behaviour_level, digest.behaviour);
     }
     io.write(0, select(drawn_behaviour_known, number(drawn_behaviour), not_a_number));
 
     // 9: input cue : Situation
     Real cue_product{};
-    if (io.comes_from(1, Origin::model)) {
+    if (io.comes_from(1, InputSource::model)) {
       cue_product = 2.0 * behaviour_sum;
-      const Flag cue_fails = io.comes_from(1, Origin::model) && !is_finite(cue_product);
+      const Flag cue_fails = io.comes_from(1, InputSource::model) && !is_finite(cue_product);
       if (any(cue_fails)) {
         io.fail(22, cue_fails, behaviour_sum);
       }
     }
-    const DataFlag drawn_cue_known = io.comes_from(1, Origin::model) || !digest.cue_missing;
+    const DataFlag drawn_cue_known = io.comes_from(1, InputSource::model) || !digest.cue_missing;
     Level drawn_cue{};
     if (any(drawn_cue_known)) {
       Level cue_level{};
-      if (io.comes_from(1, Origin::model)) {
+      if (io.comes_from(1, InputSource::model)) {
         const Real cue_min = min(max(behaviour_sum, -2.0), 2.0);
         const Real cue_difference = cue_product - cue_min;
         Array<Real, 5> cue_product_2;
@@ -2804,7 +2804,7 @@ struct Simulator : Program<Setup> {
         const Real cue_entry = io.uniform(4, 0);
         cue_level = pick<5>(cue_entry, [&]([[maybe_unused]] int situation_2) { return cue_ratio_2(situation_2); });
       }
-      drawn_cue = select(io.comes_from(1, Origin::model), cue_level, digest.cue);
+      drawn_cue = select(io.comes_from(1, InputSource::model), cue_level, digest.cue);
     }
     io.write(1, select(drawn_cue_known, number(drawn_cue), not_a_number));
 

@@ -1,7 +1,7 @@
 // The model change_point of tracking.hunch, as hunch generates it. Edit the model, not this file.
-// A numbered comment quotes the declaration that the code under it is for. runtime/kernel/program.hpp explains
-// the types, and runtime/kernel/runner.hpp has the loops over rows.
-#include "runtime/kernel/entry.hpp"
+// A numbered comment quotes the declaration that the code under it is for. In runtime/kernel/drivers,
+// program.hpp explains the types, and runner.hpp has the loops over rows.
+#include "runtime/kernel/drivers/entry.hpp"
 
 namespace hunch::kernel {
 namespace {
@@ -463,13 +463,14 @@ struct Simulator : Program<Setup> {
   void row(auto& io, const Digest& digest, Tape& tape) {
     // 30: state nineteenths : 2..17 start uniform step stay(prev(nineteenths), 1 - hazard)
     if (!all(nineteenths_applies)) {
-      const Flag nineteenths_fails = io.comes_from(0, Origin::model) && !io.starts_sequence() && !nineteenths_applies;
+      const Flag nineteenths_fails = io.comes_from(0, InputSource::model) && !io.starts_sequence() &&
+          !nineteenths_applies;
       if (any(nineteenths_fails)) {
         io.fail(1, nineteenths_fails, nineteenths_difference);
       }
     }
-    if (io.comes_from(0, Origin::model)) {
-      const bool nineteenths_fails_2 = io.comes_from(0, Origin::model) && !io.starts_sequence() &&
+    if (io.comes_from(0, InputSource::model)) {
+      const bool nineteenths_fails_2 = io.comes_from(0, InputSource::model) && !io.starts_sequence() &&
           !digest.prev_nineteenths_known;
       if (nineteenths_fails_2) {
         io.fail(10, nineteenths_fails_2);
@@ -493,17 +494,17 @@ struct Simulator : Program<Setup> {
 
     // 4: input outcome : 0..1
     Real outcome_ratio{};
-    if (io.comes_from(0, Origin::model)) {
+    if (io.comes_from(0, InputSource::model)) {
       outcome_ratio = (2.0 + number(true_nineteenths)) / 19.0;
-      const Flag outcome_fails = io.comes_from(0, Origin::model) && !(-1e-12 <= outcome_ratio && outcome_ratio <=
+      const Flag outcome_fails = io.comes_from(0, InputSource::model) && !(-1e-12 <= outcome_ratio && outcome_ratio <=
           1.000000000001);
       if (any(outcome_fails)) {
         io.fail(3, outcome_fails, outcome_ratio);
       }
     }
-    const DataFlag drawn_outcome_known = io.comes_from(0, Origin::model) || !digest.outcome_missing;
+    const DataFlag drawn_outcome_known = io.comes_from(0, InputSource::model) || !digest.outcome_missing;
     Level outcome_level{};
-    if (io.comes_from(0, Origin::model)) {
+    if (io.comes_from(0, InputSource::model)) {
       const Real outcome_probability = probability(outcome_ratio);
       const Real outcome_difference = 1.0 - outcome_probability;
       Array<Real, 2> outcome_case;
@@ -513,7 +514,7 @@ struct Simulator : Program<Setup> {
       const Real outcome_entry = io.uniform(1, 0);
       outcome_level = pick<2>(outcome_entry, [&]([[maybe_unused]] int j) { return outcome_case(j); });
     }
-    const Level drawn_outcome = select(io.comes_from(0, Origin::model), outcome_level, digest.outcome);
+    const Level drawn_outcome = select(io.comes_from(0, InputSource::model), outcome_level, digest.outcome);
     io.write(0, select(drawn_outcome_known, number(drawn_outcome), not_a_number));
 
     // 30: state nineteenths : 2..17 start uniform step stay(prev(nineteenths), 1 - hazard)

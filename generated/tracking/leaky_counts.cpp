@@ -1,7 +1,7 @@
 // The model leaky_counts of tracking.hunch, as hunch generates it. Edit the model, not this file.
-// A numbered comment quotes the declaration that the code under it is for. runtime/kernel/program.hpp explains
-// the types, and runtime/kernel/runner.hpp has the loops over rows.
-#include "runtime/kernel/entry.hpp"
+// A numbered comment quotes the declaration that the code under it is for. In runtime/kernel/drivers,
+// program.hpp explains the types, and runner.hpp has the loops over rows.
+#include "runtime/kernel/drivers/entry.hpp"
 
 namespace hunch::kernel {
 namespace {
@@ -289,7 +289,7 @@ struct Simulator : Program<Setup> {
   // On each row.
   void row(auto& io, const Digest& digest, Tape& tape) {
     // 4: input outcome : 0..1
-    const DataFlag drawn_outcome_known = io.comes_from(0, Origin::model) || !digest.outcome_missing;
+    const DataFlag drawn_outcome_known = io.comes_from(0, InputSource::model) || !digest.outcome_missing;
 
     // 22: table coin -> 0..1 ~ dirichlet(strength) retain persistence
     if (io.starts_sequence()) {
@@ -305,7 +305,7 @@ struct Simulator : Program<Setup> {
       HUNCH_UNROLL for (int i = 0; i < 2; ++i) outcome_ratio(i) = coin(i) / coin_total;
       const Real outcome_entry = io.uniform(1, 0);
       const Level outcome_level = pick<2>(outcome_entry, [&]([[maybe_unused]] int i) { return outcome_ratio(i); });
-      drawn_outcome = select(io.comes_from(0, Origin::model), outcome_level, digest.outcome);
+      drawn_outcome = select(io.comes_from(0, InputSource::model), outcome_level, digest.outcome);
     }
     io.write(0, select(drawn_outcome_known, number(drawn_outcome), not_a_number));
 

@@ -1,22 +1,22 @@
-#include "runtime/analysis/compare.hpp"
+#include "runtime/analysis/compare/compare.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
 
-#include "runtime/analysis/likelihood.hpp"
-#include "runtime/analysis/parts.hpp"
-#include "runtime/analysis/same_cells.hpp"
+#include "runtime/analysis/compare/comparability.hpp"
+#include "runtime/analysis/fit/likelihood.hpp"
 #include "runtime/cli/commands.hpp"
 #include "runtime/cli/fitting.hpp"
 #include "runtime/cli/job.hpp"
 #include "runtime/cli/reporting.hpp"
 #include "runtime/cli/saved_fits.hpp"
-#include "runtime/data/cells.hpp"
-#include "runtime/data/output_file.hpp"
+#include "runtime/data/output/output_file.hpp"
+#include "runtime/data/table/cells.hpp"
+#include "runtime/jobs/shards.hpp"
 #include "runtime/model/error.hpp"
-#include "runtime/report/reports.hpp"
+#include "runtime/report/pages/reports.hpp"
 
 namespace hunch::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "runtime/analysis/simulate.hpp"
+#include "runtime/analysis/simulate/simulate.hpp"
 #include "runtime/cli/command.hpp"
 
 namespace hunch::cli {

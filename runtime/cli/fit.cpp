@@ -4,7 +4,7 @@
 #include "runtime/cli/fitting.hpp"
 #include "runtime/cli/job.hpp"
 #include "runtime/cli/reporting.hpp"
-#include "runtime/report/reports.hpp"
+#include "runtime/report/pages/reports.hpp"
 
 namespace hunch::cli {
 namespace {

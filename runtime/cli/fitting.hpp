@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "runtime/analysis/fit_table.hpp"
+#include "runtime/analysis/fit/fit_table.hpp"
 #include "runtime/cli/options.hpp"
 #include "runtime/cli/resume.hpp"
 

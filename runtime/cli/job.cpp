@@ -8,10 +8,10 @@
 #include <filesystem>
 #include <set>
 
-#include "runtime/analysis/parts.hpp"
 #include "runtime/cli/options.hpp"
-#include "runtime/data/input_file.hpp"
-#include "runtime/data/output_file.hpp"
+#include "runtime/data/output/output_file.hpp"
+#include "runtime/data/table/input_file.hpp"
+#include "runtime/jobs/shards.hpp"
 #include "runtime/model/error.hpp"
 
 namespace hunch::cli {

@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "runtime/cli/command.hpp"
-#include "runtime/data/dataset.hpp"
-#include "runtime/data/record.hpp"
+#include "runtime/data/dataset/dataset.hpp"
+#include "runtime/data/output/record.hpp"
 
 namespace hunch::cli {
 

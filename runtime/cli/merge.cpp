@@ -4,14 +4,14 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "runtime/analysis/parts.hpp"
-#include "runtime/analysis/recovery.hpp"
+#include "runtime/analysis/recover/recovery.hpp"
 #include "runtime/cli/commands.hpp"
 #include "runtime/cli/job.hpp"
 #include "runtime/cli/options.hpp"
-#include "runtime/data/input_file.hpp"
-#include "runtime/data/output_file.hpp"
-#include "runtime/data/writer.hpp"
+#include "runtime/data/output/output_file.hpp"
+#include "runtime/data/output/writer.hpp"
+#include "runtime/data/table/input_file.hpp"
+#include "runtime/jobs/shards.hpp"
 #include "runtime/model/error.hpp"
 
 namespace hunch::cli {

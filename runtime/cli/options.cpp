@@ -10,14 +10,14 @@
 #include <filesystem>
 #include <set>
 
-#include "runtime/analysis/parallel.hpp"
-#include "runtime/analysis/same_cells.hpp"
+#include "runtime/analysis/compare/comparability.hpp"
 #include "runtime/cli/job.hpp"
-#include "runtime/data/input_file.hpp"
-#include "runtime/data/output_file.hpp"
-#include "runtime/data/record.hpp"
-#include "runtime/data/writer.hpp"
+#include "runtime/data/output/output_file.hpp"
+#include "runtime/data/output/record.hpp"
+#include "runtime/data/output/writer.hpp"
+#include "runtime/data/table/input_file.hpp"
 #include "runtime/model/error.hpp"
+#include "runtime/platform/parallel.hpp"
 
 namespace hunch::cli {
 namespace {

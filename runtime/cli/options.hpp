@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "runtime/analysis/settings.hpp"
+#include "runtime/analysis/common/settings.hpp"
 #include "runtime/cli/command.hpp"
-#include "runtime/data/binding.hpp"
-#include "runtime/data/dataset.hpp"
-#include "runtime/data/record.hpp"
+#include "runtime/data/dataset/binding.hpp"
+#include "runtime/data/dataset/dataset.hpp"
+#include "runtime/data/output/record.hpp"
 
 namespace hunch::cli {
 

@@ -1,4 +1,4 @@
-#include "runtime/analysis/recover.hpp"
+#include "runtime/analysis/recover/recover.hpp"
 
 #include <fmt/format.h>
 
@@ -10,9 +10,9 @@
 #include "runtime/cli/options.hpp"
 #include "runtime/cli/reporting.hpp"
 #include "runtime/cli/resume.hpp"
-#include "runtime/data/cells.hpp"
+#include "runtime/data/table/cells.hpp"
 #include "runtime/model/error.hpp"
-#include "runtime/report/reports.hpp"
+#include "runtime/report/pages/reports.hpp"
 
 namespace hunch::cli {
 namespace {

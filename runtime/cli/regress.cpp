@@ -1,12 +1,12 @@
 #include <algorithm>
 
-#include "runtime/analysis/regress_table.hpp"
+#include "runtime/analysis/regress/table.hpp"
 #include "runtime/cli/commands.hpp"
 #include "runtime/cli/options.hpp"
 #include "runtime/cli/reporting.hpp"
-#include "runtime/data/cells.hpp"
+#include "runtime/data/table/cells.hpp"
 #include "runtime/model/error.hpp"
-#include "runtime/report/reports.hpp"
+#include "runtime/report/pages/reports.hpp"
 
 namespace hunch::cli {
 namespace {

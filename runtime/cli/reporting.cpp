@@ -9,9 +9,9 @@
 #include <set>
 
 #include "runtime/cli/options.hpp"
-#include "runtime/data/cells.hpp"
-#include "runtime/data/output_file.hpp"
-#include "runtime/data/unicode.hpp"
+#include "runtime/data/output/output_file.hpp"
+#include "runtime/data/table/cells.hpp"
+#include "runtime/data/table/unicode.hpp"
 #include "runtime/model/error.hpp"
 
 namespace hunch::cli {

@@ -6,8 +6,8 @@
 #include <string>
 
 #include "runtime/cli/command.hpp"
-#include "runtime/data/dataset.hpp"
-#include "runtime/report/traces.hpp"
+#include "runtime/data/dataset/dataset.hpp"
+#include "runtime/report/draw/traces.hpp"
 
 namespace hunch::cli {
 

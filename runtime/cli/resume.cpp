@@ -8,11 +8,11 @@
 #include <csignal>
 #include <filesystem>
 
-#include "runtime/analysis/progress.hpp"
+#include "runtime/analysis/common/progress.hpp"
 #include "runtime/cli/job.hpp"
 #include "runtime/cli/options.hpp"
-#include "runtime/data/input_file.hpp"
-#include "runtime/data/output_file.hpp"
+#include "runtime/data/output/output_file.hpp"
+#include "runtime/data/table/input_file.hpp"
 #include "runtime/model/error.hpp"
 
 namespace hunch::cli {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "runtime/analysis/journal.hpp"
 #include "runtime/cli/command.hpp"
+#include "runtime/jobs/journal.hpp"
 
 namespace hunch::cli {
 

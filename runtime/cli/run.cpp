@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "runtime/analysis/run_table.hpp"
+#include "runtime/analysis/run/run_table.hpp"
 #include "runtime/cli/commands.hpp"
 #include "runtime/cli/job.hpp"
 #include "runtime/cli/options.hpp"
 #include "runtime/cli/reporting.hpp"
-#include "runtime/report/run_report.hpp"
-#include "runtime/report/summary_report.hpp"
+#include "runtime/report/pages/run_report.hpp"
+#include "runtime/report/pages/summary_report.hpp"
 
 namespace hunch::cli {
 namespace {

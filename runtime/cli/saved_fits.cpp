@@ -7,7 +7,7 @@
 
 #include "runtime/cli/job.hpp"
 #include "runtime/cli/options.hpp"
-#include "runtime/data/record.hpp"
+#include "runtime/data/output/record.hpp"
 #include "runtime/model/error.hpp"
 
 namespace hunch::cli {

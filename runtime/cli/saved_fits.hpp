@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "runtime/analysis/compare.hpp"
+#include "runtime/analysis/compare/compare.hpp"
 
 namespace hunch::cli {
 

@@ -3,14 +3,14 @@
 
 #include <algorithm>
 
-#include "runtime/analysis/simulate_table.hpp"
+#include "runtime/analysis/simulate/simulate_table.hpp"
 #include "runtime/cli/commands.hpp"
 #include "runtime/cli/designs.hpp"
 #include "runtime/cli/options.hpp"
 #include "runtime/cli/reporting.hpp"
 #include "runtime/model/error.hpp"
-#include "runtime/report/reports.hpp"
-#include "runtime/report/traces.hpp"
+#include "runtime/report/draw/traces.hpp"
+#include "runtime/report/pages/reports.hpp"
 
 namespace hunch::cli {
 namespace {

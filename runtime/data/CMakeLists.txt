@@ -2,7 +2,7 @@ find_package(FastFloat REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
-hunch_component(data hunch_model ${CMAKE_DL_LIBS})
+hunch_component(data hunch_model hunch_platform)
 target_link_libraries(hunch_data PRIVATE $<BUILD_INTERFACE:FastFloat::fast_float>
                       $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_include_directories(hunch_data SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})

@@ -1,8 +1,8 @@
 // The formulas of filtering and surprise that generated code calls by name.
 #pragma once
 
+#include "runtime/kernel/drivers/program.hpp"
 #include "runtime/kernel/levels.hpp"
-#include "runtime/kernel/program.hpp"
 
 namespace hunch::kernel::inline HUNCH_TARGET {
 

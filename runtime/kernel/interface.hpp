@@ -54,7 +54,7 @@ struct Series {
 
 /// Where `simulate` takes an input from. A response is drawn in any case, and falls back on this where its `when` is
 /// false.
-enum class Origin : unsigned char { data, task, model };
+enum class InputSource : unsigned char { data, task, model };
 
 /// The first check that a run failed.
 struct Fault {
@@ -82,9 +82,9 @@ struct Lines {
 /// One pass of a model over a subject. The caller owns every array.
 struct Run {
   const Series* series = nullptr;
-  const double* params = nullptr;   ///< One for each of ModelInfo::params.
-  const Origin* origins = nullptr;  ///< To simulate: one for each input.
-  unsigned long long key = 0;       ///< To simulate: the draws depend on this, the row and the place in the model.
+  const double* params = nullptr;        ///< One for each of ModelInfo::params.
+  const InputSource* origins = nullptr;  ///< To simulate: one for each input.
+  unsigned long long key = 0;            ///< To simulate: the draws depend on this, the row and the place in the model.
 
   Fault fault;
   double loglik = 0;

@@ -9,10 +9,10 @@
 #include <map>
 #include <numeric>
 
-#include "compiler/build/build.hpp"
 #include "compiler/check/load.hpp"
-#include "runtime/analysis/fit.hpp"
-#include "runtime/data/binding.hpp"
+#include "compiler/toolchain/build.hpp"
+#include "runtime/analysis/fit/fit.hpp"
+#include "runtime/data/dataset/binding.hpp"
 
 namespace hunch {
 namespace {

@@ -6,9 +6,9 @@
 #include <cstdlib>
 #include <random>
 
-#include "compiler/check/checker.hpp"
-#include "compiler/check/difference.hpp"
 #include "compiler/check/load.hpp"
+#include "compiler/check/resolve/difference.hpp"
+#include "compiler/check/typing/checker.hpp"
 #include "compiler/diagnostics/diagnostics.hpp"
 #include "compiler/emit/emit.hpp"
 #include "compiler/syntax/text.hpp"

@@ -3,7 +3,7 @@
 
 #include <cstdlib>
 
-#include "runtime/data/signals.hpp"
+#include "runtime/data/formats/signals.hpp"
 #include "runtime/model/error.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming)

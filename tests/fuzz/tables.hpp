@@ -4,8 +4,8 @@
 #include <cstdlib>
 #include <string>
 
-#include "runtime/data/binding.hpp"
-#include "runtime/data/unicode.hpp"
+#include "runtime/data/dataset/binding.hpp"
+#include "runtime/data/table/unicode.hpp"
 #include "runtime/model/error.hpp"
 
 namespace hunch::test {

@@ -4,6 +4,6 @@ add_library(reference_evaluator STATIC ${evaluator})
 target_link_libraries(reference_evaluator PUBLIC hunch_options Boost::headers)
 target_compile_options(reference_evaluator PRIVATE -O1)
 
-hunch_tests(reference reference_evaluator hunch_build hunch_check)
+hunch_tests(reference reference_evaluator hunch_toolchain hunch_check)
 file(GLOB generator CONFIGURE_DEPENDS generator/*.cpp)
 target_sources(test_reference PRIVATE ${generator})

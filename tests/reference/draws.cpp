@@ -11,7 +11,7 @@
 namespace hunch::reference {
 namespace {
 
-using kernel::Origin;
+using kernel::InputSource;
 using typed::Op;
 
 constexpr kernel::Bits simulation_key = 2011;
@@ -53,7 +53,9 @@ class Replay {
  public:
   Replay(const typed::Model& model, const Model& built, const Job& job) : model_(model), built_(built), job_(job) {
     for (const InputInfo& input : built.info().inputs) {
-      origins_.push_back(input.has_task ? Origin::task : input.drawn_by_model ? Origin::model : Origin::data);
+      origins_.push_back(input.has_task         ? InputSource::task
+                         : input.drawn_by_model ? InputSource::model
+                                                : InputSource::data);
       first_columns_.push_back(first_columns_.back() + static_cast<int>(input.columns.size()));
     }
   }
@@ -83,7 +85,7 @@ class Replay {
   kernel::Fault simulate(Lanes lanes) {
     std::vector<const double*> columns;
     for (int input = 0; input < std::ssize(origins_); ++input) {
-      const bool drawn = origins_[input] != Origin::data || response_to(input) != nullptr;
+      const bool drawn = origins_[input] != InputSource::data || response_to(input) != nullptr;
       for (int column = first_columns_[input]; column < first_columns_[input + 1]; ++column) {
         columns.push_back(drawn ? nullptr : job_.rows->columns[column].data());
       }
@@ -116,7 +118,7 @@ class Replay {
   }
 
   void check_states(Observer& observer, int row) {
-    for (int s = 0; s < std::ssize(model_.states) && std::ranges::count(origins_, Origin::model) > 0; ++s) {
+    for (int s = 0; s < std::ssize(model_.states) && std::ranges::count(origins_, InputSource::model) > 0; ++s) {
       const typed::State& state = model_.states[s];
       const int site = 3 * static_cast<int>(origins_.size()) + 2 * s;
       const bool starts =
@@ -145,9 +147,9 @@ class Replay {
     if (response != nullptr && observer.holds(response->when, row)) {
       distribution = observer.evaluate(*response->distribution, {row});
       site += 2;
-    } else if (origins_[input] == Origin::task) {
+    } else if (origins_[input] == InputSource::task) {
       distribution = observer.evaluate(*declared.distribution, {row});
-    } else if (origins_[input] == Origin::model) {
+    } else if (origins_[input] == InputSource::model) {
       const auto story = std::ranges::find(model_.observations, declared.name, &typed::Likelihood::name);
       if (story != model_.observations.end()) distribution = observer.evaluate(*story->distribution, in_truth(row));
       // An observation that depends on earlier ones begins anywhere.
@@ -165,7 +167,7 @@ class Replay {
   const typed::Model& model_;
   const Model& built_;
   const Job& job_;
-  std::vector<Origin> origins_;
+  std::vector<InputSource> origins_;
   std::vector<int> first_columns_{0};
   Rows drawn_;
   std::vector<Vector> states_;

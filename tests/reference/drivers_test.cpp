@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/build/build.hpp"
+#include "compiler/toolchain/build.hpp"
 #include "tests/reference/generator/random_model.hpp"
 #include "tests/reference/trial.hpp"
 #include "tests/support/catch.hpp"

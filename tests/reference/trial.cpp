@@ -9,9 +9,9 @@
 #include <cstdint>
 #include <map>
 
-#include "compiler/build/build.hpp"
-#include "compiler/check/describe.hpp"
 #include "compiler/check/load.hpp"
+#include "compiler/model/describe.hpp"
+#include "compiler/toolchain/build.hpp"
 
 namespace hunch::reference {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/check/model.hpp"
+#include "compiler/model/model.hpp"
 #include "runtime/model/model.hpp"
 #include "tests/reference/evaluator/reference.hpp"
 

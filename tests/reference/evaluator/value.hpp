@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "compiler/check/model.hpp"
+#include "compiler/model/model.hpp"
 
 namespace hunch::reference {
 

@@ -1,9 +1,0 @@
-hunch_component(build hunch_emit hunch_model ${CMAKE_DL_LIBS})
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-target_include_directories(hunch_build SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-
-list(JOIN HUNCH_RUNTIME_LIBRARIES "\",\"" libraries)
-target_compile_definitions(hunch_build PRIVATE HUNCH_RUNTIME_LIBRARIES="${libraries}")
-if(HUNCH_SANITIZE)
-  target_compile_definitions(hunch_build PRIVATE HUNCH_SANITIZE="${HUNCH_SANITIZE}")
-endif()

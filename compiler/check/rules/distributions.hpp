@@ -1,0 +1,17 @@
+// Checks each distribution that is known before any data is seen.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "compiler/diagnostics/diagnostics.hpp"
+#include "compiler/model/model.hpp"
+
+namespace hunch::check {
+
+/// What is wrong with those of a density's arguments that are known; empty if nothing is.
+std::string_view density_problem(typed::Op density, std::optional<double> first, std::optional<double> second);
+
+void check_distributions(const typed::Model& model, Diagnostics& diagnostics);
+
+}  // namespace hunch::check

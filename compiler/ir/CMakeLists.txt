@@ -1,0 +1,1 @@
+hunch_component(ir hunch_checked_model)

@@ -1,0 +1,98 @@
+// Indexing, which substitutes levels for axes.
+#include <algorithm>
+
+#include "compiler/ir/term.hpp"
+
+namespace hunch::ir {
+namespace {
+
+Substitution substitution_of(Term term) {
+  Substitution levels;
+  const Axes bound = term.node().bound;
+  for (int i = 0; i < std::ssize(bound); ++i) levels.emplace_back(bound[i], term.arg(i + 1));
+  return levels;
+}
+
+bool is_cellwise(Term term) { return term.node().op == Op::map || term.node().op == Op::select; }
+
+Term index_operands(Term base, const Substitution& levels) {
+  const Node node = base.node();
+  Terms args;
+  for (const NodeId arg : node.args) args.push_back(index({base.graph, arg}, levels));
+  if (node.op == Op::select) return select(args[0], args[1], args[2]);
+  if (node.function == &fn::equal) return equal(args[0], args[1]);
+  if (node.function == &fn::multiply) return args[0] * args[1];
+  return map(*node.function, args, node.stage >= Stage::backward ? node.stage : Stage::constant);
+}
+
+Term compose(Term inner, const Substitution& outer) {
+  Substitution levels = substitution_of(inner);
+  for (auto& [axis, level] : levels) level = index(level, outer);
+  for (const auto& entry : outer) {
+    if (!contains(inner.node().bound, entry.first)) levels.push_back(entry);
+  }
+  return index(inner.arg(0), std::move(levels));
+}
+
+std::optional<Term> simplify_index(Term base, const Substitution& levels) {
+  const Op op = base.node().op;
+  if (op == Op::axis) return levels[0].second;
+  if (op == Op::index) return compose(base, levels);
+  // Arithmetic on levels costs nothing, and later passes look for it.
+  if (is_cellwise(base) && base.node().sort != Sort::real && base.node().stage == Stage::constant) {
+    return index_operands(base, levels);
+  }
+  if (!std::ranges::all_of(levels, [](const auto& entry) { return entry.second.constant().has_value(); })) {
+    return std::nullopt;
+  }
+  if (is_cellwise(base)) return index_operands(base, levels);
+  if (op == Op::list) {
+    for (const auto& [axis, level] : levels) {
+      if (axis == base.node().bound[0]) return index(base.arg(static_cast<int>(level.node().number)), levels);
+    }
+  }
+  if (op == Op::literal && levels.size() == base.node().axes.size()) {
+    const Term flat = index(position(*base.graph, base.axes()), levels);
+    return base.real(base.graph->literals[base.node().ref][static_cast<std::size_t>(flat.node().number)]);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Term index(Term base, Substitution levels) {
+  Graph& graph = *base.graph;
+  std::erase_if(levels, [&](const auto& entry) {
+    return !base.has(entry.first) || (entry.second.node().op == Op::axis && entry.second.has(entry.first));
+  });
+  if (levels.empty()) return base;
+  std::ranges::sort(levels, {}, [](const auto& entry) { return entry.first; });
+
+  Node node{.op = Op::index, .sort = base.node().sort, .args = {base.id}, .tame = base.node().tame};
+  for (const auto& [axis, level] : levels) {
+    node.bound.push_back(axis);
+    node.args.push_back(level.id);
+    node.axes = unite(std::move(node.axes), level.node().axes);
+  }
+  node.axes = unite(std::move(node.axes), without(base.axes(), node.bound));
+
+  const auto key = std::tuple(base.id, node.bound, node.args);
+  if (const auto done = graph.indexed.find(key); done != graph.indexed.end()) return {&graph, done->second};
+  const auto simpler = simplify_index(base, levels);
+  const NodeId id = simpler ? simpler->id : graph.intern(std::move(node));
+  graph.indexed.emplace(key, id);
+  return {&graph, id};
+}
+
+Term push_index(Term term) {
+  if (term.node().op != Op::index || !is_cellwise(term.arg(0))) return term;
+  return index_operands(term.arg(0), substitution_of(term));
+}
+
+Term rename(Term base, const Axes& from, const Axes& to) {
+  Substitution levels;
+  for (std::size_t i = 0; i < from.size(); ++i) levels.emplace_back(from[i], level_at(*base.graph, to[i]));
+  return index(base, std::move(levels));
+}
+
+}  // namespace hunch::ir

@@ -1,0 +1,92 @@
+// A graph, with what the passes have decided about each of its nodes.
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <vector>
+
+#include "compiler/ir/bulk.hpp"
+#include "compiler/ir/graph.hpp"
+
+namespace hunch::ir {
+
+/// Whether `flag` is `holds` in some lane.
+struct Test {
+  NodeId flag = -1;
+  bool holds = true;
+
+  auto operator<=>(const Test&) const = default;  // NOLINT(modernize-use-nullptr)
+};
+
+/// Work under a guard may be skipped unless one of its tests passes.
+struct Guard {
+  Test test;
+  Test or_else;         ///< If it has a flag, both flags are of the data stage.
+  Purposes waived = 0;  ///< Those that do the work in any case.
+
+  [[nodiscard]] bool is_simple() const { return or_else.flag < 0 && waived == 0; }
+  [[nodiscard]] std::vector<Test> tests() const {
+    return or_else.flag < 0 ? std::vector{test} : std::vector{test, or_else};
+  }
+  auto operator<=>(const Guard&) const = default;  // NOLINT(modernize-use-nullptr)
+};
+
+enum class Storage : std::uint8_t {
+  none,    ///< Written out where it is used.
+  local,   ///< On the stack, for one stage.
+  member,  ///< In the workspace.
+  block,   ///< In the workspace, for several rows that are computed together.
+  digest,  ///< With the row, and kept for as long as the data is the same.
+  tape,    ///< With the row, until its episode has been swept.
+};
+
+struct Placement {
+  Purposes purposes = 0;  ///< Those that need the node.
+  std::vector<Guard> guards;
+  Storage storage = Storage::none;
+  /// Of a slot, which is always a member: where later stages find what it was on each row.
+  Storage copy = Storage::none;
+  int piece = 0;         ///< Of a divided stage, from 1.
+  bool spilled = false;  ///< Whether it is a member only because a later piece reads it.
+};
+
+struct Program {
+  Graph graph;
+  Purposes purposes = 0;  ///< Those that it serves.
+  Bulk bulk;
+  std::vector<Placement> placements;
+  /// The stored nodes and the effects of each stage, in order.
+  std::array<std::vector<NodeId>, stage_count> schedule;
+
+  [[nodiscard]] bool is_live(NodeId id) const { return placements[id].purposes != 0; }
+  [[nodiscard]] bool is_inline(NodeId id) const {
+    return placements[id].storage == Storage::none && !graph[id].is_effect();
+  }
+  [[nodiscard]] NodeId size() const { return static_cast<NodeId>(graph.nodes.size()); }
+  /// The stored nodes and the effects that a statement's operands name.
+  [[nodiscard]] std::vector<NodeId> reads(NodeId statement) const;
+  /// The purposes that have work in a stage.
+  [[nodiscard]] Purposes users_of(Stage stage) const;
+};
+
+/// Whether a node is a costly function of so many cells that a lone run should put them in its lanes.
+[[nodiscard]] bool is_whole_array_function(const Graph& graph, const Node& node);
+
+// The passes, in order.
+
+/// Each node's stage, variation and tangents, to a fixed point through the slots.
+void infer(Graph& graph);
+/// Which purposes need each node.
+void find_purposes(Program& program);
+/// The conditions without which nothing needs each node.
+void find_guards(Program& program);
+/// Which nodes are stored, and where.
+void choose_storage(Program& program);
+/// Which sums are computed for several rows at once.
+void form_blocks(Program& program);
+void schedule(Program& program);
+/// Which piece of a very long stage each statement is in.
+void divide(Program& program);
+
+}  // namespace hunch::ir

@@ -1,0 +1,1 @@
+hunch_component(lower hunch_ir)

@@ -1,0 +1,69 @@
+// Draws a simulation's inputs and states.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <vector>
+
+#include "compiler/lower/density.hpp"
+#include "compiler/lower/lowering.hpp"
+
+namespace hunch::lower {
+
+/// What has been given up so that the draws of a row can be put in an order.
+struct CycleBreaks {
+  std::set<int> not_by_model;   ///< Inputs.
+  std::set<int> when_recorded;  ///< Responses whose `when` waits on their own draw, and so reads the data's cells.
+  std::set<int> when_ignored;   ///< Those for which even that is not enough.
+};
+
+/// Thrown once a concession has been added: the lowering must start again.
+struct Circular {};
+
+class Draws {
+ public:
+  /// `observed_now` are the inputs of its own row that an estimator reads.
+  Draws(Lowering& lowering, CycleBreaks& cycle_breaks, std::vector<int> observed_now);
+
+  Value input(int input);
+  /// A level, or the value of a real state.
+  Term state(int state);
+  /// The effect that hands this row's draws to the estimator and fits its tables.
+  Term refit();
+  /// The effect that keeps an input's cells for the estimator.
+  Term remember(int input);
+  /// The observation that can draw an input; negative if there is none.
+  [[nodiscard]] int observation_of(int input) const;
+
+ private:
+  enum class Source : std::uint8_t { task, model, response, when };
+  struct Frame {
+    int input;
+    Source source;
+  };
+
+  template <class Work>
+  Value inside(Frame frame, Work work);
+  [[noreturn]] void concede(int input);
+  Term has_origin(int input, const char* origin);
+  Term any_by_model();
+  Value from_model(int input);
+  Value respond(int response, const Value& otherwise);
+  Value draw(const Expr& right, const Context& context, int site, const Axes& entries = {});
+  Term draw_from(Density density, int site, const Axes& entries);
+  Term noise(const char* text, int site, const Axes& entries, const Terms& arguments = {});
+
+  Lowering& lowering_;
+  CycleBreaks& cycle_breaks_;
+  std::vector<int> observed_now_;
+  std::vector<Frame> drawing_;
+  std::map<int, Value> inputs_;
+  std::map<int, Term> states_;
+  std::map<int, Term> remembered_;
+};
+
+/// A value as the driver takes it: a number, a level's index, or NaN.
+[[nodiscard]] Term as_cell(const Value& value);
+
+}  // namespace hunch::lower

@@ -1,0 +1,171 @@
+#include "compiler/lower/programs.hpp"
+
+#include <fmt/format.h>
+
+#include "compiler/lower/filter.hpp"
+#include "compiler/lower/hgf.hpp"
+#include "compiler/lower/tables.hpp"
+
+namespace hunch::lower {
+namespace {
+
+using ir::only;
+using kernel::Purpose;
+
+void run_observer(Lowering& lowering) {
+  if (lowering.has_real_states()) {
+    lowering.hgf().run();
+  } else {
+    lowering.filter().run();
+  }
+}
+
+/// In whichever form spares the row a logarithm.
+void add_to_loglik(const Outcome& outcome, Term scored) {
+  const auto add = [&](const char* how, Terms terms) {
+    terms.insert(terms.begin(), scored);
+    call(*scored.graph,
+         {.text = std::string("io.score.") + how, .args = terms, .purposes = kernel::for_scores, .guards = {scored}});
+  };
+  if (!outcome.exact_log) return add("add_log", {outcome.probability});
+  const Term log = push_index(outcome.log);
+  if (log.applies(fn::log_sigmoid)) {
+    return add("add_logistic", {push_index(log.arg(0))});
+  }
+  // A softmax's total is between 1 and its number of levels.
+  if (outcome.probability.exists() && log.applies(fn::subtract) && log.arg(1).applies(fn::log))
+    return add("add_share", {log.arg(0), log.arg(1).arg(0)});
+  add("add", {outcome.log});
+}
+
+void score_response(Lowering& lowering, int response) {
+  const typed::Likelihood& declared = lowering.model.responses[response];
+  ir::Graph& graph = lowering.graph;
+  const Working working(lowering, declared);
+  const Value when = lowering.condition(declared.when);
+  const Outcome outcome = lower_outcome(lowering, declared);
+  const Term held_out = context(graph, "io.held_out()", Sort::flag, Stage::data);
+  const Term scored = named(when.term && outcome.subject.known && !held_out, declared.name + "_scored");
+  const Value score = score_of(lowering, response, outcome);
+
+  const ir::Purposes purposes = kernel::for_responses;
+  lowering.checks.raise(when.faults, {.purposes = purposes});
+  lowering.checks.require(
+      outcome.law, declared.distribution->span, fmt::format("the distribution of the response '{}'", declared.name),
+      "leave such rows out with `when known(...)`, or say what happens with `if known(...)`", {scored, purposes});
+  Faults own = score.faults;
+  std::erase_if(own, [&](const auto& entry) { return outcome.law.faults.contains(entry.first); });
+  lowering.checks.raise(own, {scored, purposes});
+  add_to_loglik(outcome, scored);
+  call(graph, {.text = "io.tally", .args = {lowering.level(response), scored}, .purposes = only(Purpose::summaries)});
+
+  const auto predict = [&](int column, const Value& value) {
+    call(
+        graph,
+        {.text = "io.write", .args = {lowering.level(column), as_cell(value)}, .purposes = only(Purpose::predictions)});
+  };
+  predict(2 * response, {score.term, scored});
+  predict(2 * response + 1, {outcome.mean, outcome.law.known});
+}
+
+/// A readout or a summary, checked.
+Value output(Lowering& lowering, const typed::Output& declared, Purpose purpose) {
+  const typed::Let& let = lowering.model.lets[declared.let];
+  Value value = lowering.let(declared.let, {}, {});
+  const Working working(lowering, declared);
+  lowering.checks.reject_nan(value, Value(value), *let.body, lowering.dimensions(let.type, 0));
+  lowering.checks.raise(value.faults, {.purposes = only(purpose)});
+  return value;
+}
+
+}  // namespace
+
+void lower_observer(Lowering& lowering) {
+  const typed::Model& model = lowering.model;
+  ir::Graph& graph = lowering.graph;
+  for (int r = 0; r < std::ssize(model.responses); ++r) score_response(lowering, r);
+  run_observer(lowering);
+
+  std::vector<Value> readouts;
+  readouts.reserve(model.readouts.size());
+  for (const typed::Output& readout : model.readouts) readouts.push_back(output(lowering, readout, Purpose::readouts));
+  for (int s = 0; s < std::ssize(model.summaries); ++s) {
+    const Value summary = output(lowering, model.summaries[s], Purpose::summaries);
+    const Working working(lowering, model.summaries[s]);
+    call(graph, {"io.summarise", {lowering.level(s), as_cell(summary)}, Stage::summary, only(Purpose::summaries)});
+  }
+  lowering.finish();
+
+  // A line is written all at once, so if one column waits for the episode's end, all do.
+  const Stage stage = lowering.looks_ahead ? Stage::late : Stage::row;
+  int column = 0;
+  for (std::size_t r = 0; r < readouts.size(); ++r) {
+    const Working working(lowering, model.readouts[r]);
+    const Axes axes = lowering.dimensions(model.lets[model.readouts[r].let].type, 0);
+    call(graph, {"io.write", {lowering.place(column, axes), as_cell(readouts[r])}, stage, only(Purpose::readouts)});
+    column += static_cast<int>(graph.cells(axes));
+  }
+}
+
+void lower_simulator(Lowering& lowering, Draws& story) {
+  const typed::Model& model = lowering.model;
+  for (int i = 0; i < std::ssize(model.inputs); ++i) {
+    const Term cells = as_cell(story.input(i));
+    const Working working(lowering, model.inputs[i]);
+    const Term at = lowering.place(lowering.first_column(i), lowering.dimensions(model.inputs[i].type, 0));
+    call(lowering.graph, {.text = "io.write", .args = {at, cells}});
+    if (model.estimate) story.remember(i);
+  }
+  const int first_state = lowering.first_column(static_cast<int>(model.inputs.size()));
+  for (int s = 0; s < std::ssize(model.states); ++s) {
+    const Term cell = as_cell(certain(story.state(s)));
+    const Working working(lowering, model.states[s]);
+    call(lowering.graph, {.text = "io.write", .args = {lowering.level(first_state + s), cell}});
+  }
+  // Nothing in a row may ask for the new tables, and yet the next row needs them.
+  if (model.estimate) lowering.tables().refitted();
+  lowering.finish();
+}
+
+std::vector<int> lower_estimator(Lowering& lowering) {
+  const typed::Model& model = lowering.model;
+  ir::Graph& graph = lowering.graph;
+  Filter& filter = lowering.filter();
+  Tables& tables = lowering.tables();
+  filter.run();
+  const Working working(lowering, "estimate", model.estimate->span);
+  call(graph, {"io.note_seen", {filter.anything_seen()}, Stage::data});
+
+  for (int o = 0; o < std::ssize(model.observations); ++o) {
+    // Only differences between iterations matter, so terms that no estimated table reaches are left out.
+    const Evidence& evidence = filter.evidence(o);
+    if (evidence.likelihood.exists() || evidence.log_factor.node().stage != Stage::row) continue;
+    call(graph, {.text = "io.score.add", .args = {lowering.row.live, evidence.log_factor}});
+  }
+  if (!model.states.empty()) {
+    const Term halvings =
+        carry(graph, "halvings", Sort::real, {}, Stage::row, lowering.row.starts_episode, lowering.real(0));
+    const Term ends = lowering.row.ends_episode && lowering.row.live;
+    assign(halvings, halvings + map(fn::binary_exponent, {filter.total()}), {lowering.row.rescales});
+    call(graph, {.text = "io.score.add_log", .args = {ends, filter.total()}, .guards = {lowering.row.ends_episode}});
+    call(graph, {.text = "io.score.add_doublings", .args = {ends, halvings}, .guards = {lowering.row.ends_episode}});
+    if (model.estimate->each_row) {
+      const Term last = context(graph, "io.ends_prefix()", Sort::flag, Stage::row, Variation::by_run);
+      call(graph, {.text = "io.keep_joint",
+                   .args = {lowering.place(0, filter.carried_axes()), filter.carried()},
+                   .guards = {last}});
+    }
+  }
+  for (int t = 0; t < std::ssize(model.tables); ++t) {
+    if (model.tables[t].kind != typed::Table::Kind::estimated) continue;
+    const Term at = lowering.place(tables.first_cell(t), tables.axes_of(t));
+    call(graph, {"io.declare", {at, tables.declared(t).term}, Stage::constant});
+    call(graph, {"io.count", {at, lower_usage(lowering, t).cells}, Stage::summary});
+  }
+  std::vector<int> read_now;
+  for (const auto& [input, value] : lowering.inputs_read) read_now.push_back(input);
+  lowering.finish();
+  return read_now;
+}
+
+}  // namespace hunch::lower

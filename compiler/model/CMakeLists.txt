@@ -1,0 +1,1 @@
+hunch_component(checked_model hunch_diagnostics)

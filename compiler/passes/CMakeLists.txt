@@ -1,0 +1,1 @@
+hunch_component(passes hunch_lower)

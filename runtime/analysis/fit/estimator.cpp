@@ -1,0 +1,140 @@
+#include "runtime/analysis/fit/estimator.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/optimise/explore.hpp"
+
+namespace hunch {
+namespace {
+
+constexpr long fewest_searches_on_a_face = 16;
+
+std::vector<Coordinate> axes_to_search(const ModelInfo& info, std::span<const int> free, const FitOptions& options) {
+  std::vector<Coordinate> axes;
+  for (std::size_t i = 0; i < free.size(); ++i) {
+    const ParamInfo& param = info.params[free[i]];
+    axes.push_back(options.group ? Coordinate::in_group(param, options.group->mean[i], options.group->sd[i])
+                                 : Coordinate::declared(param));
+  }
+  return axes;
+}
+
+}  // namespace
+
+Estimator::Estimator(const Model& model, const FitOptions& options)
+    : model_(model),
+      options_(options),
+      free_(free_params(model.info(), options)),
+      likelihood_(model, options),
+      posterior_(likelihood_, axes_to_search(model.info(), free_, options)) {
+  options_.fixed.resize(model.info().params.size());
+  for (const int index : free_) declared_.push_back(model.info().params[index].value);
+}
+
+void Estimator::use(const FitSubject& subject, const OwnedSeries& series) {
+  subject_ = &subject;
+  likelihood_.use(subject, series);
+}
+
+std::vector<double> Estimator::free_values(std::span<const double> params) const {
+  std::vector<double> values;
+  values.reserve(free_.size());
+  for (const int index : free_) values.push_back(params[index]);
+  return values;
+}
+
+/// Log likelihood plus log prior, or -inf.
+double Estimator::score(const Estimate& estimate) const {
+  double sum = estimate.account.loglik;
+  if (!estimate.account.fault.empty() || !std::isfinite(sum)) return -optimise::impossible;
+  for (std::size_t i = 0; i < free_.size(); ++i) {
+    const Prior& prior = posterior_.axes()[i].prior();
+    if (!prior.flat()) sum += prior.log_density(estimate.params[free_[i]]).value;
+  }
+  return sum;
+}
+
+std::optional<Estimate> Estimator::search(std::span<const double> hint, optimise::Draws& draws) {
+  if (free_.empty()) {
+    Estimate estimate{.params = likelihood_.all_params({}), .account = likelihood_.account({})};
+    return std::isfinite(score(estimate)) ? std::optional(std::move(estimate)) : std::nullopt;
+  }
+  optimise::Starts starts{
+      .given = {posterior_.coordinates(declared_)},
+      .place = [&](std::size_t axis, double p, long index) { return posterior_.axes()[axis].start(p, index); },
+      .searches = options_.starts};
+  if (!hint.empty()) starts.given.insert(starts.given.begin(), posterior_.coordinates(hint));
+  (void)posterior_.take_steep_bounds();
+  const std::vector<optimise::Point> minima = optimise::explore(posterior_, starts, draws);
+  if (minima.empty()) return std::nullopt;
+  Estimate estimate{.best = optimise::polish(posterior_, minima[0], draws),
+                    .rivals = {minima.begin() + 1, minima.end()},
+                    .steep_bounds = posterior_.take_steep_bounds()};
+  take_bounds(estimate);
+  return estimate;
+}
+
+/// The search stops just short of the bounds. Each that it got to is taken, if that is no worse.
+void Estimator::take_bounds(Estimate& estimate) {
+  const optimise::Point& point = estimate.best.point;
+  const auto score_at = [&](std::span<const double> values) {
+    estimate.params = likelihood_.all_params(values);
+    estimate.account = likelihood_.account(values);
+    return score(estimate);
+  };
+  const std::vector<double> inside = posterior_.values(point.at);
+  std::vector<double> values = inside;
+  std::vector<Bound> reached;
+  for (std::size_t i = 0; i < free_.size() && !options_.group; ++i) {
+    const double bound = posterior_.axes()[i].nearer_bound(point.at[i]);
+    if (!posterior_.box().on_side(point, i) || std::isinf(bound)) continue;
+    values[i] = bound;
+    reached.push_back({i, bound, point});
+  }
+  const double enough = -point.cost - 1e-9 - point.noise();
+  double found = score_at(values);
+  if (!reached.empty() && !(found >= enough)) {
+    values = inside;
+    for (const Bound& bound : reached) {
+      values[bound.axis] = bound.value;
+      if (reached.size() == 1 || !(score_at(values) >= enough)) values[bound.axis] = inside[bound.axis];
+    }
+    found = score_at(values);
+  }
+  // A jump means that the other parameters are no longer at their best.
+  if (std::isinf(found) || found < enough + steep_gain) return;
+  for (Bound& bound : reached) {
+    std::erase_if(estimate.steep_bounds,
+                  [&](const Bound& other) { return other.axis == bound.axis && other.value == bound.value; });
+    estimate.steep_bounds.push_back(std::move(bound));
+  }
+}
+
+std::optional<Face> Estimator::search_faces(const Estimate& inside, optimise::Draws& draws) const {
+  std::optional<Face> best;
+  while (!options_.group) {
+    const Estimator& from = best ? *best->estimator : *this;
+    const Estimate& known = best ? best->estimate : inside;
+    std::optional<Face> better;
+    for (const Bound& bound : known.steep_bounds) {
+      const int param = from.free_[bound.axis];
+      // A spread that runs to its bound has collapsed, which is reported as such.
+      if (model_.info().params[param].response_sd) continue;
+      FitOptions held = from.options_;
+      held.fixed[param] = bound.value;
+      held.starts = std::max(fewest_searches_on_a_face, options_.starts / 8);
+      const std::vector<double> hint = from.likelihood_.all_params(from.posterior_.values(bound.beside.at));
+      auto estimator = std::make_unique<Estimator>(model_, held);
+      estimator->use(*subject_, likelihood_.series());
+      std::optional<Estimate> found = estimator->search(estimator->free_values(hint), draws);
+      if (!found || !(score(*found) > score(better ? better->estimate : known) - 1e-9)) continue;
+      better = {std::move(estimator), std::move(*found)};
+    }
+    if (!better) break;
+    best = std::move(better);
+  }
+  return best;
+}
+
+}  // namespace hunch

@@ -1,0 +1,59 @@
+// One subject's log likelihood, as a function of the free parameters.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runtime/analysis/fit/fit.hpp"
+
+namespace hunch {
+
+/// For one thread, and one subject at a time.
+class Likelihood {
+ public:
+  /// Everything that a run says besides its slope.
+  struct Account {
+    double loglik = 0;
+    std::vector<kernel::Tally> tallies;
+    std::vector<double> summaries;
+    std::string fault;  ///< If it is not empty, the rest means nothing.
+  };
+
+  Likelihood(const Model& model, const FitOptions& options);
+
+  /// The subject must outlive its use. `series` is the subject's own, or that with rows held out.
+  void use(const FitSubject& subject, OwnedSeries series);
+  [[nodiscard]] const OwnedSeries& series() const { return *series_; }
+
+  /// Takes a row of free parameters for each entry of `logliks`, which is -inf where they are impossible. Elsewhere it
+  /// fills the row of `slopes` with finite numbers.
+  void evaluate(std::span<const double> values, std::span<double> logliks, std::span<double> slopes);
+  /// -inf if the values are impossible.
+  [[nodiscard]] double at(std::span<const double> values);
+  [[nodiscard]] Account account(std::span<const double> values);
+  /// The first row that makes these values impossible, and why.
+  [[nodiscard]] std::string why_impossible(std::span<const double> values);
+
+  /// With the fixed parameters among them.
+  [[nodiscard]] std::vector<double> all_params(std::span<const double> values) const;
+
+ private:
+  void run_gradients(std::span<const double> values, std::size_t count);
+  [[nodiscard]] double differenced_slope(std::span<const double> values, std::size_t index, double loglik);
+  [[nodiscard]] std::string where(long row) const;
+  /// "choice = left", for a row that scores -inf.
+  [[nodiscard]] std::string impossible_response(std::span<const double> values, long row) const;
+
+  Model model_;
+  std::vector<int> free_;
+  std::vector<double> defaults_;
+  const FitSubject* subject_ = nullptr;
+  std::optional<OwnedSeries> series_;
+  std::optional<Evaluator> gradients_, accounts_;
+  std::vector<kernel::Run> runs_;
+  std::vector<double> params_, slopes_;  ///< A row for each run.
+};
+
+}  // namespace hunch

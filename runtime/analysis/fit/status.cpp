@@ -1,0 +1,174 @@
+#include "runtime/analysis/fit/status.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <numbers>
+
+namespace hunch {
+namespace {
+
+using optimise::Indices;
+using optimise::Matrix;
+using optimise::Minimum;
+using optimise::Vector;
+
+/// "a", "a and b", "a, b and c"
+std::string listed_params(const ModelInfo& info, std::span<const int> free, const Indices& axes) {
+  std::string text;
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    text += (i == 0 ? "" : i + 1 == axes.size() ? " and " : ", ") + info.params[free[axes[i]]].name;
+  }
+  return text;
+}
+
+/// The sets of axes along which the likelihood, leaving the priors aside, is level.
+std::vector<Indices> unconstrained_sets(const Posterior& posterior, const Minimum& minimum) {
+  const Indices loose = optimise::loose_coordinates(posterior, minimum.point);
+  Vector spans = posterior.values(minimum.point.at);
+  Vector slope = posterior.data_slope(minimum.point);
+  for (std::size_t i = 0; i < spans.size(); ++i) {
+    // A prior is there to settle what the data leaves loose, so under one only utter silence counts.
+    spans[i] = posterior.axes()[i].span(spans[i]) * (posterior.axes()[i].weighted() ? 30 : 1);
+    slope[i] *= spans[i];
+  }
+  auto sets =
+      optimise::level_sets(posterior.data_hessian(minimum).scaled(spans).part(loose), optimise::part(slope, loose));
+  for (Indices& set : sets) {
+    for (std::size_t& axis : set) axis = loose[axis];
+  }
+  return sets;
+}
+
+/// Of the parameters that are not on a bound, with the others held where they are.
+void add_standard_errors(const ModelInfo& info, std::span<const int> free, const Posterior& posterior,
+                         const Minimum& minimum, Fit& fit) {
+  Indices inside;
+  for (std::size_t i = 0; i < free.size(); ++i) {
+    if (!posterior.box().on_side(minimum.point, i)) inside.push_back(i);
+  }
+  const Matrix& hessian = minimum.curvature.hessian;
+  const auto spread = optimise::spread_of(hessian.part(inside));
+  const Matrix by_reach = hessian.scaled(posterior.reach(minimum.point.at)).part(inside);
+  if (!spread || !optimise::level_sets(by_reach, Vector(inside.size())).empty()) return;
+  Indices entangled;
+  for (std::size_t i = 0; i < inside.size(); ++i) {
+    const std::size_t axis = inside[i];
+    const double variance = spread->covariance(i, i);
+    fit.se[free[axis]] = std::sqrt(variance) * posterior.axes()[axis].value(minimum.point.at[axis]).slope;
+    // Its multiple correlation with the others is above 0.995.
+    if (variance * hessian(axis, axis) > 100) entangled.push_back(axis);
+  }
+  if (entangled.size() > 1 && fit.status != FitStatus::flat) {
+    fit.notes.push_back(fmt::format("{} trade off almost perfectly, so the data says little about each alone",
+                                    listed_params(info, free, entangled)));
+  }
+}
+
+void lower_status(Fit& fit, FitStatus status, std::string note) {
+  fit.status = std::min(fit.status, status);
+  fit.notes.push_back(std::move(note));
+}
+
+/// The real responses that were scored.
+struct RealResponses {
+  double fewest = optimise::impossible;  ///< The lowest count of any.
+  bool constant = false;                 ///< Whether any never varies.
+  /// The log likelihood of Gaussians as wide as the cells are spread or, if they never vary, as they are large.
+  double plain_loglik = 0;
+};
+
+RealResponses real_responses(const ModelInfo& info, const OwnedSeries& series, const Fit& fit) {
+  RealResponses real;
+  for (std::size_t r = 0; r < info.responses.size(); ++r) {
+    const int input = info.responses[r].input;
+    if (!info.inputs[input].levels.names.empty() || fit.tallies[r].count == 0) continue;
+    double count = 0, mean = 0, squares = 0;
+    for (const double cell : *series.columns()[info.first_column(input)]) {
+      if (std::isnan(cell)) continue;
+      const double off = cell - mean;
+      mean += off / ++count;
+      squares += off * (cell - mean);
+    }
+    const double size = squares > 0 ? std::sqrt(squares / count) : mean == 0 ? 1 : std::abs(mean);
+    real.fewest = std::min(real.fewest, fit.tallies[r].count);
+    real.constant = real.constant || squares == 0;
+    real.plain_loglik -= fit.tallies[r].count * (std::log(size) + (std::log(2 * std::numbers::pi) + 1) / 2);
+  }
+  return real;
+}
+
+}  // namespace
+
+void judge_bound(const ParamInfo& param, bool lower, Fit& fit) {
+  lower_status(fit, FitStatus::at_bound, fmt::format("{} is at its {} bound", param.name, lower ? "lower" : "upper"));
+}
+
+void judge_minimum(const ModelInfo& info, std::span<const int> free, const Posterior& posterior, const Minimum& minimum,
+                   Fit& fit) {
+  if (!minimum.converged) {
+    lower_status(fit, FitStatus::not_converged,
+                 "the search stopped while the fit could still improve; try narrower bounds, or priors");
+  }
+  const Vector slope = posterior.data_slope(minimum.point);
+  for (std::size_t i = 0; i < free.size(); ++i) {
+    if (!posterior.box().on_side(minimum.point, i)) continue;
+    const ParamInfo& param = info.params[free[i]];
+    judge_bound(param, minimum.point.at[i] <= posterior.box().lower[i], fit);
+    const double sliver = fit.params[free[i]] - posterior.axes()[i].nearer_bound(minimum.point.at[i]);
+    if (param.response_sd || std::isinf(sliver) || slope[i] * sliver < optimise::level_change) continue;
+    lower_status(
+        fit, FitStatus::not_converged,
+        fmt::format("the best {0} lies nearer to its bound than the search goes, but not on it; move the bound "
+                    "inward, or fit the log or logit of {0}",
+                    param.name));
+  }
+  if (minimum.curvature.shape == optimise::Shape::cliff) {
+    lower_status(fit, FitStatus::at_bound,
+                 "the best values border on impossible ones, so there are no standard errors");
+  } else if (minimum.curvature.shape == optimise::Shape::creased) {
+    fit.notes.emplace_back(
+        "the likelihood has a kink, a step or a spike at the best values, so there are no standard errors");
+  } else if (minimum.converged) {
+    for (const Indices& set : unconstrained_sets(posterior, minimum)) {
+      const std::string names = listed_params(info, free, set);
+      lower_status(fit, FitStatus::flat,
+                   set.size() == 1 ? fmt::format("the data does not constrain {}", names)
+                                   : fmt::format("{} only matter together; fix one with --set", names));
+    }
+    add_standard_errors(info, free, posterior, minimum, fit);
+  }
+}
+
+void judge_collapse(const ModelInfo& info, std::span<const int> free, const Posterior& posterior,
+                    const Minimum& minimum, const OwnedSeries& series, Fit& fit) {
+  const RealResponses real = real_responses(info, series, fit);
+  if (std::isinf(real.fewest)) return;
+  const Vector slope = posterior.data_slope(minimum.point);
+  Indices spreads, pressed;
+  for (std::size_t i = 0; i < free.size(); ++i) {
+    const ParamInfo& param = info.params[free[i]];
+    if (!param.response_sd) continue;
+    spreads.push_back(i);
+    // With nothing left to explain, each response gains 1 for each factor of e by which the spread shrinks. The
+    // parameter may be the spread, a power of it, or its log.
+    const double size = std::abs(posterior.axes()[i].value(minimum.point.at[i]).value);
+    const double pull = std::abs(slope[i]) * (param.lower < 0 ? std::max(size, 1.0) : size) / real.fewest;
+    const bool shrinks = (slope[i] > 0) == (minimum.point.at[i] <= posterior.box().lower[i]);
+    if (pull > 0.25 && shrinks && posterior.box().on_side(minimum.point, i)) pressed.push_back(i);
+  }
+  const double log_narrowing = (fit.loglik - real.plain_loglik) / static_cast<double>(fit.n_responses);
+  const bool held = !pressed.empty() && (real.constant || log_narrowing > std::log(2));
+  const bool vanished = !spreads.empty() && log_narrowing > std::log(real.constant ? 1e2 : 1e6);
+  fit.collapsed = held || vanished;
+  if (!fit.collapsed) return;
+  lower_status(
+      fit, pressed.empty() ? FitStatus::not_converged : FitStatus::at_bound,
+      fmt::format("the response's spread ({}) runs toward zero{}, so the log likelihood measures only how "
+                  "far it may go; leave the subject out, or bound the spread at the resolution of the responses",
+                  listed_params(info, free, pressed.empty() ? spreads : pressed),
+                  real.constant ? " on a response that never varies" : ""));
+}
+
+}  // namespace hunch

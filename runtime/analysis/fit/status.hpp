@@ -1,0 +1,19 @@
+// What a minimum says about a fit: its status, its standard errors, and what the user should be told.
+#pragma once
+
+#include "runtime/analysis/fit/posterior.hpp"
+
+namespace hunch {
+
+/// For an estimate on the lower or the upper bound.
+void judge_bound(const ParamInfo& param, bool lower, Fit& fit);
+
+/// Lowers `status`, sets `se` and adds notes. `free` gives each axis's parameter.
+void judge_minimum(const ModelInfo& info, std::span<const int> free, const Posterior& posterior,
+                   const optimise::Minimum& minimum, Fit& fit);
+
+/// Sets `collapsed`, with a note and a status to match, in a fit that is otherwise complete.
+void judge_collapse(const ModelInfo& info, std::span<const int> free, const Posterior& posterior,
+                    const optimise::Minimum& minimum, const OwnedSeries& series, Fit& fit);
+
+}  // namespace hunch

@@ -1,0 +1,254 @@
+#include "runtime/data/dataset/dataset.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <map>
+
+#include "runtime/data/table/cells.hpp"
+#include "runtime/data/table/unicode.hpp"
+#include "runtime/model/error.hpp"
+
+namespace hunch {
+namespace {
+
+std::vector<std::string> all_pieces(const std::vector<std::string>& lists) {
+  std::vector<std::string> pieces;
+  for (const std::string& list : lists) std::ranges::move(split_commas(list), std::back_inserter(pieces));
+  return pieces;
+}
+
+std::vector<TextTable> read_all_tables(const DataOptions& options) {
+  const ReadOptions reading{.header = all_pieces(options.header), .missing = options.missing, .sheet = options.sheet};
+  std::map<std::filesystem::path, std::string> seen;
+  std::vector<TextTable> tables;
+  for (const std::string& path : options.files) {
+    std::error_code unresolved;
+    const std::filesystem::path real = std::filesystem::canonical(path, unresolved);
+    if (!seen.emplace(unresolved ? std::filesystem::path(path) : real, path).second) {
+      throw UsageError(fmt::format("--data names {} twice, which would count its rows twice", path));
+    }
+    tables.push_back(read_table(path, reading));
+  }
+  return tables;
+}
+
+bool has_token(const TextTable& table, const std::string& token) {
+  for (long row = 0; row < table.rows(); ++row) {
+    for (int column = 0; column < table.columns(); ++column) {
+      const std::string_view text = table.text(row, column);
+      if (spells_missing(text, {&token, 1}) && !spells_missing(text)) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+Dataset::Dataset(const DataOptions& options) : Dataset(read_all_tables(options), options) {}
+
+Dataset::Dataset(std::vector<TextTable> tables, const DataOptions& options)
+    : options_(options), tables_(std::move(tables)) {
+  if (tables_.empty()) throw UsageError("give the data with --data FILE...");
+  for (const TextTable& table : tables_) notes_.insert(notes_.end(), table.notes().begin(), table.notes().end());
+  unite_columns();
+  choose_subject_columns();
+  for (const std::string& header : all_pieces(options_.keep)) {
+    const int column = require(header, "--keep names it");
+    if (std::ranges::count(kept_, column) == 0) kept_.push_back(column);
+  }
+  divide_rows();
+  check_subjects();
+  check_subject_columns();
+  check_missing_tokens();
+}
+
+Dataset Dataset::blank(long subjects, long rows) {
+  Dataset data;
+  for (long subject = 0; subject < subjects; ++subject) {
+    data.names_.push_back(std::to_string(subject + 1));
+    data.starts_.push_back(data.starts_.back() + rows);
+  }
+  data.stretches_.resize(subjects);
+  return data;
+}
+
+void Dataset::keep_subjects(long first, long last) {
+  const auto keep = [first](auto& values, long end) {
+    values.resize(end);
+    values.erase(values.begin(), values.begin() + first);
+  };
+  keep(names_, last);
+  keep(stretches_, last);
+  keep(starts_, last + 1);
+  const long skipped = starts_.front();
+  for (long& start : starts_) start -= skipped;
+}
+
+/// Files may spell a header in different cases, unless one file has it in both.
+void Dataset::unite_columns() {
+  for (const TextTable& table : tables_) {
+    std::vector<int>& local = local_columns_.emplace_back(headers_.size(), -1);
+    std::vector<bool> placed(table.columns());
+    for (const bool exact : {true, false}) {
+      for (int column = 0; column < table.columns(); ++column) {
+        const std::string& header = table.headers()[column];
+        const auto alike = index_.find(fold_case(header));
+        if (alike == index_.end()) continue;
+        for (const int united : alike->second) {
+          if (placed[column] || local[united] >= 0 || (exact && headers_[united] != header)) continue;
+          local[united] = column;
+          placed[column] = true;
+        }
+      }
+    }
+    for (int column = 0; column < table.columns(); ++column) {
+      if (placed[column]) continue;
+      index_[fold_case(table.headers()[column])].push_back(static_cast<int>(headers_.size()));
+      headers_.push_back(table.headers()[column]);
+      local.push_back(column);
+    }
+  }
+  for (std::vector<int>& local : local_columns_) local.resize(headers_.size(), -1);
+}
+
+/// A token that is mistyped would leave -999 to be read as a number.
+void Dataset::check_missing_tokens() {
+  const auto occurs = [this](const std::string& token) {
+    return std::ranges::any_of(tables_, [&](const TextTable& table) { return has_token(table, token); });
+  };
+  for (const std::string& typed : options_.missing) {
+    const std::string token = tidy_text(typed);
+    if (spells_missing(token) || occurs(token)) continue;
+    const bool is_list = token.find(',') != std::string::npos;
+    if (is_list && std::ranges::any_of(split_commas(token), occurs)) {
+      throw UsageError(
+          fmt::format("--missing {}: no cell is that whole text; give each token a --missing of its own, and a number "
+                      "a decimal point",
+                      typed));
+    }
+    notes_.push_back(fmt::format("--missing: no cell is {}", show_cell(token)));
+  }
+}
+
+std::string Dataset::describe() const {
+  constexpr std::size_t most_notes = 8;
+  std::string how;
+  for (const int column : subject_columns_) how += (how.empty() ? "" : " and ") + show_cell(headers_[column]);
+  if (!how.empty()) how = fmt::format(" (by column{} {})", subject_columns_.size() > 1 ? "s" : "", how);
+  if (how.empty() && !tables_.empty()) how = " (one for each file)";
+  std::string text = fmt::format("{}{}, {}", show_count(subjects(), "subject"), how, show_count(total_rows(), "row"));
+  long read = 0;
+  for (const TextTable& table : tables_) read += table.rows();
+  if (read > total_rows()) text += fmt::format(" of {}", read);
+  // The newest notes are about the data as a whole, and matter most.
+  const std::size_t first = notes_.size() > most_notes ? notes_.size() - most_notes : 0;
+  for (std::size_t i = first; i < notes_.size(); ++i) text += "\nnote: " + notes_[i];
+  if (first > 0) text += fmt::format("\nnote: and {} more about other files", first);
+  return text;
+}
+
+std::optional<int> Dataset::find(std::string_view header) const {
+  return find_header(headers_, index_, header, tables_.size() == 1 ? tables_[0].name() : "the data");
+}
+
+int Dataset::require(std::string_view header, std::string_view mend) const {
+  const std::optional<int> column = find(header);
+  for (std::size_t i = 0; i < tables_.size(); ++i) {
+    if (!column || local_columns_[i][*column] < 0) {
+      std::string hints(mend);
+      for (const std::string& note : tables_[i].notes()) hints += (hints.empty() ? "" : "\n  note: ") + note;
+      refuse_absent_column(tables_[i].headers(), header, tables_[i].name(), hints);
+    }
+  }
+  if (!column)
+    throw Error(fmt::format("the column {} is needed; give data that has it with --data", show_cell(header)));
+  return *column;
+}
+
+std::optional<std::string> Dataset::renamed(std::string_view name) const {
+  for (const std::string& typed : options_.column) {
+    if (typed.starts_with(name) && typed[name.size()] == '=') return typed.substr(name.size() + 1);
+  }
+  return std::nullopt;
+}
+
+std::span<const Dataset::Stretch> Dataset::stretches(long subject) const { return stretches_[subject]; }
+
+const Dataset::Stretch& Dataset::stretch_at(long subject, long row) const {
+  const std::vector<Stretch>& all = stretches_[subject];
+  return *std::prev(std::upper_bound(all.begin(), all.end(), row,
+                                     [](long wanted, const Stretch& next) { return wanted < next.row; }));
+}
+
+std::string_view Dataset::text(long subject, long row, int column) const {
+  const Stretch& stretch = stretch_at(subject, row);
+  const int local = local_columns_[stretch.table][column];
+  return local < 0 ? std::string_view() : tables_[stretch.table].text(stretch.first + row - stretch.row, local);
+}
+
+std::optional<std::string_view> Dataset::cell(long subject, long row, int column) const {
+  const std::string_view written = text(subject, row, column);
+  if (is_missing(written)) return std::nullopt;
+  return written;
+}
+
+bool Dataset::is_missing(std::string_view text) const {
+  return tables_.empty() ? spells_missing(text) : tables_[0].is_missing(text);
+}
+
+void Dataset::check_unambiguous(int column) const {
+  for (std::size_t i = 0; i < tables_.size(); ++i) {
+    if (local_columns_[i][column] >= 0) tables_[i].check_unambiguous(local_columns_[i][column]);
+  }
+}
+
+std::optional<std::string> Dataset::caution(int column) const {
+  for (std::size_t i = 0; i < tables_.size(); ++i) {
+    const int local = local_columns_[i][column];
+    if (local >= 0 && !tables_[i].caution(local).empty()) return tables_[i].caution(local);
+  }
+  return std::nullopt;
+}
+
+std::vector<double> Dataset::numbers(long subject, int column) const {
+  check_unambiguous(column);
+  std::vector<double> values(rows(subject), NAN);
+  for_each_cell(subject, column, [&](long row, std::string_view written) {
+    if (is_missing(written)) return;
+    if (const auto number = cell_number(written); number && std::isfinite(*number)) {
+      values[row] = *number;
+    } else if (const auto truth = cell_truth(written)) {
+      values[row] = *truth ? 1 : 0;
+    } else if (!spells_nothing(written)) {
+      throw Error(
+          fmt::format("{}: {} in column {} is not a finite number\n"
+                      "  hint: if it stands for a missing value, say so with --missing",
+                      where(subject, row), show_cell(written), show_cell(headers_[column])));
+    }
+  });
+  return values;
+}
+
+std::optional<std::string_view> Dataset::constant(long subject, int column) const {
+  const std::optional<std::string_view> first = cell(subject, 0, column);
+  for_each_cell(subject, column, [&](long row, std::string_view written) {
+    if (first ? same_value(written, *first) : is_missing(written)) return;
+    throw Error(
+        fmt::format("{}: column {} changes from {} to {} within subject {}, but must have one value for each\n"
+                    "  hint: to treat its values apart, add the column to --subject",
+                    where(subject, row), show_cell(headers_[column]), show_cell(first.value_or("NA")),
+                    show_cell(written), show_cell(names_[subject])));
+  });
+  return first;
+}
+
+std::string Dataset::where(long subject, long row) const {
+  if (tables_.empty()) return fmt::format("row {}", row + 1);
+  const Stretch& stretch = stretch_at(subject, row);
+  return tables_[stretch.table].where(stretch.first + row - stretch.row);
+}
+
+}  // namespace hunch

@@ -1,0 +1,136 @@
+#include "runtime/data/output/matlab_writer.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+#include <cstring>
+#include <map>
+
+#include "runtime/data/formats/matio.hpp"
+#include "runtime/data/table/cells.hpp"
+#include "runtime/data/table/input_file.hpp"
+#include "runtime/data/table/unicode.hpp"
+#include "runtime/model/error.hpp"
+
+namespace hunch {
+namespace {
+
+constexpr char number_tag = 'n';
+constexpr char text_tag = 't';
+
+/// beta.se becomes beta_se, offer.-1 becomes offer_m1, and τ becomes u03c4.
+std::string matlab_name(const std::string& header) {
+  constexpr std::size_t longest = 63;
+  const auto is_letter = [](char16_t c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
+  std::string name;
+  char16_t previous = 0;
+  for (const char16_t c : to_utf16(header)) {
+    if (c >= 0x80) {
+      name += fmt::format("u{:04x}", static_cast<unsigned>(c));
+    } else if (is_letter(c) || (c >= '0' && c <= '9')) {
+      name += static_cast<char>(c);
+    } else {
+      name += c == '-' && previous == '.' ? 'm' : '_';
+    }
+    previous = c;
+  }
+  return (name.empty() || !is_letter(name[0]) ? "x" + name : name).substr(0, longest);
+}
+
+template <class Value>
+std::string tagged(char tag, Value value) {
+  std::string cell(1 + sizeof value, tag);
+  std::memcpy(cell.data() + 1, &value, sizeof value);
+  return cell;
+}
+
+template <class Value>
+Value take_value(std::string_view& bytes) {
+  Value value{};
+  std::memcpy(&value, bytes.data() + 1, sizeof value);
+  bytes.remove_prefix(1 + sizeof value);
+  return value;
+}
+
+std::string number_as_text(double value) { return std::isnan(value) ? "" : fmt::format("{}", value); }
+
+matlab::Variable make_array(const char* name, matio_classes kind, matio_types type, std::array<std::size_t, 2> shape,
+                            const void* data) {
+  matlab::Variable variable(matlab::api().make(name, kind, type, 2, shape.data(), const_cast<void*>(data), 0));
+  if (!variable) throw std::bad_alloc();
+  return variable;
+}
+
+matlab::Variable make_cell_array(const std::string& name, const std::vector<std::string>& texts) {
+  matlab::Variable cells = make_array(name.c_str(), MAT_C_CELL, MAT_T_CELL, {texts.size(), 1}, nullptr);
+  for (std::size_t row = 0; row < texts.size(); ++row) {
+    const std::u16string units = to_utf16(texts[row]);
+    const std::size_t lines = units.empty() ? 0 : 1;
+    matlab::Variable text = make_array(nullptr, MAT_C_CHAR, MAT_T_UTF16, {lines, units.size()}, units.data());
+    matlab::api().set_cell(cells.get(), static_cast<int>(row), text.release());
+  }
+  return cells;
+}
+
+}  // namespace
+
+MatlabWriter::MatlabWriter(std::vector<std::string> headers) {
+  std::map<std::string, std::string> taken;
+  for (std::string& header : headers) {
+    const auto [entry, fresh] = taken.emplace(matlab_name(header), header);
+    if (!fresh) {
+      throw Error(fmt::format("the columns {} and {} would both be {} in MATLAB\n  hint: rename one, or write CSV",
+                              show_cell(entry->second), show_cell(header), entry->first));
+    }
+    columns_.push_back({.name = entry->first});
+  }
+}
+
+void MatlabWriter::check_library() { static_cast<void>(matlab::api()); }
+
+std::string MatlabWriter::number_cell(double value) { return tagged(number_tag, value); }
+
+std::string MatlabWriter::text_cell(std::string_view text) { return tagged(text_tag, text.size()).append(text); }
+
+void MatlabWriter::append(std::string_view rows) {
+  for (std::size_t next = 0; !rows.empty(); ++next) {
+    Column& column = columns_[next % columns_.size()];
+    if (rows[0] == number_tag) {
+      const auto value = take_value<double>(rows);
+      if (column.texts.empty()) column.numbers.push_back(value);
+      if (!column.texts.empty()) column.texts.push_back(number_as_text(value));
+      continue;
+    }
+    for (const double value : column.numbers) column.texts.push_back(number_as_text(value));
+    column.numbers.clear();
+    const auto length = take_value<std::size_t>(rows);
+    column.texts.emplace_back(rows.substr(0, length));
+    rows.remove_prefix(length);
+  }
+}
+
+void MatlabWriter::write(OutputFile& output) const {
+  const matlab::ScratchFile scratch;
+  matlab::File file(matlab::api().create(scratch.path().c_str(), "MATLAB 5.0 MAT-file, written by hunch", MAT_FT_MAT5));
+  bool written = file != nullptr;
+  for (const Column& column : columns_) {
+    if (!written) break;
+    const matlab::Variable variable = column.texts.empty()
+                                          ? make_array(column.name.c_str(), MAT_C_DOUBLE, MAT_T_DOUBLE,
+                                                       {column.numbers.size(), 1}, column.numbers.data())
+                                          : make_cell_array(column.name, column.texts);
+    written = matlab::api().write(file.get(), variable.get(), MAT_COMPRESSION_ZLIB) == 0;
+  }
+  file.reset();
+  const std::string bytes = read_file_bytes(scratch.path());
+  if (!written || matlab::count_variables(bytes) != columns_.size()) {
+    throw Error(
+        fmt::format("cannot write the MATLAB file through {}: the disk is full, or the table is too large\n"
+                    "  hint: set TMPDIR to a folder with room, or write CSV",
+                    scratch.path()));
+  }
+  output.write(bytes);
+}
+
+}  // namespace hunch

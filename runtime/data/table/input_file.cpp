@@ -1,0 +1,132 @@
+#include "runtime/data/table/input_file.hpp"
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <fstream>
+#include <memory>
+
+#include "runtime/data/table/cells.hpp"
+#include "runtime/data/table/limits.hpp"
+#include "runtime/data/table/unicode.hpp"
+#include "runtime/model/error.hpp"
+
+namespace hunch {
+namespace {
+
+struct ForeignFormat {
+  std::string_view signature, advice;
+};
+
+constexpr std::array foreign_formats{
+    ForeignFormat{"\xD0\xCF\x11\xE0", "an .xls, E-DataAid or password-protected file; save it as .xlsx or CSV"},
+    ForeignFormat{"\x1F\x8B", "compressed with gzip; unpack it, or pipe it through zcat into --data -"},
+    ForeignFormat{"\x89HDF", "an HDF5 file; save the table as CSV"},
+    ForeignFormat{"PAR1\x15", "a Parquet file; save the table as CSV"},
+    ForeignFormat{"$FL2", "an SPSS file; save the table as CSV"},
+    ForeignFormat{"%PDF", "a PDF document; save the table as CSV"},
+    ForeignFormat{"{\\rtf", "rich text; save it as plain text"},
+    ForeignFormat{"<?xml", "XML; save the table as CSV"},
+    ForeignFormat{"<!DOCTYPE", "a web page; download the table itself"},
+    ForeignFormat{"<html", "a web page; download the table itself"},
+    ForeignFormat{"# Created by Octave", "in Octave's text format; save it with save -v7"},
+    ForeignFormat{"*** Header Start ***", "an E-Prime log; export it from E-DataAid as text"},
+    ForeignFormat{"version https://git-lfs", "a Git LFS pointer; fetch the file itself with git lfs pull"},
+};
+
+const ForeignFormat* foreign_format_of(std::string_view bytes) {
+  const auto found = std::find_if(foreign_formats.begin(), foreign_formats.end(),
+                                  [&](const ForeignFormat& format) { return bytes.starts_with(format.signature); });
+  return found == foreign_formats.end() ? nullptr : &*found;
+}
+
+bool starts_like_json(std::string_view head) {
+  while (is_comment_line(head)) head.remove_prefix(std::min(head.find('\n'), head.size() - 1) + 1);
+  const std::size_t first = head.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
+  if (first == std::string_view::npos || (head[first] != '{' && head[first] != '[')) return false;
+  const std::size_t second = head.find_first_not_of(" \t\r\n", first + 1);
+  return second == std::string_view::npos || std::string_view("\"{[]}").find(head[second]) != std::string_view::npos;
+}
+
+[[noreturn]] void refuse_reading(const std::string& name, std::string_view cause) {
+  throw Error(fmt::format("cannot read {}: {}", name, cause));
+}
+
+std::string hash_text(XXH128_hash_t hash) { return fmt::format("{:016x}{:016x}", hash.high64, hash.low64); }
+
+}  // namespace
+
+FileKind kind_of_file(std::string_view bytes) {
+  const std::string_view head = bytes.substr(0, 1000);
+  if (head.starts_with("PK\x03\x04")) return FileKind::zip;
+  if (head.starts_with("\x93NUMPY")) return FileKind::numpy;
+  if (head.starts_with("MATLAB") && head.size() >= 128 &&
+      (head.substr(126, 2) == "IM" || head.substr(126, 2) == "MI")) {
+    return FileKind::matlab;
+  }
+  if (foreign_format_of(head) != nullptr) return FileKind::other;
+  if (starts_like_json(head)) return FileKind::json;
+  // Text may be padded with zeros, but has next to no other control characters.
+  const auto is_control = [](char c) { return c > 0 && c < '\t'; };
+  const bool binary = std::count_if(head.begin(), head.end(), is_control) > 3 || head.starts_with('\0');
+  return binary && !is_wide_text(head) ? FileKind::other : FileKind::text;
+}
+
+std::string describe_foreign_file(std::string_view bytes) {
+  const ForeignFormat* format = foreign_format_of(bytes);
+  return format != nullptr ? fmt::format("it is {}", format->advice)
+                           : "it is not a text table, an .xlsx workbook, a .mat file (version 5 or later) or JSON";
+}
+
+std::string read_file_bytes(const std::string& path) {
+  const std::string name = path == "-" ? "standard input" : path;
+  const auto close = [](std::FILE* file) { return file == stdin ? 0 : std::fclose(file); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(path == "-" ? stdin : std::fopen(path.c_str(), "rb"), close);
+  struct stat status {};
+  if (!file || fstat(fileno(file.get()), &status) != 0) refuse_reading(name, std::strerror(errno));
+  if (S_ISDIR(status.st_mode)) refuse_reading(name, "it is a folder; name the files in it, as in folder/*.csv");
+  const std::string_view too_large = "it is larger than the limit of 4 GB; divide it into several files";
+  const auto size = static_cast<std::size_t>(S_ISREG(status.st_mode) ? status.st_size : 0);
+  if (size > data_limit::file_bytes) refuse_reading(name, too_large);
+
+  std::string bytes;
+  bytes.reserve(size + 1);
+  std::array<char, 65536> chunk{};
+  std::size_t line_start = 0;
+  while (const std::size_t count = std::fread(chunk.data(), 1, chunk.size(), file.get())) {
+    const std::string_view fresh(chunk.data(), count);
+    if (fresh.find('\n') != std::string_view::npos || fresh.find('\r') != std::string_view::npos) {
+      line_start = bytes.size() + count;
+    }
+    bytes += fresh;
+    if (bytes.size() > data_limit::file_bytes) refuse_reading(name, too_large);
+    if (bytes.size() - line_start <= 2 * data_limit::line_bytes) continue;
+    const FileKind kind = kind_of_file(bytes);
+    if (kind == FileKind::text) refuse_reading(name, "it has a line longer than the limit of 16 MB");
+    if (kind == FileKind::other) refuse_reading(name, describe_foreign_file(bytes));
+    line_start = bytes.size();
+  }
+  if (std::ferror(file.get()) != 0) refuse_reading(name, std::strerror(errno));
+  return bytes;
+}
+
+std::string hash_of_bytes(std::string_view bytes) { return hash_text(XXH3_128bits(bytes.data(), bytes.size())); }
+
+std::string hash_of_file(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  XXH3_state_t state{};
+  XXH3_128bits_reset(&state);
+  std::array<char, 65536> chunk{};
+  while (file.read(chunk.data(), chunk.size()).gcount() > 0) XXH3_128bits_update(&state, chunk.data(), file.gcount());
+  if (!file.eof()) refuse_reading(path, std::strerror(errno));
+  return hash_text(XXH3_128bits_digest(&state));
+}
+
+}  // namespace hunch

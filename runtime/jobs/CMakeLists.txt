@@ -1,0 +1,1 @@
+hunch_component(jobs hunch_analysis)

@@ -1,0 +1,190 @@
+#include "runtime/jobs/journal.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+#include <system_error>
+#include <type_traits>
+#include <utility>
+
+#include "runtime/data/table/input_file.hpp"
+#include "runtime/model/error.hpp"
+
+namespace hunch {
+namespace {
+
+constexpr std::string_view journal_mark = "hunch unfinished fits, format ";
+constexpr std::string_view journal_heading = "hunch unfinished fits, format 1\n";
+
+struct Packer {
+  std::string bytes;
+
+  template <class Value>
+  void operator()(const Value& value) {
+    if constexpr (std::is_trivially_copyable_v<Value>) {
+      bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+    } else {
+      (*this)(std::uint64_t{value.size()});
+      for (const auto& element : value) (*this)(element);
+    }
+  }
+};
+
+/// Reads what a Packer wrote. Past the end, it gives zeros and is no longer `whole`.
+struct Unpacker {
+  std::string_view bytes;
+  bool whole = true;
+
+  template <class Value>
+  void operator()(Value& value) {
+    if constexpr (std::is_trivially_copyable_v<Value>) {
+      value = {};
+      whole = whole && bytes.size() >= sizeof value;
+      if (!whole) return;
+      std::memcpy(static_cast<void*>(&value), bytes.data(), sizeof value);
+      bytes.remove_prefix(sizeof value);
+    } else {
+      std::uint64_t size = 0;
+      (*this)(size);
+      whole = whole && size <= bytes.size();
+      value.resize(whole ? size : 0);
+      for (auto& element : value) (*this)(element);
+    }
+  }
+};
+
+/// The binding stops compiling when Fit gains a member, which then has to be stored too.
+template <class SomeFit, class Visit>
+void visit_members(SomeFit& fit, Visit& visit) {
+  auto& [status, n_responses, n_params, loglik, loglik_chance, log_evidence, loglik_heldout, params, se, summaries,
+         tallies, collapsed, notes] = fit;
+  [&](auto&... members) { (visit(members), ...); }(status, n_responses, n_params, loglik, loglik_chance, log_evidence,
+                                                   loglik_heldout, params, se, summaries, tallies, collapsed, notes);
+}
+
+std::string journal_entry(const std::string& key, const std::string& value) {
+  Packer entry;
+  entry(key);
+  entry(value);
+  entry(hash_of_bytes(entry.bytes));
+  return entry.bytes;
+}
+
+/// Takes the first entry off `rest`, if it is sound.
+std::optional<std::pair<std::string, std::string>> take_entry(std::string_view& rest) {
+  std::pair<std::string, std::string> entry;
+  std::string checksum;
+  Unpacker unpack{rest};
+  unpack(entry.first);
+  unpack(entry.second);
+  const std::string_view checked = rest.substr(0, rest.size() - unpack.bytes.size());
+  unpack(checksum);
+  if (!unpack.whole || checksum != hash_of_bytes(checked)) return std::nullopt;
+  rest = unpack.bytes;
+  return entry;
+}
+
+}  // namespace
+
+Journal::Journal(std::string path)
+    : path_(std::move(path)), descriptor_(open(path_.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
+  if (descriptor_ < 0) fail("write");
+  try {
+    // Some clusters' file systems have no locks, which is no reason to stop.
+    if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+      throw Error(fmt::format("another hunch is at work on {}; wait for it, or choose another -o", path_));
+    }
+    load();
+  } catch (...) {
+    close(descriptor_);
+    throw;
+  }
+}
+
+Journal::~Journal() {
+  if (fits_.empty()) unlink(path_.c_str());
+  close(descriptor_);
+}
+
+void Journal::load() {
+  std::string bytes;
+  std::array<char, 1 << 14> chunk{};
+  for (ssize_t count = 0; (count = read(descriptor_, chunk.data(), chunk.size())) != 0;) {
+    if (count < 0) fail("read");
+    bytes.append(chunk.data(), count);
+  }
+  std::string_view rest = bytes;
+  if (journal_heading.starts_with(rest)) return;
+  if (!rest.starts_with(journal_heading)) {
+    throw Error(fmt::format("{} {}; move it away, or choose another -o", path_,
+                            rest.starts_with(journal_mark) ? "is from another version of hunch" : "is not hunch's"));
+  }
+  rest.remove_prefix(journal_heading.size());
+  if (const auto job = take_entry(rest)) {
+    for (Unpacker unpack{job->second}; unpack.whole && !unpack.bytes.empty();) {
+      std::string part;
+      unpack(part);
+      unpack(job_[part]);
+    }
+    while (auto fit = take_entry(rest)) fits_.insert(std::move(*fit));
+  }
+  cut_to(bytes.size() - rest.size());
+}
+
+std::optional<Fit> Journal::find(const std::string& key) const {
+  const auto stored = fits_.find(key);
+  if (stored == fits_.end()) return std::nullopt;
+  Fit fit;
+  Unpacker unpack{stored->second};
+  visit_members(fit, unpack);
+  if (!unpack.whole || !unpack.bytes.empty()) return std::nullopt;
+  return fit;
+}
+
+void Journal::restart(const Job& job) {
+  cut_to(0);
+  fits_.clear();
+  job_ = job;
+  Packer parts;
+  for (const auto& [part, value] : job) {
+    parts(part);
+    parts(value);
+  }
+  append(std::string(journal_heading) + journal_entry("job", parts.bytes));
+}
+
+void Journal::add(const std::string& key, const Fit& fit) {
+  if (fits_.contains(key)) return;
+  Packer stored;
+  visit_members(fit, stored);
+  append(journal_entry(key, stored.bytes));
+  fits_[key] = std::move(stored.bytes);
+}
+
+void Journal::cut_to(std::size_t bytes) {
+  if (ftruncate(descriptor_, static_cast<off_t>(bytes)) != 0) fail("write");
+}
+
+void Journal::append(const std::string& bytes) {
+  for (std::string_view rest = bytes; !rest.empty();) {
+    const ssize_t count = write(descriptor_, rest.data(), rest.size());
+    if (count < 0) fail("write");
+    rest.remove_prefix(count);
+  }
+}
+
+void Journal::fail(const char* action) const {
+  const std::string cause = std::generic_category().message(errno);
+  throw Error(
+      fmt::format("cannot {} {}: {}{}", action, path_, cause,
+                  fits_.empty() ? "" : "\n  hint: once that is mended, --resume goes on from the finished fits"));
+}
+
+}  // namespace hunch

@@ -1,0 +1,78 @@
+// The cells of the row at hand, for one Series or for one in each lane.
+#pragma once
+
+#include "runtime/kernel/drivers/program.hpp"
+
+namespace hunch::kernel::inline HUNCH_TARGET {
+
+HUNCH_INLINE double cell_of(const Series& series, int column, long row) {
+  const double* const cells = series.columns[column];
+  return cells != nullptr ? cells[row] : not_a_number;
+}
+
+/// Several subjects' columns side by side, a block of rows at a time.
+template <int Columns, int Width>
+class Interleaved {
+ public:
+  /// To be called for each row in turn. Spare lanes repeat the last run.
+  HUNCH_INLINE void reach(Run* const* runs, int count, long row) {
+    if (row % block_rows == 0) fill(runs, count, row);
+  }
+
+  HUNCH_INLINE Pack<Width> cell(int column, long row) const {
+    Pack<Width> pack;
+    __builtin_memcpy(static_cast<void*>(&pack), cells_[column][row % block_rows], sizeof pack);
+    return pack;
+  }
+
+ private:
+  static constexpr int block_rows = Columns <= 8 ? 32 : 8;
+
+  [[gnu::noinline]] void fill(Run* const* runs, int count, long first) {
+    const long left = runs[0]->series->rows - first;
+    for (int column = 0; column < Columns; ++column) {
+      for (int group = 0; group < Width; group += native_width) {
+        const double* sources[native_width];
+        bool whole = left >= block_rows;
+        for (int i = 0; i < native_width; ++i) {
+          sources[i] = runs[group + i < count ? group + i : count - 1]->series->columns[column];
+          whole = whole && sources[i] != nullptr;
+        }
+        for (int row = 0; whole && row < block_rows; row += native_width)
+          transpose(sources, first + row, &cells_[column][row][group]);
+        for (int row = 0; !whole && row < block_rows && row < left; ++row) {
+          for (int i = 0; i < native_width; ++i)
+            cells_[column][row][group + i] = sources[i] != nullptr ? sources[i][first + row] : not_a_number;
+        }
+      }
+    }
+  }
+
+  /// A square of cells. Each round of zipping moves one bit from the index of a register to the index within it.
+  HUNCH_INLINE static void transpose(const double* const* sources, long first, double* destination) {
+    using Native = Register<native_width>;
+    constexpr int half = native_width / 2;
+    typename Native::Reals square[2][native_width];
+#pragma GCC unroll 8
+    for (int i = 0; i < native_width; ++i) {
+      __builtin_memcpy(&square[0][i], sources[i] + first, sizeof square[0][i]);
+      __builtin_prefetch(sources[i] + first + 2 * block_rows);
+    }
+    int side = 0;
+#pragma GCC unroll 3
+    for (int round = 1; round < native_width; round *= 2, side = 1 - side) {
+#pragma GCC unroll 4
+      for (int i = 0; i < half; ++i) {
+        square[1 - side][2 * i] = Native::zip_low(square[side][i], square[side][half + i]);
+        square[1 - side][2 * i + 1] = Native::zip_high(square[side][i], square[side][half + i]);
+      }
+    }
+#pragma GCC unroll 8
+    for (long i = 0; i < native_width; ++i)
+      __builtin_memcpy(destination + i * Width, &square[side][i], sizeof square[0][0]);
+  }
+
+  alignas(64) double cells_[Columns + 1][block_rows][Width];
+};
+
+}  // namespace hunch::kernel::inline HUNCH_TARGET

@@ -1,0 +1,1 @@
+hunch_component(platform ${CMAKE_DL_LIBS})

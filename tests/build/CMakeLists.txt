@@ -1,1 +1,0 @@
-hunch_tests(build hunch_build hunch_check hunch_support)

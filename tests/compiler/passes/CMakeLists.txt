@@ -1,0 +1,1 @@
+hunch_tests(passes hunch_check hunch_emit)

@@ -1,0 +1,136 @@
+// What the passes decide, and how the result reads.
+#include "compiler/passes/plan.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "compiler/check/load.hpp"
+#include "compiler/emit/emit.hpp"
+#include "tests/support/catch.hpp"
+
+namespace hunch::ir {
+namespace {
+
+typed::Model checked(const std::string& text) { return load_models_from_text({"model.hunch", text}).at(0); }
+
+struct Planned : Program {
+  explicit Planned(const std::string& text) : Program(make_plan(checked(text)).observer) {}
+
+  [[nodiscard]] NodeId find(const std::string& name) const {
+    const auto found = std::ranges::find(graph.nodes, name, &Node::name);
+    INFO(name);
+    REQUIRE(found != graph.nodes.end());
+    return static_cast<NodeId>(found - graph.nodes.begin());
+  }
+  [[nodiscard]] const Node& node(const std::string& name) const { return graph[find(name)]; }
+  [[nodiscard]] const Placement& placement(const std::string& name) const { return placements[find(name)]; }
+
+  /// The most cells that any one statement of a row visits.
+  [[nodiscard]] double widest_loop() const {
+    double widest = 0;
+    for (const Stage stage : {Stage::data, Stage::row, Stage::backward}) {
+      for (const NodeId id : schedule.at(static_cast<int>(stage)))
+        widest = std::max(widest, graph.cells(unite(graph[id].axes, graph[id].bound)));
+    }
+    return widest;
+  }
+};
+
+const std::string learner = R"(
+  input x : real
+  input y : real
+  param rate in [0, 1] = 0.5
+  param spread in [0.1, 5] = 1
+  let fixed = sum([exp(-k) for k in 1..9])
+  let gain = sigmoid(rate)
+  let squashed = sigmoid(x)
+  memory level start 0 step prev(level) + gain * (squashed - prev(level))
+  let guess = fixed * prev(level)
+  response y ~ normal(guess, spread)
+  readout shown = log(1 + level)
+)";
+
+}  // namespace
+
+TEST_CASE("each value is computed as rarely as it can be") {
+  const Planned plan(learner);
+  CHECK(plan.node("fixed").stage == Stage::constant);
+  CHECK(plan.node("gain").stage == Stage::params);
+  CHECK(plan.node("squashed").stage == Stage::data);
+  CHECK(plan.node("guess").stage == Stage::row);
+}
+
+TEST_CASE("a value has tangents only for the parameters that reach it") {
+  const Planned plan(learner);
+  CHECK(plan.node("squashed").tangents == 0);
+  CHECK(plan.node("guess").tangents == plan.node("rate").tangents);
+  CHECK(std::popcount(plan.node("guess").tangents) == 1);
+}
+
+TEST_CASE("a fit computes no readout, and smooths nothing that only a readout needs") {
+  CHECK(Planned(learner).placement("shown").purposes == only(kernel::Purpose::readouts));
+  const Planned plan(R"(
+    input y : bool
+    state s : bool start uniform step stay(prev(s), 0.9)
+    observe y ~ stay(s, 0.8)
+    readout hindsight = smoothed(s))");
+  CHECK(plan.users_of(Stage::backward) == only(kernel::Purpose::readouts));
+}
+
+TEST_CASE("an observer that no parameter reaches is part of the data's digest") {
+  const Planned plan(R"(
+    input y : bool
+    input r : real
+    param noise in [0.1, 1] = 0.5
+    state s : 0..9 start uniform step walk(prev(s), 0.2)
+    observe y ~ bernoulli(s / 9)
+    response r ~ normal(mean(belief(s)), noise))");
+  CHECK(plan.node("joint").stage == Stage::data);
+}
+
+TEST_CASE("banded steps cost no more than the joint") {
+  const std::string step = GENERATE("walk(prev(a), 0.1)", "stay(prev(a), 0.7)", "0.9 * point(prev(a)) + 0.1 * uniform");
+  const Planned plan("input y : real\nstate a : 1..30 start uniform step " + step + R"(
+    state b : 1..20 start uniform step walk(prev(b), 0.3)
+    observe y ~ normal(a + b, 3)
+    readout hindsight = mean(smoothed(a)))");
+  CHECK(plan.widest_loop() == 30 * 20);
+}
+
+TEST_CASE("a state drawn afresh is summed out before it meets the joint") {
+  const Planned plan(R"(
+    input y : bool
+    state a : 1..10 start uniform step walk(prev(a), 0.1)
+    state b : 1..10 start uniform step walk(prev(b), 0.1)
+    state noise : 1..9 ~ gaussian(a, 2)
+    observe y ~ bernoulli(noise / 10)
+    readout p = belief(b))");
+  CHECK(plan.widest_loop() == 10 * 10);
+}
+
+TEST_CASE("a fit reads a belief only on the rows that it scores") {
+  const Planned plan(R"(
+    input y : bool
+    input r : 1..20
+    param lapse in [0, 1] = 0.1
+    state s : 1..20 start uniform step stay(prev(s), 1 - lapse)
+    observe y ~ bernoulli(s / 21)
+    let answer = softmax(3 * belief(s))
+    response r ~ answer
+    readout shown = answer)");
+  const std::vector<Guard>& guards = plan.placement("answer_weights").guards;
+  REQUIRE(guards.size() == 1);
+  CHECK(guards[0].test.flag == plan.find("r_scored"));
+  CHECK((guards[0].waived & only(kernel::Purpose::gradient)) == 0);
+  CHECK((guards[0].waived & only(kernel::Purpose::readouts)) != 0);
+}
+
+TEST_CASE("generated code has the modeller's names under the modeller's lines") {
+  const std::string code = generate(checked(learner)).code;
+  const std::size_t quoted = code.find("// 7: let gain = sigmoid(rate)");
+  REQUIRE(quoted != std::string::npos);
+  CHECK(code.find("gain = sigmoid(rate);", quoted) != std::string::npos);
+  CHECK(code.find("#include") == code.rfind("#include"));
+}
+
+}  // namespace hunch::ir

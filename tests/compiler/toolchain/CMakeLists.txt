@@ -1,0 +1,1 @@
+hunch_tests(toolchain hunch_toolchain hunch_check hunch_support)

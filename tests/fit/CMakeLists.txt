@@ -1,1 +1,0 @@
-hunch_tests(fit hunch_analysis)

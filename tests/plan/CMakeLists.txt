@@ -1,1 +1,0 @@
-hunch_tests(plan hunch_check hunch_emit hunch_plan)

@@ -1,0 +1,1 @@
+hunch_add_folders(*)

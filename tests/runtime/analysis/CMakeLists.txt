@@ -1,0 +1,1 @@
+hunch_tests(analysis hunch_analysis)

@@ -1,0 +1,50 @@
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+BINDINGS = Path(__file__).parents[3] / "runtime/bindings"
+
+R = """
+source(file.path(Sys.getenv("BINDINGS"), "hunch.R"))
+model <- file.path(getwd(), "learners.hunch")
+trials <- read.csv("trials.csv", colClasses = c(subject = "character", site = "character"), encoding = "UTF-8")
+fits <- hunch("fit", model, data = trials, set = c(noise = 1 / 3), keep = "site", pool = FALSE)
+stopifnot(identical(fits$subject[1:3], c("007", "7", "1.10")), identical(fits$site[1:3], unique(trials[c(1, 4)])$site))
+stopifnot(identical(hunch("compare", fits = fits)$model, c("free", "fixed")))
+grid <- hunch("run", paste0(model, ":free"), data = "trials.csv", grid = list(rate = c(0.1, 0.2)), summary = TRUE)
+stopifnot(identical(grid$rate, rep(c(0.1, 0.2), 3)))
+said <- tryCatch(hunch("run", model, data = trials[-2]), error = conditionMessage)
+stopifnot(grepl("error: data.csv: there is no column 'outcome'", said, fixed = TRUE))
+stopifnot(grepl("failed", tryCatch(hunch("fit", model, data = trials, set = "noise=0"), warning = conditionMessage)))
+cat(sprintf("%.17g", fits$loglik))
+"""
+
+MATLAB = """
+addpath(getenv('BINDINGS'));
+model = fullfile(pwd, 'learners.hunch');
+evalc("trials = hunch('run', [model ':free'], '--data', {'trials.csv'}, '--keep', 'outcome,estimate,site');");
+trials = rmfield(trials, 'model');
+evalc("fits = hunch('fit', model, '--data', trials, '--set', sprintf('noise=%.17g', 1 / 3), '--seed', 1);");
+assert(fits.subject(1:3), {'007'; '7'; '1.10'});
+evalc("ranking = hunch('compare', '--fits', fits);");
+assert(ranking.model, {'free'; 'fixed'});
+fail("hunch('run', model, '--data', rmfield(trials, 'outcome'))", "table4.mat: there is no column 'outcome'");
+fail("hunch('fit', model, '--data', trials, '--set', 'noise=0')", 'warning', 'failed');
+printf('%.17g ', fits.loglik);
+"""
+
+
+@pytest.mark.parametrize(("program", "script"), [("Rscript", R), ("octave-cli", MATLAB)], ids=["R", "MATLAB"])
+def test_fits_equal_the_command_line(program, script, typed):
+    if not shutil.which(program):
+        pytest.skip(f"{program} is not installed")
+    Path("script").write_text(script)
+    done = subprocess.run(
+        [program, "script"], env=os.environ | {"BINDINGS": str(BINDINGS)}, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    expected = typed("fit learners.hunch --data trials.csv --set noise=0.3333333333333333")
+    assert [float(number) for number in done.stdout.split()] == list(expected.loglik)
