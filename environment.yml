@@ -14,9 +14,10 @@ dependencies:
   - fmt
   - libboost-devel
   - libmatio
+  - libutf8proc
   - libzip
   - ninja
   - nlohmann_json
-  - nlopt
   - python
   - xxhash
+  - zlib
