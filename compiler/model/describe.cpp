@@ -1,6 +1,7 @@
 #include "compiler/model/describe.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "compiler/model/dependence.hpp"
 
@@ -64,6 +65,56 @@ std::vector<InputInfo> describe_inputs(const typed::Model& model, const Dependen
   return inputs;
 }
 
+/// Adds the parts of an expression whose values jump. Returns whether there is any.
+bool add_jumps(const ExprPtr& expr, const std::vector<bool>& jumping_lets, std::vector<ExprPtr>& jumps) {
+  if (!expr) return false;
+  constexpr std::array jumping{Op::floor,   Op::round,         Op::less,   Op::less_equal,
+                               Op::greater, Op::greater_equal, Op::argmax, Op::viterbi};
+  bool found = std::ranges::count(jumping, expr->op) > 0;
+  if (found) jumps.push_back(expr);
+  if (expr->op == Op::let && !expr->args.empty() && jumping_lets[expr->ref]) {
+    jumps.insert(jumps.end(), expr->args.begin(), expr->args.end());
+    found = true;
+  }
+  for (const ExprPtr& arg : expr->args) found = add_jumps(arg, jumping_lets, jumps) || found;
+  return found;
+}
+
+std::vector<ExprPtr> clauses_of(const typed::Model& model, Dependence::Node node) {
+  const int i = node.index;
+  switch (node.part) {
+    case Part::let: return {model.lets[i].body};
+    case Part::memory: return {model.memories[i].start, model.memories[i].step};
+    case Part::memory_start: return {model.memories[i].start};
+    case Part::table: return {model.tables[i].values};
+    case Part::learning: return {model.tables[i].rate, model.tables[i].retain, model.tables[i].toward};
+    case Part::state: return {model.states[i].start, model.states[i].step};
+    case Part::prediction: return {model.observations[i].distribution};
+    case Part::observation: return {model.observations[i].when};
+    case Part::response: return {model.responses[i].distribution};
+    default: return {};
+  }
+}
+
+/// The parameters that reach a response through a jump. A let that has one is taken to jump in all its arguments.
+std::vector<int> stepped_params(const typed::Model& model, const Dependence& graph) {
+  std::vector<Dependence::Node> responses(model.responses.size());
+  for (int i = 0; i < std::ssize(responses); ++i) responses[i] = {Part::response, i};
+  const std::vector<Dependence::Step> in_use = graph.reach(responses);
+  std::vector<bool> jumping_lets(model.lets.size()), before;
+  std::vector<ExprPtr> jumps;
+  do {
+    before = jumping_lets;
+    jumps.clear();
+    for (const Dependence::Step& step : in_use) {
+      for (const ExprPtr& clause : clauses_of(model, step.node)) {
+        if (add_jumps(clause, jumping_lets, jumps) && step.node.part == Part::let) jumping_lets[step.node.index] = true;
+      }
+    }
+  } while (jumping_lets != before);
+  return indices_of(graph.reach({}, jumps), Part::param);
+}
+
 std::vector<ParamInfo> describe_params(const typed::Model& model, const Dependence& graph) {
   std::vector<ExprPtr> spreads;
   for (const typed::Likelihood& response : model.responses) {
@@ -72,6 +123,10 @@ std::vector<ParamInfo> describe_params(const typed::Model& model, const Dependen
     if (density->op == Op::normal || density->op == Op::lognormal) spreads.push_back(density->args[1]);
   }
   const std::vector<int> in_spreads = indices_of(graph.reach({}, spreads), Part::param);
+  std::vector<ExprPtr> tasks;
+  for (const typed::Input& input : model.inputs) tasks.push_back(input.distribution);
+  const std::vector<int> in_tasks = indices_of(graph.reach({}, tasks), Part::param);
+  const std::vector<int> stepped = stepped_params(model, graph);
   const std::vector<bool> free = graph.free_params();
   std::vector<ParamInfo> params;
   for (int i = 0; i < std::ssize(model.params); ++i) {
@@ -85,7 +140,9 @@ std::vector<ParamInfo> describe_params(const typed::Model& model, const Dependen
                         .value = param.value[k],
                         .prior = param.prior ? std::optional(describe_prior(*param.prior)) : std::nullopt,
                         .free = free[i],
-                        .response_sd = std::ranges::binary_search(in_spreads, i)});
+                        .response_sd = std::ranges::binary_search(in_spreads, i),
+                        .stepped = std::ranges::binary_search(stepped, i),
+                        .in_task = std::ranges::binary_search(in_tasks, i)});
     }
   }
   return params;

@@ -44,6 +44,9 @@ struct ParamInfo {
   std::optional<PriorInfo> prior;
   bool free = false;         ///< Whether a response depends on it.
   bool response_sd = false;  ///< Whether it reaches the spread of a real response.
+  /// Whether it reaches a response through a comparison, a rounding or an argmax, so that the likelihood may jump.
+  bool stepped = false;
+  bool in_task = false;  ///< Whether an input's `~` depends on it.
 };
 
 struct ResponseInfo {

@@ -1,170 +1,102 @@
 #include "runtime/model/serialise.hpp"
 
-#include <bit>
 #include <concepts>
+#include <nlohmann/json.hpp>
+#include <tuple>
 #include <type_traits>
 
 #include "runtime/model/error.hpp"
 
+template <>
+struct nlohmann::adl_serializer<std::optional<hunch::PriorInfo>> {
+  static void to_json(json& tree, const std::optional<hunch::PriorInfo>& prior) {
+    if (prior) tree = {prior->family, prior->first, prior->second};
+  }
+  static void from_json(const json& tree, std::optional<hunch::PriorInfo>& prior) {
+    if (!tree.is_null()) prior = hunch::PriorInfo{tree.at(0).get<hunch::PriorInfo::Family>(), tree.at(1), tree.at(2)};
+  }
+};
+
 namespace hunch {
 namespace {
 
-constexpr std::string_view info_format = "hunch model 1\n";
+constexpr const char* info_format = "hunch model 2";
 
 template <class T, class Plain>
 concept Is = std::same_as<std::remove_const_t<T>, Plain>;
 
 // Each struct is taken apart by a structured binding, so a field that is added there stops the build here.
-void each_field(auto& visit, Is<Levels> auto& levels) {
+auto fields_of(Is<Levels> auto& levels) {
   auto& [names, numbers, labelled] = levels;
-  visit(names, numbers, labelled);
+  return std::tie(names, numbers, labelled);
 }
-void each_field(auto& visit, Is<InputInfo> auto& input) {
+auto fields_of(Is<InputInfo> auto& input) {
   auto& [name, columns, levels, read, read_by_observer, has_task, drawn_by_model, task_reads, model_reads] = input;
-  visit(name, columns, levels, read, read_by_observer, has_task, drawn_by_model, task_reads, model_reads);
+  return std::tie(name, columns, levels, read, read_by_observer, has_task, drawn_by_model, task_reads, model_reads);
 }
-void each_field(auto& visit, Is<PriorInfo> auto& prior) {
-  auto& [family, first, second] = prior;
-  visit(family, first, second);
+auto fields_of(Is<ParamInfo> auto& param) {
+  auto& [name, declared, lower, upper, value, prior, free, response_sd, stepped, in_task] = param;
+  return std::tie(name, declared, lower, upper, value, prior, free, response_sd, stepped, in_task);
 }
-void each_field(auto& visit, Is<ParamInfo> auto& param) {
-  auto& [name, declared, lower, upper, value, prior, free, response_sd] = param;
-  visit(name, declared, lower, upper, value, prior, free, response_sd);
-}
-void each_field(auto& visit, Is<ResponseInfo> auto& response) {
+auto fields_of(Is<ResponseInfo> auto& response) {
   auto& [input, same_row, reads] = response;
-  visit(input, same_row, reads);
+  return std::tie(input, same_row, reads);
 }
-void each_field(auto& visit, Is<ColumnInfo> auto& column) {
+auto fields_of(Is<ColumnInfo> auto& column) {
   auto& [name, declared, levels] = column;
-  visit(name, declared, levels);
+  return std::tie(name, declared, levels);
 }
-void each_field(auto& visit, Is<StateInfo> auto& state) {
+auto fields_of(Is<StateInfo> auto& state) {
   auto& [name, levels, fresh] = state;
-  visit(name, levels, fresh);
+  return std::tie(name, levels, fresh);
 }
-void each_field(auto& visit, Is<Site> auto& site) {
+auto fields_of(Is<Site> auto& site) {
   auto& [location, excerpt, problem, hint, underflow] = site;
-  visit(location, excerpt, problem, hint, underflow);
+  return std::tie(location, excerpt, problem, hint, underflow);
 }
-void each_field(auto& visit, Is<SourceInfo> auto& source) {
+auto fields_of(Is<SourceInfo> auto& source) {
   auto& [path, text] = source;
-  visit(path, text);
+  return std::tie(path, text);
 }
-void each_field(auto& visit, Is<ModelInfo> auto& model) {
+auto fields_of(Is<ModelInfo> auto& model) {
   auto& [name, sources, inputs, params, responses, readouts, summaries, states, reset_by, episodes_by, episodes_of,
          can_simulate, has_estimate, sites] = model;
-  visit(name, sources, inputs, params, responses, readouts, summaries, states, reset_by, episodes_by, episodes_of,
-        can_simulate, has_estimate, sites);
+  return std::tie(name, sources, inputs, params, responses, readouts, summaries, states, reset_by, episodes_by,
+                  episodes_of, can_simulate, has_estimate, sites);
 }
 
-/// Every number and length is an unsigned LEB128 word.
-class InfoWriter {
- public:
-  void operator()(const auto&... fields) { (put(fields), ...); }
-  [[nodiscard]] const std::string& bytes() const { return bytes_; }
-
- private:
-  void word(std::uint64_t value) {
-    for (; value >= 0x80; value >>= 7) bytes_ += static_cast<char>(value | 0x80);
-    bytes_ += static_cast<char>(value);
-  }
-  void put(double value) { word(std::bit_cast<std::uint64_t>(value)); }
-  void put(const std::string& text) {
-    word(text.size());
-    bytes_ += text;
-  }
-  template <class T>
-  void put(const std::vector<T>& list) {
-    word(list.size());
-    for (const T& item : list) put(item);
-  }
-  template <class T>
-  void put(const std::optional<T>& maybe) {
-    put(maybe.has_value());
-    if (maybe) put(*maybe);
-  }
-  template <class T>
-  void put(const T& value) {
-    if constexpr (std::is_class_v<T>) {
-      each_field(*this, value);
-    } else {
-      word(static_cast<std::uint64_t>(value));
-    }
-  }
-
-  std::string bytes_{info_format};
-};
-
-class InfoReader {
- public:
-  explicit InfoReader(std::string_view bytes) : rest_(bytes) {
-    require(rest_.starts_with(info_format));
-    rest_.remove_prefix(info_format.size());
-  }
-  void operator()(auto&... fields) { (get(fields), ...); }
-  void finish() const { require(rest_.empty()); }
-
- private:
-  static void require(bool holds) {
-    if (!holds) throw Error("the linked model is damaged or comes from another version of hunch; compile it again");
-  }
-  std::uint64_t word() {
-    std::uint64_t value = 0;
-    for (int shift = 0;; shift += 7) {
-      require(!rest_.empty() && shift < 64);
-      const auto byte = static_cast<unsigned char>(rest_.front());
-      rest_.remove_prefix(1);
-      value |= std::uint64_t{byte & 0x7FU} << shift;
-      if (byte < 0x80) return value;
-    }
-  }
-  std::size_t length() {
-    const std::uint64_t value = word();
-    require(value <= rest_.size());
-    return value;
-  }
-  void get(double& value) { value = std::bit_cast<double>(word()); }
-  void get(std::string& text) {
-    const std::size_t size = length();
-    text = rest_.substr(0, size);
-    rest_.remove_prefix(size);
-  }
-  template <class T>
-  void get(std::vector<T>& list) {
-    list.resize(length());
-    for (T& item : list) get(item);
-  }
-  template <class T>
-  void get(std::optional<T>& maybe) {
-    if (word() != 0) get(maybe.emplace());
-  }
-  template <class T>
-  void get(T& value) {
-    if constexpr (std::is_class_v<T>) {
-      each_field(*this, value);
-    } else {
-      value = static_cast<T>(word());
-    }
-  }
-
-  std::string_view rest_;
+template <class T>
+concept HasFields = requires(T& value) {
+  fields_of(value);
 };
 
 }  // namespace
 
+// nlohmann finds these by their arguments, so they cannot be in the unnamed namespace. A struct is a list.
+template <HasFields T>
+static void to_json(nlohmann::json& json, const T& value) {
+  std::apply([&](const auto&... fields) { (json.emplace_back(fields), ...); }, fields_of(value));
+}
+
+template <HasFields T>
+static void from_json(const nlohmann::json& json, T& value) {
+  std::size_t index = 0;
+  std::apply([&](auto&... fields) { (json.at(index++).get_to(fields), ...); }, fields_of(value));
+}
+
 std::string serialise(const ModelInfo& info) {
-  InfoWriter writer;
-  writer(info);
-  return writer.bytes();
+  // CBOR, since JSON's text has no infinity.
+  std::string bytes;
+  nlohmann::json::to_cbor({{info_format, info}}, bytes);
+  return bytes;
 }
 
 ModelInfo deserialise(std::string_view bytes) {
-  ModelInfo info;
-  InfoReader reader(bytes);
-  reader(info);
-  reader.finish();
-  return info;
+  try {
+    return nlohmann::json::from_cbor(bytes).at(info_format).get<ModelInfo>();
+  } catch (const nlohmann::json::exception&) {
+    throw Error("the linked model is damaged or comes from another version of hunch; compile it again");
+  }
 }
 
 }  // namespace hunch

@@ -8,7 +8,7 @@
 
 namespace hunch {
 
-/// The same on every machine. Starts with the format's name and version.
+/// The same on every machine. Holds the format's name and version.
 [[nodiscard]] std::string serialise(const ModelInfo& info);
 
 /// Throws Error if the bytes are damaged or of another version.
