@@ -1,2 +1,2 @@
 hunch_component(optimise)
-target_link_libraries(hunch_optimise PRIVATE Eigen3::Eigen)
+target_link_libraries(hunch_optimise PUBLIC Eigen3::Eigen)

@@ -1,5 +1,7 @@
 #include "runtime/optimise/curvature.hpp"
 
+#include <Eigen/Cholesky>
+#include <Eigen/Eigenvalues>
 #include <algorithm>
 #include <array>
 #include <numeric>
@@ -28,7 +30,7 @@ Shape difference(const Point& point, std::span<const Point> probes, std::size_t 
   const double a = probes[0].at[axis] - point.at[axis];
   const double b = probes[1].at[axis] - point.at[axis];
   if (a == 0 || a == b) return Shape::creased;
-  for (std::size_t j = 0; j < hessian.size(); ++j) {
+  for (std::size_t j = 0; j < point.at.size(); ++j) {
     const double by_a = (probes[0].slope[j] - point.slope[j]) / a;
     const double by_b = (probes[1].slope[j] - point.slope[j]) / b;
     hessian(axis, j) = (by_a * b - by_b * a) / (b - a);
@@ -43,7 +45,7 @@ Shape difference(const Point& point, std::span<const Point> probes, std::size_t 
 
 /// 1 / sqrt of each diagonal entry's size, which scales a matrix to a unit diagonal.
 Vector unit_factors(const Matrix& matrix, double least) {
-  Vector factors(matrix.size());
+  Vector factors(matrix.rows());
   for (std::size_t i = 0; i < factors.size(); ++i) factors[i] = 1 / std::sqrt(std::max(std::abs(matrix(i, i)), least));
   return factors;
 }
@@ -52,13 +54,13 @@ Vector unit_factors(const Matrix& matrix, double least) {
 std::vector<Indices> coupled_sets(const Matrix& projection) {
   constexpr double share = 1e-3;
   std::vector<Indices> sets;
-  std::vector<bool> placed(projection.size());
-  for (std::size_t first = 0; first < projection.size(); ++first) {
+  std::vector<bool> placed(projection.rows());
+  for (std::size_t first = 0; first < placed.size(); ++first) {
     if (placed[first] || projection(first, first) < share) continue;
     Indices& set = sets.emplace_back(1, first);
     placed[first] = true;
     for (std::size_t member = 0; member < set.size(); ++member) {
-      for (std::size_t j = 0; j < projection.size(); ++j) {
+      for (std::size_t j = 0; j < placed.size(); ++j) {
         if (placed[j] || projection(j, j) < share || std::abs(projection(set[member], j)) < share) continue;
         set.push_back(j);
         placed[j] = true;
@@ -71,10 +73,48 @@ std::vector<Indices> coupled_sets(const Matrix& projection) {
 
 }  // namespace
 
+Vector part(const Vector& vector, const Indices& chosen) {
+  Vector result(chosen.size());
+  column(result) = column(vector)(std::span(chosen));
+  return result;
+}
+
+Matrix part(const Matrix& matrix, const Indices& chosen) { return matrix(std::span(chosen), std::span(chosen)); }
+
+Matrix scaled(const Matrix& matrix, const Vector& factors) {
+  return matrix.cwiseProduct(column(factors).lazyProduct(column(factors).transpose()));
+}
+
+Eigensystem::Eigensystem(const Matrix& matrix) {
+  if (matrix.size() == 0) return;
+  const Eigen::SelfAdjointEigenSolver<Matrix> solver(matrix);
+  values = solver.eigenvalues();
+  vectors = solver.eigenvectors();
+}
+
+Matrix Eigensystem::with_values(const Eigen::VectorXd& others) const {
+  const Matrix stretched = vectors * others.asDiagonal();
+  return stretched.lazyProduct(vectors.transpose());
+}
+
+Matrix made_definite(const Matrix& matrix, double least) {
+  const Eigensystem system(matrix);
+  return system.with_values(system.values.cwiseAbs().cwiseMax(least));
+}
+
+bool solve_definite(Matrix& matrix, Vector& right) {
+  if (right.empty()) return true;
+  const Eigen::LLT<Eigen::Ref<Matrix>> factors(matrix);
+  if (factors.info() != Eigen::Success) return false;
+  Eigen::Map<Eigen::VectorXd> solution = column(right);
+  factors.solveInPlace(solution);
+  return solution.allFinite();
+}
+
 Curvature measure_curvature(Objective& objective, const Point& point) {
   const Box& box = objective.box();
   const Vector reach = objective.reach(point.at);
-  Matrix rows(box.size());
+  Matrix rows = Matrix::Zero(box.size(), box.size());
   std::vector<Shape> shapes(box.size());
   Indices pending(box.size());
   std::iota(pending.begin(), pending.end(), 0);
@@ -97,54 +137,40 @@ Curvature measure_curvature(Objective& objective, const Point& point) {
     }
     std::erase_if(pending, [&](std::size_t axis) { return shapes[axis] == Shape::smooth; });
   }
-  Curvature curvature{Matrix(box.size())};
-  for (std::size_t i = 0; i < box.size(); ++i) {
-    curvature.shape = std::max(curvature.shape, shapes[i]);
-    for (std::size_t j = 0; j < box.size(); ++j) curvature.hessian(i, j) = (rows(i, j) + rows(j, i)) / 2;
-  }
+  Curvature curvature{(rows + rows.transpose()) / 2};
+  for (const Shape shape : shapes) curvature.shape = std::max(curvature.shape, shape);
   return curvature;
 }
 
 std::vector<Indices> level_sets(const Matrix& hessian, const Vector& slope) {
-  const std::size_t size = hessian.size();
   const Vector factors = unit_factors(hessian, 2 * level_change);
-  Matrix projection(size);
-  for (const auto& [value, vector] : eigensystem(hessian.scaled(factors))) {
-    double longest = 0, tilt = 0;
-    for (std::size_t i = 0; i < size; ++i) {
-      longest = std::max(longest, std::abs(vector[i] * factors[i]));
-      tilt += slope[i] * vector[i] * factors[i];
-    }
+  const Eigensystem system(scaled(hessian, factors));
+  Eigen::VectorXd level(hessian.rows());
+  for (Eigen::Index i = 0; i < level.size(); ++i) {
+    const auto direction = system.vectors.col(i).cwiseProduct(column(factors));
     // Along the direction, until one coordinate has gone as far as its reach.
-    const double bend = std::abs(value) < singular ? 0 : std::abs(value) / (2 * longest * longest);
-    if (bend >= level_change || std::abs(tilt) / longest >= level_change) continue;
-    for (std::size_t i = 0; i < size; ++i) {
-      for (std::size_t j = 0; j < size; ++j) projection(i, j) += vector[i] * vector[j];
-    }
+    const double longest = direction.cwiseAbs().maxCoeff();
+    const double value = std::abs(system.values[i]);
+    const double bend = value < singular ? 0 : value / (2 * longest * longest);
+    const double tilt = std::abs(direction.dot(column(slope))) / longest;
+    level[i] = bend >= level_change || tilt >= level_change ? 0 : 1;
   }
-  return coupled_sets(projection);
+  return coupled_sets(system.with_values(level));
 }
 
 bool well_conditioned(const Matrix& hessian) {
-  return eigensystem(hessian.scaled(unit_factors(hessian, 0))).front().value > 1e-2;
+  return Eigensystem(scaled(hessian, unit_factors(hessian, 0))).values[0] > 1e-2;
 }
 
 std::optional<Spread> spread_of(const Matrix& hessian) {
-  const std::size_t size = hessian.size();
-  Spread spread{Matrix(size)};
-  for (std::size_t i = 0; i < size; ++i) {
-    if (!(hessian(i, i) > 0)) return std::nullopt;
-    spread.log_determinant += std::log(hessian(i, i));
-  }
+  if (!(hessian.diagonal().array() > 0).all()) return std::nullopt;
   const Vector factors = unit_factors(hessian, 0);
-  for (const auto& [value, vector] : eigensystem(hessian.scaled(factors))) {
-    if (!(value > singular)) return std::nullopt;
-    spread.log_determinant += std::log(value);
-    for (std::size_t i = 0; i < size; ++i) {
-      for (std::size_t j = 0; j < size; ++j) spread.covariance(i, j) += vector[i] * vector[j] / value;
-    }
+  const Eigensystem system(scaled(hessian, factors));
+  if (!(system.values.array() > singular).all()) return std::nullopt;
+  Spread spread{scaled(system.with_values(system.values.cwiseInverse()), factors)};
+  for (Eigen::Index i = 0; i < hessian.rows(); ++i) {
+    spread.log_determinant += std::log(hessian(i, i)) + std::log(system.values[i]);
   }
-  spread.covariance = spread.covariance.scaled(factors);
   return spread;
 }
 

@@ -26,6 +26,27 @@ struct Curvature {
 /// At a point that has been evaluated. Its probes stay within the box.
 [[nodiscard]] Curvature measure_curvature(Objective& objective, const Point& point);
 
+/// The chosen entries, or the chosen rows and columns.
+[[nodiscard]] Vector part(const Vector& vector, const Indices& chosen);
+[[nodiscard]] Matrix part(const Matrix& matrix, const Indices& chosen);
+/// With row and column i multiplied by `factors[i]`.
+[[nodiscard]] Matrix scaled(const Matrix& matrix, const Vector& factors);
+
+/// Of a symmetric matrix, which may be empty.
+struct Eigensystem {
+  explicit Eigensystem(const Matrix& matrix);
+  /// The matrix with these vectors and other values.
+  [[nodiscard]] Matrix with_values(const Eigen::VectorXd& others) const;
+
+  Eigen::VectorXd values;  ///< Lowest first.
+  Matrix vectors;          ///< A column of length 1 for each.
+};
+
+/// The same eigenvectors, with each value replaced by its size, or by `least` if that is more.
+[[nodiscard]] Matrix made_definite(const Matrix& matrix, double least);
+/// Replaces `right` by x, where `matrix` x = `right`. False if the matrix is not positive definite. It is overwritten.
+[[nodiscard]] bool solve_definite(Matrix& matrix, Vector& right);
+
 /// The sets of coordinates along which a cost is level, together: one for each such direction, unless they overlap.
 /// The Hessian and the slope are in units of reach.
 [[nodiscard]] std::vector<Indices> level_sets(const Matrix& hessian, const Vector& slope);

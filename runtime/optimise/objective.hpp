@@ -1,13 +1,22 @@
 // What is minimised: a negative log density over a box, in coordinates where a step of 1 is a long one.
 #pragma once
 
+#include <Eigen/Core>
 #include <cmath>
 #include <limits>
 #include <span>
-
-#include "runtime/optimise/matrix.hpp"
+#include <vector>
 
 namespace hunch::optimise {
+
+using Vector = std::vector<double>;
+using Indices = std::vector<std::size_t>;
+using Matrix = Eigen::MatrixXd;
+
+/// The same numbers, for Eigen.
+inline Eigen::Map<const Eigen::VectorXd> column(const Vector& vector) { return {vector.data(), std::ssize(vector)}; }
+inline Eigen::Map<Eigen::VectorXd> column(Vector& vector) { return {vector.data(), std::ssize(vector)}; }
+inline double dot(const Vector& a, const Vector& b) { return column(a).dot(column(b)); }
 
 inline constexpr double impossible = std::numeric_limits<double>::infinity();
 

@@ -25,34 +25,33 @@ Bowl bowl_at(const Objective& objective, const Point& point, const Matrix& hessi
   const Indices loose = loose_coordinates(objective, point);
   // To a unit diagonal, or else eigenvalues that are small but real would be lost beside large ones.
   Vector factors(box.size()), inverses(box.size());
-  Bowl bowl{Matrix(box.size())};
+  Bowl bowl{Matrix::Zero(box.size(), box.size())};
   for (std::size_t i = 0; i < box.size(); ++i) {
     bowl.hessian(i, i) = std::max(std::abs(hessian(i, i)), 2 * level_change / (reach[i] * reach[i]));
     inverses[i] = std::sqrt(bowl.hessian(i, i));
     factors[i] = 1 / inverses[i];
   }
-  const Matrix definite = made_definite(hessian.scaled(factors).part(loose), 1e-7).scaled(part(inverses, loose));
+  const Matrix definite = scaled(made_definite(part(scaled(hessian, factors), loose), 1e-7), part(inverses, loose));
   Indices moving;
   for (std::size_t i = 0; i < loose.size(); ++i) {
     for (std::size_t j = 0; j < loose.size(); ++j) bowl.hessian(loose[i], loose[j]) = definite(i, j);
     if (!box.holds(point, loose[i])) moving.push_back(loose[i]);
   }
   Vector step = part(point.slope, moving);
-  Matrix moving_hessian = bowl.hessian.part(moving);
+  Matrix moving_hessian = part(bowl.hessian, moving);
   if (solve_definite(moving_hessian, step)) bowl.gain = dot(step, part(point.slope, moving)) / 2;
-  const Matrix by_reach = hessian.scaled(reach).part(loose);
+  const Matrix by_reach = part(scaled(hessian, reach), loose);
   bowl.strict = spread_of(by_reach) && level_sets(by_reach, Vector(loose.size())).empty();
   return bowl;
 }
 
-/// Steps of one size, both ways along each axis, each of `also`, and as many random directions.
-std::vector<Point> poll_points(const Box& box, const Point& from, const std::vector<Direction>& also, double size,
-                               Draws& draws) {
+/// Steps of one size, both ways along each axis, each column of `also`, and as many random directions.
+std::vector<Point> poll_points(const Box& box, const Point& from, const Matrix& also, double size, Draws& draws) {
   std::vector<Vector> directions;
   for (std::size_t i = 0; i < box.size(); ++i) {
     directions.emplace_back(box.size())[i] = 1;
     if (box.size() == 1) break;
-    directions.push_back(also[i].vector);
+    column(directions.emplace_back(box.size())) = also.col(i);
     for (double& entry : directions.emplace_back(box.size())) entry = 2 * draws.uniform() - 1;
   }
   std::vector<Point> points;
@@ -68,7 +67,7 @@ std::vector<Point> poll_points(const Box& box, const Point& from, const std::vec
 
 /// A pattern search, for where slopes mislead: on creases, steps, saddles and plateaus, and beside cliffs.
 Point poll(Objective& objective, Point best, const Curvature& curvature, Draws& draws) {
-  const std::vector<Direction> principal = eigensystem(curvature.hessian);
+  const Matrix principal = Eigensystem(curvature.hessian).vectors;
   const double smallest = curvature.shape == Shape::smooth ? 1e-3 : 1e-10;
   double size = 2;
   for (int round = 0; round < most_polls && size > smallest; ++round) {

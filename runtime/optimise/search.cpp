@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/optimise/curvature.hpp"
+
 namespace hunch::optimise {
 namespace {
 
@@ -14,11 +16,7 @@ constexpr double longest_first_try = 2;
 constexpr int most_trials = 24;
 constexpr double probe_size = 1e-6;
 
-double largest_entry(const Vector& vector) {
-  double largest = 0;
-  for (const double entry : vector) largest = std::max(largest, std::abs(entry));
-  return largest;
-}
+double largest_entry(const Vector& vector) { return vector.empty() ? 0 : column(vector).cwiseAbs().maxCoeff(); }
 
 /// The multiple of `step` that takes `from` to a side of the box.
 double room_for(const Box& box, std::size_t i, double from, double step) {
@@ -35,11 +33,9 @@ double cubic_minimum(double first_slope, double last_slope, double rise) {
 
 /// The Hessian, with its curvature raised along each direction in which Newton's step would be uphill or long.
 Matrix restrained(const Matrix& hessian, const Vector& slope) {
-  std::vector<Direction> directions = eigensystem(hessian);
-  for (auto& [value, vector] : directions) {
-    value = std::max({std::abs(value), std::abs(dot(vector, slope)) / longest_first_try, 1e-9});
-  }
-  return from_eigensystem(directions);
+  const Eigensystem system(hessian);
+  const Eigen::VectorXd least = system.vectors.transpose().lazyProduct(column(slope)).cwiseAbs() / longest_first_try;
+  return system.with_values(system.values.cwiseAbs().cwiseMax(least).cwiseMax(1e-9));
 }
 
 }  // namespace
@@ -91,7 +87,7 @@ std::span<Point> Search::ask_probes() {
 
 /// Takes the Hessian from the probes about the trial, for the coordinates that they moved.
 bool Search::take_probes() {
-  Matrix measured(probed_.size());
+  Matrix measured = Matrix::Zero(probed_.size(), probed_.size());
   for (std::size_t p = 0; p < probed_.size(); ++p) {
     const double step = probes_[p].at[probed_[p]] - trial_.at[probed_[p]];
     if (step == 0 || !probes_[p].possible()) return false;
@@ -120,7 +116,7 @@ void Search::forget_curvature() {
   for (std::size_t i = 0; i < box_->size(); ++i) {
     if (!box_->holds(best_, i)) steepest = std::max(steepest, std::abs(best_.slope[i]));
   }
-  hessian_ = Matrix(box_->size(), steepest);
+  hessian_ = steepest * Matrix::Identity(box_->size(), box_->size());
   informed_ = in_bowl_ = false;
 }
 
@@ -153,9 +149,9 @@ bool Search::find_direction() {
   while (!moving_.empty()) {
     step_.resize(moving_.size());
     for (std::size_t m = 0; m < moving_.size(); ++m) {
-      step_[m] = -best_.slope[moving_[m]] - dot(hessian_.row(moving_[m]), direction_);
+      step_[m] = -best_.slope[moving_[m]] - hessian_.col(moving_[m]).dot(column(direction_));
     }
-    factors_.assign_part(hessian_, moving_);
+    factors_ = hessian_(std::span(moving_), std::span(moving_));
     if (!solve_definite(factors_, step_)) return false;
     double share = 1;
     std::size_t stopped = moving_.size();
@@ -241,9 +237,9 @@ void Search::learn_curvature(const Point& next) {
   }
   const double found = dot(step_, change_);
   if (!(found > 1e-10 * std::sqrt(dot(step_, step_) * dot(change_, change_)))) return;
-  if (!informed_) hessian_ = Matrix(size, found / dot(step_, step_));
+  if (!informed_) hessian_ = found / dot(step_, step_) * Matrix::Identity(size, size);
   informed_ = true;
-  for (std::size_t i = 0; i < size; ++i) expected_[i] = dot(hessian_.row(i), step_);
+  column(expected_) = hessian_.lazyProduct(column(step_));
   const double believed = dot(step_, expected_);
   // BFGS is slow to unlearn the steep walls that a search starts among, so it is scaled down too (Al-Baali 1998).
   const double scale = std::clamp(found / believed, 0.5, 1.0);

@@ -1,10 +1,10 @@
 #include "runtime/analysis/fit/likelihood.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <utility>
+
+#include "runtime/analysis/fit/impossible.hpp"
 
 namespace hunch {
 namespace {
@@ -36,18 +36,23 @@ std::vector<double> Likelihood::all_params(std::span<const double> values) const
   return params;
 }
 
-void Likelihood::run_gradients(std::span<const double> values, std::size_t count) {
-  if (!gradients_) gradients_.emplace(model_, Purpose::gradient, Lanes::points);
+void Likelihood::prepare_runs(std::span<const double> values, std::size_t count) {
   const std::size_t width = defaults_.size();
   runs_.resize(count);
   params_.resize(count * width);
-  slopes_.assign(count * width, 0);
   for (std::size_t run = 0; run < count; ++run) {
     double* const params = params_.data() + run * width;
     std::ranges::copy(defaults_, params);
     for (std::size_t i = 0; i < free_.size(); ++i) params[free_[i]] = values[run * free_.size() + i];
-    runs_[run] = {.series = &series_->series(), .params = params, .gradient = slopes_.data() + run * width};
+    runs_[run] = {.series = &series_->series(), .params = params};
   }
+}
+
+void Likelihood::run_gradients(std::span<const double> values, std::size_t count) {
+  if (!gradients_) gradients_.emplace(model_, Purpose::gradient, Lanes::points);
+  prepare_runs(values, count);
+  slopes_.assign(params_.size(), 0);
+  for (std::size_t run = 0; run < count; ++run) runs_[run].gradient = slopes_.data() + run * defaults_.size();
   gradients_->evaluate(runs_);
 }
 
@@ -63,6 +68,13 @@ void Likelihood::evaluate(std::span<const double> values, std::span<double> logl
     if (std::isfinite(slopes[cell]) || logliks[run] == log_of_zero) continue;
     slopes[cell] = differenced_slope(values.subspan(run * size, size), cell % size, logliks[run]);
   }
+}
+
+void Likelihood::evaluate(std::span<const double> values, std::span<double> logliks) {
+  if (!logliks_) logliks_.emplace(model_, Purpose::loglik, Lanes::points);
+  prepare_runs(values, logliks.size());
+  logliks_->evaluate(runs_);
+  std::ranges::transform(runs_, logliks.begin(), loglik_if_possible);
 }
 
 /// For where the chain rule meets 0 × ∞, as in the square root of something that is always zero.
@@ -101,54 +113,12 @@ Likelihood::Account Likelihood::account(std::span<const double> values) {
                   .summaries = result.summaries.data()};
   accounts_->evaluate({&run, 1});
   result.loglik = run.loglik;
-  if (run.fault.site >= 0) result.fault = model_.explain(run, where(run.fault.row));
+  if (run.fault.site >= 0) result.fault = model_.explain(run, name_row(*subject_, run.fault.row));
   return result;
 }
 
-std::string Likelihood::where(long row) const {
-  if (row < 0) return fmt::format("subject '{}'", subject_->name);
-  const std::string place = fmt::format("subject '{}', row {}", subject_->name, row + 1);
-  return subject_->where ? fmt::format("{} ({})", place, subject_->where(row)) : place;
-}
-
-std::string Likelihood::impossible_response(std::span<const double> values, long row) const {
-  const ModelInfo& info = model_.info();
-  std::size_t response = 0;
-  if (info.responses.size() > 1) {
-    const std::vector<double> params = all_params(values);
-    const std::size_t width = 2 * info.responses.size();
-    std::vector<double> lines(series_->rows() * width);
-    kernel::Run run{.series = &series_->series(), .params = params.data(), .lines = {lines.data(), series_->rows()}};
-    Evaluator(model_, Purpose::predictions, Lanes::one).evaluate({&run, 1});
-    while (response < info.responses.size() && lines[row * width + 2 * response] != log_of_zero) ++response;
-    if (response == info.responses.size()) return "on this row";
-  }
-  const int index = info.responses[response].input;
-  const InputInfo& input = info.inputs[index];
-  const double cell = (*series_->columns()[info.first_column(index)])[row];
-  if (input.levels.names.empty() || std::isnan(cell)) return fmt::format("{} = {}", input.name, cell);
-  return fmt::format("{} = {}", input.name, input.levels.names[static_cast<std::size_t>(cell)]);
-}
-
-std::string Likelihood::why_impossible(std::span<const double> values) {
-  if (std::string fault = account(values).fault; !fault.empty()) return fault;
-  // No check failed, so a response scored -inf. Scoring fewer and fewer rows finds the first.
-  const OwnedSeries whole = *series_;
-  long possible_rows = 0;
-  for (long impossible_rows = whole.rows(); possible_rows + 1 < impossible_rows;) {
-    const long middle = (possible_rows + impossible_rows) / 2;
-    std::vector<bool> unscored(whole.rows());
-    for (long row = 0; row < whole.rows(); ++row) {
-      unscored[row] = row >= middle || (whole.marks()[row] & kernel::mark::held_out) != 0;
-    }
-    series_ = whole.holding_out(unscored);
-    (at(values) == log_of_zero ? impossible_rows : possible_rows) = middle;
-  }
-  series_ = whole;
-  return fmt::format(
-      "the response {} has probability zero\n  where: {}\n  hint: check that cell, or allow for lapses, "
-      "so that every response has some probability; a lognormal or gamma gives none to 0",
-      impossible_response(values, possible_rows), where(possible_rows));
+std::string Likelihood::why_impossible(std::span<const double> values) const {
+  return explain_impossible(model_, *subject_, *series_, all_params(values));
 }
 
 }  // namespace hunch

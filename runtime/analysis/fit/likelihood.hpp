@@ -30,28 +30,28 @@ class Likelihood {
   /// Takes a row of free parameters for each entry of `logliks`, which is -inf where they are impossible. Elsewhere it
   /// fills the row of `slopes` with finite numbers.
   void evaluate(std::span<const double> values, std::span<double> logliks, std::span<double> slopes);
+  /// The same with no slopes, which is faster but is compiled apart.
+  void evaluate(std::span<const double> values, std::span<double> logliks);
   /// -inf if the values are impossible.
   [[nodiscard]] double at(std::span<const double> values);
   [[nodiscard]] Account account(std::span<const double> values);
-  /// The first row that makes these values impossible, and why.
-  [[nodiscard]] std::string why_impossible(std::span<const double> values);
+  /// As `explain_impossible`.
+  [[nodiscard]] std::string why_impossible(std::span<const double> values) const;
 
   /// With the fixed parameters among them.
   [[nodiscard]] std::vector<double> all_params(std::span<const double> values) const;
 
  private:
+  void prepare_runs(std::span<const double> values, std::size_t count);
   void run_gradients(std::span<const double> values, std::size_t count);
   [[nodiscard]] double differenced_slope(std::span<const double> values, std::size_t index, double loglik);
-  [[nodiscard]] std::string where(long row) const;
-  /// "choice = left", for a row that scores -inf.
-  [[nodiscard]] std::string impossible_response(std::span<const double> values, long row) const;
 
   Model model_;
   std::vector<int> free_;
   std::vector<double> defaults_;
   const FitSubject* subject_ = nullptr;
   std::optional<OwnedSeries> series_;
-  std::optional<Evaluator> gradients_, accounts_;
+  std::optional<Evaluator> logliks_, gradients_, accounts_;
   std::vector<kernel::Run> runs_;
   std::vector<double> params_, slopes_;  ///< A row for each run.
 };

@@ -134,7 +134,7 @@ class Pooler {
     for (std::size_t i = 0; i < units.size(); ++i) units[i] = axes[i].unit();
     std::optional<optimise::Spread> spread;
     if (point.possible()) {
-      const auto guess = member.precision ? std::optional(member.precision->scaled(units)) : std::nullopt;
+      const auto guess = member.precision ? std::optional(optimise::scaled(*member.precision, units)) : std::nullopt;
       optimise::End end = optimise::descend(posterior, point, guess);
       point = std::move(end.point);
       if (!end.hessian || !optimise::well_conditioned(*end.hessian)) {
@@ -143,7 +143,7 @@ class Pooler {
       }
       if (end.hessian) spread = optimise::spread_of(*end.hessian);
       for (double& unit : units) unit = 1 / unit;
-      member.precision = spread ? std::optional(end.hessian->scaled(units)) : std::nullopt;
+      member.precision = spread ? std::optional(optimise::scaled(*end.hessian, units)) : std::nullopt;
     }
     member.variance.resize(free_.size());
     for (std::size_t i = 0; i < free_.size(); ++i) {

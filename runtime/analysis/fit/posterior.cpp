@@ -30,7 +30,7 @@ Matrix guess_hessian(const Posterior& on_line, const Point& point, const Matrix&
   const Vector data_slope = on_line.data_slope(point);
   Vector stretches(point.at.size());
   for (std::size_t i = 0; i < stretches.size(); ++i) stretches[i] = on_line.axes()[i].value(point.at[i]).slope;
-  Matrix hessian = data_hessian.scaled(stretches);
+  Matrix hessian = optimise::scaled(data_hessian, stretches);
   for (std::size_t i = 0; i < stretches.size(); ++i) {
     const Coordinate& axis = on_line.axes()[i];
     hessian(i, i) += axis.weight_curvature(point.at[i]) + data_slope[i] * stretches[i] * axis.bend(point.at[i]);
@@ -129,7 +129,7 @@ Matrix Posterior::data_hessian(const Minimum& minimum) const {
         axes_[i].weight_curvature(at) + (point.slope[i] + axes_[i].log_weight(at).slope) * axes_[i].bend(at);
     shrinks[i] = 1 / axes_[i].value(at).slope;
   }
-  return hessian.scaled(shrinks);
+  return optimise::scaled(hessian, shrinks);
 }
 
 std::optional<double> laplace_integral(const optimise::Box& box, const Minimum& minimum) {

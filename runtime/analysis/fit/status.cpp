@@ -33,8 +33,8 @@ std::vector<Indices> unconstrained_sets(const Posterior& posterior, const Minimu
     spans[i] = posterior.axes()[i].span(spans[i]) * (posterior.axes()[i].weighted() ? 30 : 1);
     slope[i] *= spans[i];
   }
-  auto sets =
-      optimise::level_sets(posterior.data_hessian(minimum).scaled(spans).part(loose), optimise::part(slope, loose));
+  auto sets = optimise::level_sets(optimise::part(optimise::scaled(posterior.data_hessian(minimum), spans), loose),
+                                   optimise::part(slope, loose));
   for (Indices& set : sets) {
     for (std::size_t& axis : set) axis = loose[axis];
   }
@@ -49,8 +49,8 @@ void add_standard_errors(const ModelInfo& info, std::span<const int> free, const
     if (!posterior.box().on_side(minimum.point, i)) inside.push_back(i);
   }
   const Matrix& hessian = minimum.curvature.hessian;
-  const auto spread = optimise::spread_of(hessian.part(inside));
-  const Matrix by_reach = hessian.scaled(posterior.reach(minimum.point.at)).part(inside);
+  const auto spread = optimise::spread_of(optimise::part(hessian, inside));
+  const Matrix by_reach = optimise::part(optimise::scaled(hessian, posterior.reach(minimum.point.at)), inside);
   if (!spread || !optimise::level_sets(by_reach, Vector(inside.size())).empty()) return;
   Indices entangled;
   for (std::size_t i = 0; i < inside.size(); ++i) {

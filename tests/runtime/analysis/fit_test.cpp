@@ -20,7 +20,7 @@ FitSubject logistic_subject(int rows, std::uint64_t seed) {
   optimise::Draws draws(seed);
   std::vector<double> x(rows), y(rows);
   for (int row = 0; row < rows; ++row) {
-    x[row] = draw_normal(draws);
+    x[row] = draws.normal();
     y[row] = draws.uniform() < 1 / (1 + std::exp(-0.4 - 1.5 * x[row])) ? 1 : 0;
   }
   return subject_of(y, x, std::to_string(seed));

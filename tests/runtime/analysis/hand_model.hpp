@@ -87,11 +87,6 @@ inline std::vector<double> flips(int ones, int zeros) {
   return y;
 }
 
-inline double draw_normal(optimise::Draws& draws) {
-  const double radius = std::sqrt(-2 * std::log(draws.uniform()));
-  return radius * std::cos(2 * std::numbers::pi * draws.uniform());
-}
-
 inline Number coin(const Number* p, double, double y) { return log_bernoulli(y, p[0]); }
 inline Number gaussian(const Number* p, double, double y) { return log_normal(y, p[0], p[1]); }
 inline Number unit_gaussian(const Number* p, double, double y) { return log_normal(y, p[0], 1); }

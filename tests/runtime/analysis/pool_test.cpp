@@ -43,7 +43,7 @@ TEST_CASE("With few rows each, pooled estimates are nearer the truth than separa
   std::vector<FitSubject> subjects;
   std::vector<double> truths;
   for (int s = 0; s < 40; ++s) {
-    truths.push_back(1 / (1 + std::exp(-0.5 - 0.6 * draw_normal(draws))));
+    truths.push_back(1 / (1 + std::exp(-0.5 - 0.6 * draws.normal())));
     std::vector<double> y(8);
     for (double& flip : y) flip = draws.uniform() < truths.back() ? 1 : 0;
     subjects.push_back(subject_of(y, {}, std::to_string(s)));

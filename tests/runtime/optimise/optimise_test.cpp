@@ -76,7 +76,7 @@ TEST_CASE("Random ill-conditioned bowls end where no move within the box helps")
   const std::uint64_t seed = GENERATE(range(0, 40));
   Draws draws(seed);
   const std::size_t size = 1 + draws.below(8);
-  Matrix hessian(size);
+  Matrix hessian = Matrix::Zero(size, size);
   Vector centre(size), start(size);
   for (std::size_t term = 0; term < size + 1; ++term) {
     Vector row(size);
@@ -89,7 +89,7 @@ TEST_CASE("Random ill-conditioned bowls end where no move within the box helps")
   for (double& entry : start) entry = 2 * draws.uniform() - 1;
   Problem problem(size, -1, 1, [&](Vector x, Vector& slope) {
     for (std::size_t i = 0; i < size; ++i) x[i] -= centre[i];
-    for (std::size_t i = 0; i < size; ++i) slope[i] = dot(hessian.row(i), x);
+    for (std::size_t i = 0; i < size; ++i) slope[i] = hessian.col(i).dot(column(x));
     return dot(x, slope) / 2;
   });
   const Minimum minimum = problem.settle(start);
@@ -195,15 +195,15 @@ TEST_CASE("Screening goes on until it finds a possible point, and gives up if th
 }
 
 TEST_CASE("Level directions name the coordinates that share them") {
-  Matrix hessian(6);
+  Matrix hessian = Matrix::Zero(6, 6);
   hessian(0, 0) = 1e8;  // 0 and 2 matter only through 1e4 x0 + 10 x2.
   hessian(2, 2) = 1e2;
   hessian(0, 2) = hessian(2, 0) = 1e5;
   hessian(1, 1) = 3;
   hessian(3, 3) = 1e-3;
   CHECK(level_sets(hessian, {0, 0, 0, 0, 0, 1}) == std::vector<Indices>{{0, 2}, {3}, {4}});
-  CHECK_FALSE(spread_of(hessian.part({0, 2})));
-  const auto spread = spread_of(hessian.part({0, 1}));
+  CHECK_FALSE(spread_of(part(hessian, {0, 2})));
+  const auto spread = spread_of(part(hessian, {0, 1}));
   REQUIRE(spread);
   CHECK_THAT(spread->covariance(1, 1), WithinRel(1.0 / 3, 1e-12));
   CHECK_THAT(spread->log_determinant, WithinRel(std::log(3e8), 1e-12));
