@@ -12,53 +12,102 @@
 namespace hunch::cli {
 namespace {
 
-const Option* option_spelt(const Command& command, const std::string& spelling) {
-  for (const Option& option : command.options) {
-    const auto spellings = split_at(option.name, ',');
-    if (std::ranges::find(spellings, spelling) != spellings.end()) return &option;
+/// How a word spells its option: "--data" of "--data=a.csv", and "-o" of "-oa.csv".
+std::string spelling_in(const std::string& word) { return word.substr(0, word.starts_with("--") ? word.find('=') : 2); }
+
+/// Fills a Call with what CLI11 finds, in the order of the words, and refuses what it would let pass.
+class CallReader {
+ public:
+  CallReader(const Command& command, const std::vector<std::string>& arguments)
+      : command_(command), arguments_(arguments), unread_(arguments.rbegin(), arguments.rend()) {
+    app_.set_help_flag();
+    app_.allow_extras();
+    for (const Option& option : command.options) {
+      const auto found = [this, &option](const CLI::results_t& values) {
+        take_option(option, values.front());
+        return true;
+      };
+      app_.add_option(option.name, found)->expected(option.takes == Option::Takes::nothing ? 0 : 1)->trigger_on_parse();
+    }
   }
-  return nullptr;
-}
 
-bool looks_like_option(const std::string& word) { return word.size() > 1 && word.front() == '-'; }
-
-[[noreturn]] void refuse_option(const Command& command, const std::string& spelling) {
-  std::vector<std::string> known;
-  for (const Option& option : command.options) known.push_back(split_at(option.name, ',').back());
-  throw UsageError(fmt::format("{} has no option {}{}", command.name, spelling, did_you_mean(spelling, known)));
-}
-
-/// Gives each file of `--data a b` its own `--data`, so that a model may follow the files. Also refuses an option
-/// that would take the next option for its value.
-std::vector<std::string> one_value_each(const Command& command, const std::vector<std::string>& arguments) {
-  std::vector<std::string> words;
-  std::string list;
-  for (auto word = arguments.begin(); word != arguments.end(); ++word) {
-    if (*word == "--") {
-      words.insert(words.end(), word, arguments.end());
-      break;
+  Call read() {
+    try {
+      app_.parse(unread_);
+    } catch (const CLI::ArgumentMismatch&) {
+      take_other_words();
+      refuse_lack_of_value(spelling_in(arguments_.back()));
+    } catch (const CLI::ParseError& error) {
+      throw UsageError(error.what());
     }
-    if (!looks_like_option(*word)) {
-      if (!list.empty() && !names_model(*word)) words.push_back(list);
-      words.push_back(*word);
-      continue;
+    take_other_words();
+    return std::move(call_);
+  }
+
+ private:
+  [[nodiscard]] const Option* option_spelt(const std::string& spelling) const {
+    for (const Option& option : command_.options) {
+      const auto spellings = split_at(option.name, ',');
+      if (std::ranges::find(spellings, spelling) != spellings.end()) return &option;
     }
-    const std::string spelling = word->starts_with("--") ? word->substr(0, word->find('=')) : word->substr(0, 2);
-    const Option* const option = option_spelt(command, spelling);
-    if (option == nullptr) refuse_option(command, spelling);
-    list = option->takes == Option::Takes::files ? spelling : "";
-    words.push_back(*word);
-    if (option->takes == Option::Takes::nothing) {
-      if (spelling != *word) throw UsageError(fmt::format("{} takes no value", spelling));
-    } else if (spelling == *word || spelling + "=" == *word) {
-      if (spelling != *word || ++word == arguments.end() || word->starts_with("--") || option_spelt(command, *word)) {
-        throw UsageError(fmt::format("{0} needs a value: {0} {1}", spelling, option->value));
+    return nullptr;
+  }
+
+  [[noreturn]] void refuse_unknown(const std::string& spelling) const {
+    std::vector<std::string> known;
+    known.reserve(command_.options.size());
+    for (const Option& option : command_.options) known.push_back(split_at(option.name, ',').back());
+    throw UsageError(fmt::format("{} has no option {}{}", command_.name, spelling, did_you_mean(spelling, known)));
+  }
+
+  [[noreturn]] void refuse_lack_of_value(const std::string& spelling) const {
+    throw UsageError(fmt::format("{0} needs a value: {0} {1}", spelling, option_spelt(spelling)->value));
+  }
+
+  void add_value(const Option& option, const std::string& value) {
+    for (const std::string& spelling : split_at(option.name, ',')) call_.values[spelling].push_back(value);
+  }
+
+  /// Those that CLI11 has passed over since the last option: operands, further files and unknown options.
+  void take_other_words() {
+    for (const std::size_t count = app_.remaining().size(); others_ < count; ++others_) {
+      const std::string& word = arguments_.at(next_++);
+      if (word == "--") {
+        past_options_ = true;
+      } else if (!past_options_ && word.size() > 1 && word.front() == '-') {
+        refuse_unknown(spelling_in(word));
+      } else if (!past_options_ && list_ != nullptr && !names_model(word)) {
+        add_value(*list_, word);
+      } else {
+        call_.operands.push_back(word);
       }
-      words.push_back(*word);
     }
   }
-  return words;
-}
+
+  void take_option(const Option& option, const std::string& value) {
+    take_other_words();
+    const std::string& word = arguments_.at(next_);
+    const std::string spelling = spelling_in(word);
+    next_ = arguments_.size() - unread_.size();
+    if (option.takes == Option::Takes::nothing) {
+      if (word != spelling) throw UsageError(fmt::format("{} takes no value", spelling));
+    } else if (word == spelling + "=" || (word == spelling && (value.starts_with("--") || option_spelt(value)))) {
+      refuse_lack_of_value(spelling);
+    }
+    add_value(option, value);
+    list_ = option.takes == Option::Takes::files ? &option : nullptr;
+  }
+
+  const Command& command_;
+  const std::vector<std::string>& arguments_;
+  std::vector<std::string> unread_;  ///< Last first: CLI11 takes them from the back.
+  CLI::App app_;
+  Call call_;
+  std::size_t next_ = 0;          ///< The first of the arguments that is not yet in the Call.
+  std::size_t others_ = 0;        ///< How many of those before it were no option's own.
+  const Option* list_ = nullptr;  ///< The last option, if it takes files.
+  bool past_options_ = false;
+};
 
 }  // namespace
 
@@ -67,35 +116,12 @@ bool names_model(const std::string& word) {
 }
 
 Call parse_call(const Command& command, const std::vector<std::string>& arguments) {
-  CLI::App app;
-  app.set_help_flag();
-  app.allow_extras();
+  Call call = CallReader(command, arguments).read();
   for (const Option& option : command.options) {
-    if (option.takes == Option::Takes::nothing) {
-      app.add_flag(option.name);
-    } else {
-      app.add_option(option.name)->expected(1)->take_all();
+    const std::string name = split_at(option.name, ',').back();
+    if (option.takes == Option::Takes::one && call.texts(name).size() > 1) {
+      throw UsageError(fmt::format("{} is given twice", name));
     }
-  }
-  auto words = one_value_each(command, arguments);
-  std::ranges::reverse(words);
-  try {
-    app.parse(words);
-  } catch (const CLI::ParseError& error) {
-    throw UsageError(error.what());
-  }
-
-  Call call;
-  call.operands = app.remaining();
-  std::erase(call.operands, "--");
-  for (const Option& option : command.options) {
-    const auto spellings = split_at(option.name, ',');
-    const auto& given = app.get_option(spellings.back())->results();
-    if (given.empty()) continue;
-    if (option.takes == Option::Takes::one && given.size() > 1) {
-      throw UsageError(fmt::format("{} is given twice", spellings.back()));
-    }
-    for (const std::string& spelling : spellings) call.values[spelling] = given;
   }
   if (command.operands.empty() && !call.operands.empty()) {
     throw UsageError(fmt::format("'{}' belongs to no option", call.operands.front()));
