@@ -1,4 +1,7 @@
+# The compiler's own time is lost in that of the C++ compiler that it starts.
+string(REPLACE -O2 -O1 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 hunch_add_folders(*)
+target_link_libraries(hunch_toolchain PUBLIC hunch_platform)
 
 add_executable(hunch main.cpp)
 target_link_libraries(hunch PRIVATE hunch_commands)

@@ -3,6 +3,11 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <mutex>
+#include <set>
 
 #include "compiler/toolchain/cache.hpp"
 #include "compiler/toolchain/files.hpp"
@@ -29,7 +34,17 @@ kernel::Entry load_entry(const std::filesystem::path& file) {
   return reinterpret_cast<kernel::Entry (*)()>(dlsym(library, "hunch_get_entry"))();
 }
 
-kernel::Entry build_entry(const std::string& code, const Words& options, Purpose purpose, Lanes lanes) {
+/// Tells someone who is watching why there is a wait, once for each model.
+void announce_build(const std::string& model) {
+  static std::mutex mutex;
+  static std::set<std::string> announced;
+  const std::lock_guard lock(mutex);
+  if (isatty(STDERR_FILENO) == 0 || !announced.insert(model).second) return;
+  std::fputs(fmt::format("\r\033[Kcompiling model '{}'\n", model).c_str(), stderr);
+}
+
+kernel::Entry build_entry(const std::string& model, const std::string& code, const Words& options, Purpose purpose,
+                          Lanes lanes) {
   const Toolchain toolchain;
   Words arguments = entry_macros(purpose, lanes, "hunch_entry");
   arguments.emplace_back("-shared");
@@ -37,7 +52,10 @@ kernel::Entry build_entry(const std::string& code, const Words& options, Purpose
   kernel::Entry entry;
   Cache().with_file(
       fmt::format("{}{}\n{}", toolchain.fingerprint(), fmt::join(arguments, " "), code),
-      [&](const std::filesystem::path& file) { toolchain.compile(code, arguments, file); },
+      [&](const std::filesystem::path& file) {
+        announce_build(model);
+        toolchain.compile(code, arguments, file);
+      },
       [&](const std::filesystem::path& file) { entry = load_entry(file); });
   return entry;
 }
@@ -53,9 +71,10 @@ std::vector<std::string> entry_macros(Purpose purpose, Lanes lanes, const std::s
 }  // namespace build
 
 Model build_model(Generated generated, std::vector<std::string> options) {
+  const std::string name = generated.info.name;
   return {std::move(generated.info),
-          [code = generated.code + build::exported_symbols, options = std::move(options)](
-              Purpose purpose, Lanes lanes) { return build::build_entry(code, options, purpose, lanes); }};
+          [name, code = generated.code + build::exported_symbols, options = std::move(options)](
+              Purpose purpose, Lanes lanes) { return build::build_entry(name, code, options, purpose, lanes); }};
 }
 
 Model build_model(const typed::Model& model) { return build_model(generate(model)); }

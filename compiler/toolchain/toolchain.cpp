@@ -8,7 +8,6 @@
 #include <csignal>
 #include <semaphore>
 #include <set>
-#include <thread>
 
 #if defined(__x86_64__)
 #include <cpuid.h>
@@ -18,6 +17,7 @@
 #include "compiler/toolchain/installation.hpp"
 #include "compiler/toolchain/process.hpp"
 #include "runtime/model/error.hpp"
+#include "runtime/platform/parallel.hpp"
 
 namespace hunch::build {
 namespace {
@@ -66,9 +66,9 @@ std::string kernel_digest() {
   return digest(digests);
 }
 
-/// Runs no more compilers at once than there are cores.
+/// Runs no more compilers at once than there are cores to use.
 Finished run_compiler(const Words& words, const fs::path& folder) {
-  static std::counting_semaphore<> free_cores(std::clamp(std::thread::hardware_concurrency(), 1U, 16U));
+  static std::counting_semaphore<> free_cores(std::min(available_threads(), 16));
   struct Turn {
     Turn() { free_cores.acquire(); }
     ~Turn() { free_cores.release(); }

@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <new>
 
 #include "runtime/cli/commands.hpp"
 #include "runtime/cli/help.hpp"
 #include "runtime/cli/parse.hpp"
 #include "runtime/model/error.hpp"
+#include "runtime/platform/parallel.hpp"
 
 namespace hunch::cli {
 namespace {
@@ -54,6 +56,10 @@ int dispatch(const Program& program, const std::vector<std::string>& words) {
   Call call = parse_call(command, arguments);
   call.words = words;
   call.loader = program.loader;
+  // Before any model is built. A value that is no number is refused by the command.
+  if (const long threads = std::strtol(call.text("--threads").value_or("").c_str(), nullptr, 10); threads > 0) {
+    limit_threads(static_cast<int>(std::min<long>(threads, available_threads())));
+  }
   return command.action(call);
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <fstream>
+#include <limits>
 #include <mutex>
 #include <system_error>
 #include <thread>
@@ -12,8 +14,23 @@
 #endif
 
 namespace hunch {
+namespace {
 
-int available_threads() {
+std::atomic<int> thread_limit = std::numeric_limits<int>::max();
+
+/// Version 2 has "QUOTA PERIOD" in one file, and version 1 a file for each. No quota is "max", or -1.
+std::optional<int> quota_of_group(const std::string& folder) {
+  long quota = 0;
+  long period = 0;
+  if (!(std::ifstream(folder + "/cpu.max") >> quota >> period)) {
+    std::ifstream(folder + "/cpu.cfs_quota_us") >> quota;
+    std::ifstream(folder + "/cpu.cfs_period_us") >> period;
+  }
+  if (quota <= 0 || period <= 0) return std::nullopt;
+  return static_cast<int>((quota + period - 1) / period);
+}
+
+int allowed_cores() {
 #ifdef __linux__
   // A cluster's job may use only some of its node's cores.
   cpu_set_t allowed;
@@ -21,6 +38,32 @@ int available_threads() {
 #endif
   return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
 }
+
+}  // namespace
+
+std::optional<int> cpu_quota(const std::string& root) {
+  std::optional<int> least;
+  std::ifstream groups(root + "/proc/self/cgroup");
+  // Each line is ID:CONTROLLERS:PATH, with no controllers in version 2.
+  for (std::string id, controllers, path;
+       std::getline(groups, id, ':') && std::getline(groups, controllers, ':') && std::getline(groups, path);) {
+    if (!controllers.empty() && ("," + controllers + ",").find(",cpu,") == std::string::npos) continue;
+    const std::string mount = root + (controllers.empty() ? "/sys/fs/cgroup" : "/sys/fs/cgroup/cpu");
+    // A group is also held to the quotas of those above it.
+    for (path += '/'; path.find('/') != std::string::npos;) {
+      path.erase(path.rfind('/'));
+      if (const auto quota = quota_of_group(mount + path)) least = std::min(*quota, least.value_or(*quota));
+    }
+  }
+  return least;
+}
+
+int available_threads() {
+  static const int quota = cpu_quota().value_or(std::numeric_limits<int>::max());
+  return std::min({allowed_cores(), quota, thread_limit.load()});
+}
+
+void limit_threads(int most) { thread_limit = std::max(1, most); }
 
 void parallel_for(long count, int threads, const std::function<void(long, int)>& task) {
   std::atomic<long> next = 0;
