@@ -74,6 +74,16 @@ bool is_sealed(const std::string& key, std::string_view bytes) {
   return bytes.size() > digest_size && bytes.ends_with(seal(key, bytes.substr(0, bytes.size() - digest_size)));
 }
 
+/// Never replaces a sealed file: a process on another machine may have it loaded, and NFS would not keep it for them.
+void keep(const fs::path& draft, const std::string& key, const fs::path& file) {
+  std::error_code problem;
+  fs::permissions(draft, fs::perms::owner_all, problem);
+  fs::create_hard_link(draft, file, problem);
+  if (!problem || is_sealed(key, read_bytes(file).value_or(""))) return;
+  if (fs::is_directory(file, problem)) fs::remove_all(file, problem);
+  fs::rename(draft, file, problem);
+}
+
 struct CachedFile {
   fs::path path;
   fs::file_time_type used;
@@ -183,10 +193,7 @@ void Cache::with_file(const std::string& recipe, const FileAction& make, const F
     make(draft);
     append_bytes(draft, seal(key, read_bytes(draft).value_or("")));
     use(draft);
-    std::error_code ignored;
-    if (fs::is_directory(folder_ / key, ignored)) fs::remove_all(folder_ / key, ignored);
-    fs::permissions(draft, fs::perms::owner_all, ignored);
-    fs::rename(draft, folder_ / key, ignored);
+    keep(draft, key, folder_ / key);
     trim(limit_);
   });
 }

@@ -110,6 +110,17 @@ TEST_CASE_METHOD(CountingCache, "a build that fills the cache's disk goes elsewh
   CHECK(fs::is_empty(cache.folder()));
 }
 
+TEST_CASE_METHOD(CountingCache, "where locks do not work, the first build to finish is never replaced") {
+  const auto make = [&](const fs::path& file) {
+    fs::remove(file_of("a").string() + ".lock");
+    REQUIRE(serves("a"));
+    append_bytes(file, "the slower build");
+  };
+  cache.with_file("a", make, [](const fs::path&) {});
+  CHECK(serves("a"));
+  CHECK(builds == 1);
+}
+
 TEST_CASE_METHOD(CountingCache, "racing builds all get the whole file, and one of them makes it") {
   std::atomic<int> served = 0;
   std::vector<std::thread> threads(8);
