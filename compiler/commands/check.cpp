@@ -93,7 +93,8 @@ Terms response_terms(const ModelInfo& model) {
 std::string outline(const ModelInfo& model) {
   std::vector<std::string> readouts;
   for (const ColumnInfo& column : model.readouts) {
-    if (readouts.empty() || readouts.back() != column.declared) readouts.push_back(column.declared);
+    const std::string term = column.declared + (column.levels.names.empty() ? "" : " (a level)");
+    if (readouts.empty() || readouts.back() != term) readouts.push_back(term);
   }
   std::string text = fmt::format("model {}\n", model.name) + section("inputs", input_terms(model)) +
                      section("parameters", param_terms(model)) + section("states", state_terms(model)) +

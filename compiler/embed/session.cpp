@@ -77,14 +77,50 @@ const ParamInfo* Session::out_of_bounds(const double* point) const {
   return nullptr;
 }
 
+std::vector<bool> Session::across_subjects(std::span<const long> subjects, const double* points, double* values,
+                                           double* slopes) {
+  std::vector<bool> settled(subjects.size());
+  const bool differ = std::ranges::adjacent_find(subjects) == subjects.end();
+  if (!differ || free_.empty() || lanes_for(model_.info(), std::ssize(subjects), 1) != Lanes::subjects) return settled;
+  if (!by_subject_) by_subject_.emplace(model_, Purpose::gradient, Lanes::subjects);
+
+  const std::size_t size = free_.size();
+  std::vector<std::size_t> places;
+  std::vector<std::vector<double>> params(subjects.size());
+  std::vector gradients(subjects.size(), std::vector<double>(model_.info().params.size()));
+  std::vector<kernel::Run> runs;
+  for (std::size_t place = 0; place < subjects.size(); ++place) {
+    if (out_of_bounds(points + place * size) != nullptr) continue;
+    places.push_back(place);
+    params[place] = likelihood_.all_params({points + place * size, size});
+    runs.push_back({.series = &subjects_.at(subjects[place]).series.series(),
+                    .params = params[place].data(),
+                    .gradient = gradients[place].data()});
+  }
+  by_subject_->evaluate(runs);
+
+  const std::vector<int> indices = free_params(model_.info(), options_);
+  for (std::size_t run = 0; run < runs.size(); ++run) {
+    const std::size_t place = places[run];
+    const std::span slope(slopes + place * size, size);
+    std::ranges::transform(indices, slope.begin(), [&](int index) { return gradients[place][index]; });
+    const bool possible = runs[run].fault.site < 0 && std::isfinite(runs[run].loglik);
+    if (possible) values[place] = runs[run].loglik;
+    // Likelihood mends a slope that is not finite.
+    settled[place] = !possible || std::ranges::all_of(slope, [](double x) { return std::isfinite(x); });
+  }
+  return settled;
+}
+
 void Session::log_likelihood(std::span<const long> subjects, const double* points, double* values, double* slopes) {
   const std::size_t size = free_.size();
-  const auto in_bounds = [&](std::size_t run) { return out_of_bounds(points + run * size) == nullptr; };
   std::fill_n(values, subjects.size(), impossible);
+  const std::vector<bool> settled = across_subjects(subjects, points, values, slopes);
+  const auto is_due = [&](std::size_t run) { return !settled[run] && out_of_bounds(points + run * size) == nullptr; };
   // Neighbouring points on one subject share the lanes.
   for (std::size_t first = 0, end = 1; first < subjects.size(); first = end++) {
-    if (!in_bounds(first)) continue;
-    while (end < subjects.size() && subjects[end] == subjects[first] && in_bounds(end)) ++end;
+    if (!is_due(first)) continue;
+    while (end < subjects.size() && subjects[end] == subjects[first] && is_due(end)) ++end;
     const FitSubject& subject = subjects_.at(subjects[first]);
     likelihood_.use(subject, subject.series);
     const std::size_t count = end - first;

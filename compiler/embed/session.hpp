@@ -1,6 +1,7 @@
 // One model bound to data, for a program that does its own optimising or sampling.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -31,11 +32,15 @@ class Session {
  private:
   explicit Session(const cli::Call& call);
   [[nodiscard]] const ParamInfo* out_of_bounds(const double* point) const;
+  /// Puts different subjects in the lanes, and gives the runs that it has settled.
+  std::vector<bool> across_subjects(std::span<const long> subjects, const double* points, double* values,
+                                    double* slopes);
 
   Model model_;
   FitOptions options_;
   Dataset data_;
   Likelihood likelihood_;
+  std::optional<Evaluator> by_subject_;
   std::vector<FitSubject> subjects_;
   std::vector<ParamInfo> free_;
   std::vector<Prior> priors_;

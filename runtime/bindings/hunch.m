@@ -26,7 +26,12 @@ function result = hunch(varargin)
     line = [line ' ' quoted(word)]; %#ok<AGROW>
   end
 
-  [status, said] = system([line ' 2>&1 </dev/null']);
+  % system() may use the user's own shell, and tcsh has other rules for quotes and redirection.
+  script = fullfile(folder, 'command.sh');
+  file = fopen(script, 'w');
+  fwrite(file, unicode2native([line ' 2>&1 </dev/null' char(10)], 'UTF-8'));
+  fclose(file);
+  [status, said] = system(['/bin/sh ' quoted(script)]);
   said = strtrim(strrep(said, [folder filesep], ''));
   if ~exist(output, 'file'), error('hunch:failed', '%s', said); end
   if status ~= 0 || ~isempty(regexp(said, '^warning: ', 'once', 'lineanchors'))
@@ -54,10 +59,12 @@ function path = saved(data, path)
 % Outside MATLAB, its tables, strings and categoricals cannot be read.
   if isa(data, 'table'), data = table2struct(data, 'ToScalar', true); end
   for name = fieldnames(data)'
-    if isscalar(data) && (isa(data.(name{1}), 'string') || isa(data.(name{1}), 'categorical'))
-      absent = ismissing(data.(name{1}));
-      data.(name{1}) = cellstr(data.(name{1}));
-      data.(name{1})(absent) = {''};
+    for i = 1:numel(data)
+      value = data(i).(name{1});
+      if ~isa(value, 'string') && ~isa(value, 'categorical'), continue; end
+      texts = cellstr(value);
+      texts(ismissing(value)) = {''};
+      if isscalar(data), data.(name{1}) = texts; else, data(i).(name{1}) = char(texts); end
     end
   end
   save(path, 'data', '-v7');

@@ -52,3 +52,9 @@ def typed():
         return table.assign(**{name: list(map(float, cells[name])) for name in table.select_dtypes(float)})
 
     return run
+
+
+def pytest_sessionfinish(session):
+    """A test that is skipped has not passed."""
+    if session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

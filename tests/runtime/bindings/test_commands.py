@@ -11,6 +11,7 @@ import pytest
 
 import hunch
 from hunch import _options
+from hunch._keywords import with_keywords
 
 
 def assert_same(got, expected):
@@ -60,7 +61,7 @@ def test_text_stays_text(models, trials):
 def test_frames_come_in_many_forms(models, trials):
     free = models["free"]
     expected = free.run(trials)
-    assert_same(free.run(trials.set_index("subject")), expected)
+    assert_same(free.run(trials.set_index("subject"), align=False), expected)
     assert_same(free.run(trials.convert_dtypes().astype({"outcome": bool, "subject": "category"})), expected)
     assert_same(free.run([trials[:50], trials[50:]]), expected)
     assert_same(
@@ -84,7 +85,8 @@ def test_models_are_chosen_joined_and_written_as_text(models, trials):
 
 def test_errors_have_the_command_lines_message(models, trials):
     def said(*words):
-        return subprocess.run(["hunch", *words], capture_output=True, text=True).stderr.removeprefix("error: ").rstrip()
+        message = subprocess.run(["hunch", *words], capture_output=True, text=True).stderr
+        return with_keywords(message.removeprefix("error: ").rstrip())
 
     Path("model.hunch").write_text("readout y = x")
     with pytest.raises(hunch.HunchError) as caught:
@@ -99,7 +101,7 @@ def test_errors_have_the_command_lines_message(models, trials):
 
     with pytest.raises(hunch.HunchError, match=r"absent\.hunch"):
         hunch.load("my absent.hunch")
-    with pytest.raises(hunch.UsageError, match=r"no option --strats.*--starts"):
+    with pytest.raises(hunch.UsageError, match=r"no option strats=.*starts="):
         models.fit(trials, strats=3)
     with pytest.raises(hunch.UsageError, match="comma"):
         models.run(trials, where={"site": "=süd, 1"})

@@ -1,4 +1,5 @@
 import pickle
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -6,6 +7,7 @@ import pytest
 from scipy import optimize, stats
 
 import hunch
+from _hunch_native import prefix
 
 
 @pytest.fixture
@@ -87,3 +89,21 @@ def test_slips_are_refused(likelihood, models, trials):
         models["free"].likelihood(trials.drop(columns="outcome"))
     with pytest.raises(hunch.UsageError, match="nose"):
         models["free"].likelihood(trials, set={"nose": 1})
+
+
+def test_subjects_in_lanes_give_the_bits_of_one_at_a_time(models, trials):
+    people = np.repeat(np.arange(12), [10] * 8 + [7, 13, 6, 14])
+    likelihood = models["free"].likelihood(trials.assign(subject=people))
+    points = np.random.default_rng(3).uniform(0.1, 0.9, (12, 2))
+    points[2, 0], points[5, 1] = 0, 2  # One impossible, and one out of bounds.
+    values, gradients = likelihood.by_subject(points)
+    singly = [one.with_gradient(point) for one, point in zip(likelihood, points, strict=True)]
+    assert values.tolist() == [value for value, _ in singly]
+    assert gradients.tolist() == [list(gradient) for _, gradient in singly]
+    assert list(np.flatnonzero(np.isinf(values))) == [2, 5]
+
+
+def test_it_needs_no_version_of_the_cpp_library_that_python_has_loaded():
+    needs = subprocess.check_output(["readelf", "--version-info", prefix() / "lib/libhunch_embed.so"], text=True)
+    assert "GLIBC_" in needs
+    assert "GLIBCXX" not in needs

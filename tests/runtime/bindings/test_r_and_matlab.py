@@ -1,5 +1,4 @@
 import os
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -19,6 +18,14 @@ stopifnot(identical(grid$rate, rep(c(0.1, 0.2), 3)))
 said <- tryCatch(hunch("run", model, data = trials[-2]), error = conditionMessage)
 stopifnot(grepl("error: data.csv: there is no column 'outcome'", said, fixed = TRUE))
 stopifnot(grepl("failed", tryCatch(hunch("fit", model, data = trials, set = "noise=0"), warning = conditionMessage)))
+stopifnot(identical(hunch("compare", fits = unname(split(fits, fits$model)))$model, c("fixed", "free")))
+people <- split(trials[c("outcome", "estimate")], trials$subject)
+stopifnot(identical(unique(hunch("run", model, data = people, summary = TRUE)$subject), names(people)))
+shown <- capture.output(outline <- hunch("check", model), hunch("doctor"), hunch("examples"))
+stopifnot(outline[1] == "model free", any(grepl("compiler", shown)), any(grepl("^tracking", shown)))
+invisible(capture.output(hunch("examples", "tracking", output = "copied")))
+stopifnot(file.exists("copied/tracking.hunch"))
+stopifnot(grepl("absent.hunch", tryCatch(hunch("check", "absent.hunch"), error = conditionMessage)))
 cat(sprintf("%.17g", fits$loglik))
 """
 
@@ -39,8 +46,6 @@ printf('%.17g ', fits.loglik);
 
 @pytest.mark.parametrize(("program", "script"), [("Rscript", R), ("octave-cli", MATLAB)], ids=["R", "MATLAB"])
 def test_fits_equal_the_command_line(program, script, typed):
-    if not shutil.which(program):
-        pytest.skip(f"{program} is not installed")
     Path("script").write_text(script)
     done = subprocess.run(
         [program, "script"], env=os.environ | {"BINDINGS": str(BINDINGS)}, capture_output=True, text=True
@@ -48,3 +53,31 @@ def test_fits_equal_the_command_line(program, script, typed):
     assert done.returncode == 0, done.stderr
     expected = typed("fit learners.hunch --data trials.csv --set noise=0.3333333333333333")
     assert [float(number) for number in done.stdout.split()] == list(expected.loglik)
+
+
+# Octave has no strings, and always runs /bin/sh. These stand in for MATLAB's.
+LIKE_MATLAB = {
+    "@string/string.m": "function s = string(text)\ns = class(struct('text', text), 'string');\nend",
+    "@string/cellstr.m": "function c = cellstr(s)\nc = {s.text};\nend",
+    "@string/ismissing.m": "function m = ismissing(s)\nm = isempty(s.text);\nend",
+    "system.m": "function [status, said] = system(line)\nsetenv('LINE', line);\n"
+    """[status, said] = builtin('system', 'tcsh -f -c "$LINE"');\nend""",
+    "script": """
+addpath(getenv('BINDINGS'));
+rows = struct('subject', {string('Zoë!'), string('Zoë!'), string('b')}, 'outcome', {1, 0, 1}, 'estimate', 0.5);
+evalc("result = hunch('run', fullfile(pwd, 'learners.hunch:free'), '--data', rows);");
+assert(result.subject, {'Zoë!'; 'Zoë!'; 'b'});
+assert(result.probability, [0.65; 0.455; 0.65], 1e-15);
+""",
+}
+
+
+def test_matlab_works_under_tcsh_and_with_strings_in_a_struct_array():
+    Path("@string").mkdir()
+    for name, text in LIKE_MATLAB.items():
+        Path(name).write_text(text, encoding="utf-8")
+    done = subprocess.run(
+        ["octave-cli", "script"], env=os.environ | {"BINDINGS": str(BINDINGS)}, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    assert not Path("1").exists()

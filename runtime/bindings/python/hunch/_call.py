@@ -3,7 +3,7 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +12,8 @@ import pandas as pd
 from ._errors import UsageError
 from ._frames import write_frame
 
-_FILE_OPTIONS = {"data", "params", "fits", "signal_file"}
-_COMMA_LISTS = {"subject", "header"}
+_FILE_OPTIONS = {"data", "params", "fits", "signal_file", "subject_table"}
+_COMMA_LISTS = {"subject", "header", "order"}
 
 
 class Call:
@@ -49,7 +49,9 @@ class Call:
             if isinstance(value, bool | np.bool_):
                 self.words += [flag] if value else []
             elif value is not None:
-                texts = self._files(name, value) if name in _FILE_OPTIONS else _texts(name, value)
+                # NumPy's and pandas's text for a number follows the print options, which may round it.
+                with np.printoptions(legacy=False):
+                    texts = self._files(name, value) if name in _FILE_OPTIONS else _texts(name, value)
                 self.words += [f"{flag}={text}" for text in texts]
 
     def _files(self, option: str, value: object) -> list[str]:
@@ -73,6 +75,11 @@ class Call:
         else:
             raise UsageError(f"{option} takes data frames or the names of files, not {type(item).__name__}")
         return path
+
+
+def settled(options: Mapping[str, object]) -> dict[str, object]:
+    """With a list for each iterator, which could be read only once."""
+    return {name: list(value) if isinstance(value, Iterator) else value for name, value in options.items()}
 
 
 def items_of(value: object) -> list[object]:

@@ -3,9 +3,11 @@
 import inspect
 import warnings
 
+from ._keywords import with_keywords
+
 
 class HunchError(Exception):
-    """A fault in a model or the data. The text is the command line's message."""
+    """A fault in a model or the data. The text is the command line's message, with keywords for its options."""
 
 
 class UsageError(HunchError, ValueError):
@@ -17,7 +19,7 @@ class HunchWarning(UserWarning):
 
 
 def error_for(status: int, message: str) -> HunchError:
-    return (UsageError if status == 2 else HunchError)(message.removeprefix("error: ").rstrip())
+    return (UsageError if status == 2 else HunchError)(with_keywords(message.removeprefix("error: ").rstrip()))
 
 
 def warn(message: str) -> None:
@@ -25,4 +27,4 @@ def warn(message: str) -> None:
     frame, level = inspect.currentframe(), 1
     while frame and frame.f_globals.get("__package__") == __package__:
         frame, level = frame.f_back, level + 1
-    warnings.warn(message, HunchWarning, stacklevel=level)
+    warnings.warn(with_keywords(message), HunchWarning, stacklevel=level)

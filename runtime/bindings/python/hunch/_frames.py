@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,9 @@ import pandas as pd
 from ._errors import UsageError
 
 _NAME_COLUMNS = {"subject", "subj", "subjid", "subject_id", "participant", "participant_id", "signal"}
+_REAL_COLUMNS = re.compile(
+    r"loglik.*|log_.*|aic|bic|frequency|xp|pxp|p|chi2|slope|elpd_.*|p_loo|.*\.(se|true|q[0-9.]+)", re.DOTALL
+)
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _NUMBER = re.compile(r"-?((0|[1-9][0-9]{0,14})(\.[0-9]+)?|[1-9][0-9]*\.[0-9]+|inf)([eE][-+]?[0-9]+)?")
 _FORMULA_GUARD = re.compile(r"^'(?=['\s]*[=@+-])")
@@ -52,6 +55,15 @@ def read_frame(path: Path, is_copied: Callable[[str], bool]) -> pd.DataFrame:
     for header in texts:
         frame[header] = _narrowed(frame[header], is_name=header.lower() in _NAME_COLUMNS)
     return frame
+
+
+def widen_reals(frame: pd.DataFrame, names: Container[str], is_copied: Callable[[str], bool]) -> None:
+    """A file cannot tell a real number that happens to be whole from a count. `names` are the models' real ones."""
+    for header in frame.select_dtypes("integer"):
+        name = str(header)
+        is_statistic = _REAL_COLUMNS.fullmatch(name) and not is_copied(name)
+        if is_statistic or (name.partition(".")[0] in names and name.lower() not in _NAME_COLUMNS):
+            frame[name] = frame[name].astype(float)
 
 
 def _narrowed(cells: "pd.Series[str]", is_name: bool) -> pd.Series:

@@ -39,7 +39,9 @@ class Session:
     """A model bound to data. Its methods take C-ordered arrays with a row for each point, and check nothing."""
 
     # Python sees Ctrl-C only between calls. This many points fill the widest lanes twice.
-    _POINTS_PER_CALL = 32
+    POINTS_PER_CALL = 32
+    # Among more subjects, more are of like lengths.
+    SUBJECTS_PER_CALL = 512
 
     def __init__(self, source: Source, options: Mapping[str, object]) -> None:
         self._recipe = (source, options)
@@ -65,12 +67,14 @@ class Session:
         if status != 0:
             raise error_for(status, self._text())
 
-    def log_likelihood(self, subjects: NDArray[np.int_], points: Floats) -> tuple[Floats, Floats]:
+    def log_likelihood(
+        self, subjects: NDArray[np.int_], points: Floats, per_call: int = POINTS_PER_CALL
+    ) -> tuple[Floats, Floats]:
         values, slopes = np.empty(len(points)), np.empty_like(points)
         arrays = (np.ascontiguousarray(subjects, dtype=ctypes.c_long), points, values, slopes)
         starts = [(array.ctypes.data, array.itemsize * (array.size // max(len(array), 1))) for array in arrays]
-        for first in range(0, len(points), self._POINTS_PER_CALL):
-            count = min(self._POINTS_PER_CALL, len(points) - first)
+        for first in range(0, len(points), per_call):
+            count = min(per_call, len(points) - first)
             addresses = [start + first * stride for start, stride in starts]
             with self._lock:
                 self._check(_library().hunch_log_likelihood(self._handle, count, *addresses))

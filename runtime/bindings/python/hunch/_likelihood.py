@@ -10,7 +10,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from ._call import settled
 from ._errors import UsageError, warn
+from ._keywords import with_keywords
 from ._library import Floats, Session
 from ._source import Source
 
@@ -31,16 +33,16 @@ class Likelihood:
     """The declared values."""
 
     def __init__(self, source: Source, options: Mapping[str, object]) -> None:
-        settled = {name: list(value) if isinstance(value, Iterator) else value for name, value in options.items()}
-        quiet = settled.pop("quiet", False)
-        self._session = Session(source, copy.deepcopy(settled))
+        kept = settled(options)
+        quiet = kept.pop("quiet", False)
+        self._session = Session(source, copy.deepcopy(kept))
         about = self._session.description
         self.names = tuple(about["names"])
         self.bounds = [(float(low), float(high)) for low, high in zip(about["lower"], about["upper"], strict=True)]
         self.start = np.array(about["start"], dtype=float)
         self._subjects: dict[str, int] = {name: index for index, name in enumerate(about["subjects"])}
         if not quiet:
-            print(about["found"], file=sys.stderr)
+            print(with_keywords(about["found"]), file=sys.stderr)
         for warning in about["warnings"]:
             warn(warning)
 
@@ -88,7 +90,9 @@ class Likelihood:
         named = points.get("subject", self.subjects) if isinstance(points, pd.DataFrame) else self.subjects
         if tuple(map(str, named)) != self.subjects:
             raise UsageError("the frame's subjects are not those of `subjects`, in that order")
-        return self._session.log_likelihood(np.array(list(self._subjects.values())), rows)
+        return self._session.log_likelihood(
+            np.array(list(self._subjects.values())), rows, self._session.SUBJECTS_PER_CALL
+        )
 
     def log_prior(self, point: Point) -> tuple[Any, Floats]:
         """The log density of the declared priors, truncated to the bounds, and its gradient."""

@@ -14,8 +14,10 @@ from typing_extensions import Unpack
 from _hunch_native import prefix
 
 from . import _options as opt
-from ._call import Call
-from ._errors import UsageError
+from . import _outline
+from ._alignment import aligned, assigns_back, positions_in
+from ._call import Call, settled
+from ._errors import UsageError, warn
 from ._likelihood import Likelihood
 from ._program import table_of
 from ._source import Source
@@ -60,9 +62,29 @@ class Models:
     def __repr__(self) -> str:
         return "\n\n".join(model.outline for model in self._models)
 
-    def run(self, data: opt.Tables, **options: Unpack[opt.RunOptions]) -> pd.DataFrame:
-        """Readouts row by row or, with `summary=True`, log likelihoods and summaries subject by subject."""
-        return self._table("run", {"data": data, **options})
+    def run(self, data: opt.Tables, *, align: bool | None = None, **options: Unpack[opt.RunOptions]) -> pd.DataFrame:
+        """Readouts row by row or, with `summary=True`, log likelihoods and summaries subject by subject.
+
+        The rows are grouped by subject and numbered afresh. With `align=True` they have the index and order of the
+        frame, so that a column can be assigned to it; `align=False` says that none will be.
+        """
+        given = settled({"data": data, **options})
+        if not isinstance(data, pd.DataFrame) or options.get("summary"):
+            if align:
+                raise UsageError("align takes one data frame, and no summary")
+            return self._table("run", given)
+        result = self._table("run", given)
+        if not align and (align is not None or len(self) > 1 or options.get("grid") is not None):
+            return result
+        positions = positions_in(data, result, given, lambda more: self._table("run", {**more, "quiet": True}, False))
+        if align:
+            return aligned(data, result, positions)
+        if not assigns_back(data, positions):
+            warn(
+                "the result does not have the frame's index and order, so assigning its columns to the frame would "
+                "give rows the values of others; pass align=True, or align=False to keep it as it is"
+            )
+        return result
 
     def simulate(self, data: opt.Tables | None = None, **options: Unpack[opt.SimulateOptions]) -> pd.DataFrame:
         """Draws a data set from one model, on the design in `data` or on so many `rows`."""
@@ -104,11 +126,36 @@ class Models:
             raise UsageError(f"{command} takes one model; choose among {', '.join(self.names)}, as in models['name']")
         return self
 
-    def _table(self, command: str, options: Mapping[str, object]) -> pd.DataFrame:
+    def _table(self, command: str, options: Mapping[str, object], warns: bool = True) -> pd.DataFrame:
+        sources = [
+            replace(source, chosen=tuple(model.name for model in models))
+            for source, models in groupby(self._models, lambda model: model.source)
+        ]
+        outlines = [outline for source in sources for outline in source.outlines().values()]
         with Call() as call:
-            for source, models in groupby(self._models, lambda model: model.source):
-                replace(source, chosen=tuple(model.name for model in models)).add_to(call)
-            return table_of(command, call, options)
+            for source in sources:
+                source.add_to(call)
+            real_names = {name for outline in outlines for name in _outline.real_names(outline)}
+            return table_of(command, call, _with_values_set(command, options, outlines), real_names, warns)
+
+
+def _with_values_set(command: str, options: Mapping[str, object], outlines: list[str]) -> Mapping[str, object]:
+    """Turns `params` into `set` if it is one value for each parameter, and not a table of them."""
+    given = options.get("params")
+    if isinstance(given, pd.Series) and "loglik" in given:  # A row of a table of fits.
+        known = {name for outline in outlines for name in _outline.parameters(outline)}
+        given = given[given.index.isin(known)].dropna()
+    if not isinstance(given, Mapping | pd.Series):
+        return options
+    values = dict(given.items())
+    if any(isinstance(value, pd.DataFrame | str | os.PathLike) for value in values.values()):
+        return options
+    if command not in ("run", "simulate", "regress"):
+        raise UsageError(f"{command} would not estimate parameters that are given one value; to hold them, use set")
+    held = options.get("set")
+    if not isinstance(held, Mapping | pd.Series | None):
+        raise UsageError("beside a dict of params, set takes a dict too")
+    return {**options, "params": None, "set": values | dict(() if held is None else held.items())}
 
 
 def load(source: opt.File, *, name: str = "model") -> Models:

@@ -11,6 +11,8 @@ Table = pd.DataFrame | File
 Tables = Table | Iterable[Table] | Mapping[str, pd.DataFrame]
 """A frame or a file, several of them, or frames by name, which are read as files of those names would be."""
 Names = str | Iterable[str]
+Params = Table | Mapping[str, float] | pd.Series
+"""A table with a row for each subject, or one value for each parameter."""
 
 
 class DataOptions(TypedDict, total=False):
@@ -47,7 +49,7 @@ class CommonOptions(LikelihoodOptions, OutputOptions, total=False):
 
 class RunOptions(CommonOptions, TraceOptions, total=False):
     summary: bool
-    params: Table
+    params: Params
     grid: Mapping[str, Iterable[float] | str]
     keep: Names
     shard: str
@@ -57,7 +59,7 @@ class DrawingOptions(CommonOptions, total=False):
     subjects: int
     rows: int
     replay: Names
-    params: Table
+    params: Params
 
 
 class SimulateOptions(DrawingOptions, TraceOptions, total=False):
@@ -106,5 +108,5 @@ class RegressOptions(CommonOptions, total=False):
     keep: Names
     group: bool
     family: Mapping[str, Names]
-    params: Table
+    params: Params
     grid: Mapping[str, Iterable[float] | str]

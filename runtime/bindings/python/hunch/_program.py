@@ -1,10 +1,14 @@
 """Runs the hunch program, so that results are the command line's and a crash cannot take Python with it."""
 
+import os
+import pty
 import re
 import signal
 import subprocess
 import sys
-from collections.abc import Mapping
+import tty
+from codecs import getincrementaldecoder
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,12 +16,15 @@ import pandas as pd
 
 from _hunch_native import prefix
 
-from ._call import Call, items_of
+from ._call import Call, items_of, settled
 from ._errors import HunchError, UsageError, error_for, warn
-from ._frames import read_frame
+from ._frames import read_frame, widen_reals
+from ._keywords import with_keywords
 
 _ERROR = re.compile(r"error|\S.*: error[:\[]")
 _POINTER_TO_HELP = re.compile(r"^See 'hunch .*--help'\.\n", re.MULTILINE)
+# On a terminal, this starts what is only for show: a progress bar, or the news that a model is being compiled.
+_ERASE_LINE = "\r\033[K"
 
 
 @dataclass
@@ -29,15 +36,27 @@ class _Said:
     warnings: str = ""
     error: str = ""
     in_warning: bool = False
+    bar_width: int = 0
+
+    def show_bar(self, bar: str) -> None:
+        """A notebook knows no escape sequence that erases."""
+        if bar or self.bar_width:
+            sys.stderr.write("\r" + bar.ljust(self.bar_width) + ("" if bar else "\r"))
+            sys.stderr.flush()
+        self.bar_width = len(bar)
 
     def add(self, line: str) -> None:
+        self.show_bar("")
+        if line.startswith("compiling model '"):
+            sys.stderr.write(line)
+            return
         self.in_warning = line.startswith("warning: ") or (self.in_warning and line.startswith(" "))
         if self.error or (not self.in_warning and _ERROR.match(line)):
             self.error += line
         elif self.in_warning:
             self.warnings += line
         else:
-            self.notes += line
+            self.notes += (line := with_keywords(line))
             if not self.quiet:
                 sys.stderr.write(line)
 
@@ -49,21 +68,52 @@ class _Said:
         raise error_for(status, _POINTER_TO_HELP.sub("", self.error or self.notes))
 
 
+def _texts_from(descriptor: int) -> Iterator[str]:
+    decoder = getincrementaldecoder("utf-8")(errors="replace")
+    while True:
+        try:
+            block = os.read(descriptor, 1 << 16)
+        except OSError:  # This is how a terminal ends.
+            return
+        if not block:
+            return
+        yield decoder.decode(block)
+
+
+def _listen(descriptor: int, call: Call, said: _Said) -> None:
+    unfinished = ""
+    for text in _texts_from(descriptor):
+        *lines, unfinished = (unfinished + text).split("\n")
+        for line in lines:
+            said.add(call.without_folders(line.rpartition(_ERASE_LINE)[2]) + "\n")
+        _, erased, last = unfinished.rpartition(_ERASE_LINE)
+        unfinished = erased + last
+        if erased:
+            said.show_bar(last)
+    if unfinished and not unfinished.startswith(_ERASE_LINE):
+        said.add(call.without_folders(unfinished))
+
+
 def _execute(command: str, call: Call, said: _Said, printed: Path) -> int:
     words = [str(prefix() / "bin/hunch"), command, *call.words]
-    with (
-        printed.open("w") as output,
-        subprocess.Popen(words, stdout=output, stderr=subprocess.PIPE, encoding="utf-8", errors="replace") as process,
-    ):
+    # hunch shows its progress to a terminal, so it is given one if someone is watching.
+    watched = not said.quiet and ("ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty()))
+    ours, theirs = pty.openpty() if watched else os.pipe()
+    with os.fdopen(ours, "rb"), printed.open("w") as output:
+        with os.fdopen(theirs, "wb") as messages:
+            if watched:
+                tty.setraw(theirs)
+            process = subprocess.Popen(words, stdout=output, stderr=messages)
         try:
-            for line in process.stderr or []:
-                said.add(call.without_folders(line))
+            _listen(ours, call, said)
             return process.wait()
         except BaseException:
             # hunch loses nothing by a kill: outputs appear whole, and finished fits are already in the journal.
             process.kill()
             process.wait()
             raise
+        finally:
+            said.show_bar("")
 
 
 def text_of(command: str, call: Call) -> str:
@@ -78,9 +128,11 @@ def _stamp(path: Path) -> tuple[int, int] | None:
     return (path.stat().st_ino, path.stat().st_mtime_ns) if path.exists() else None
 
 
-def table_of(command: str, call: Call, given: Mapping[str, object]) -> pd.DataFrame:
+def table_of(
+    command: str, call: Call, given: Mapping[str, object], real_names: Container[str] = (), warns: bool = True
+) -> pd.DataFrame:
     """The command's table, with what it said on standard error in `attrs["notes"]`."""
-    options = dict(given)
+    options = settled(given)
     said = _Said(quiet=bool(options.pop("quiet", False)))
     if options.get("resume") and not options.get("output"):
         raise UsageError("resume needs output, the file beside which the finished fits were kept")
@@ -91,15 +143,22 @@ def table_of(command: str, call: Call, given: Mapping[str, object]) -> pd.DataFr
 
     before = _stamp(output)
     status = _execute(command, call, said, call.new_file("printed"))
-    for warning in re.split(r"^warning: ", said.warnings, flags=re.MULTILINE)[1:]:
+    for warning in re.split(r"^warning: ", said.warnings, flags=re.MULTILINE)[1:] if warns else []:
         warn(warning.rstrip())
     some_failed = status == 1 and not said.error and _stamp(output) != before
     if status != 0 and not some_failed:
         said.raise_error(status)
 
-    lists = [str(item) for option in ("keep", "by") for item in items_of(options.get(option) or [])]
+    lists = [
+        str(item) for option in ("keep", "by") if options.get(option) is not None for item in items_of(options[option])
+    ]
     copied = {name.strip().casefold() for names in lists for name in names.split(",")}
-    frame = read_frame(output, lambda header: command == "simulate" or header.casefold() in copied)
+
+    def is_copied(header: str) -> bool:
+        return command == "simulate" or header.casefold() in copied
+
+    frame = read_frame(output, is_copied)
+    widen_reals(frame, real_names, is_copied)
     frame.attrs["notes"] = said.notes + said.error
     if some_failed:
         warn("some fits failed; see the column status, and attrs['notes'] for why")
