@@ -15,6 +15,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 
 option(HUNCH_WERROR "Treat warnings as errors" OFF)
 option(HUNCH_TESTS "Build the tests" ON)
+option(HUNCH_PRECOMPILE "Parse Catch2 once for all the tests" OFF)
 set(HUNCH_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
@@ -44,19 +45,27 @@ function(hunch_component name)
 endfunction()
 
 # Makes the current folder's sources the program test_NAME, linked against the other arguments.
-function(hunch_tests name)
+function(hunch_test_program name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(test_${name} ${sources})
   target_link_libraries(test_${name} PRIVATE hunch_options Catch2::Catch2WithMain ${ARGN})
   target_compile_definitions(test_${name} PRIVATE HUNCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_compile_options(test_${name} PRIVATE -O0)
+  if(HUNCH_PRECOMPILE)
+    target_precompile_headers(test_${name} REUSE_FROM precompiled_for_tests)
+  endif()
+endfunction()
+
+# The same, as a test.
+function(hunch_tests name)
+  hunch_test_program(${name} ${ARGN})
   hunch_add_test(${name} test_${name})
 endfunction()
 
-# Adds a test that runs the command. It is skipped if it exits with 77, and it leaves the user's own cache alone.
+# Adds a test that runs the command. It leaves the user's own cache alone.
 function(hunch_add_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT HUNCH_CACHE=${PROJECT_BINARY_DIR}/cache)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT HUNCH_CACHE=${PROJECT_BINARY_DIR}/cache)
 endfunction()
 
 function(hunch_add_folders pattern)
@@ -73,5 +82,13 @@ add_subdirectory(compiler)
 add_subdirectory(generated)
 if(HUNCH_TESTS)
   find_package(Catch2 REQUIRED)
+  if(HUNCH_PRECOMPILE)
+    file(CONFIGURE OUTPUT empty.cpp CONTENT "int main() {}")
+    add_executable(precompiled_for_tests ${PROJECT_BINARY_DIR}/empty.cpp)
+    target_link_libraries(precompiled_for_tests PRIVATE hunch_options Catch2::Catch2)
+    target_compile_options(precompiled_for_tests PRIVATE -O0)
+    target_precompile_headers(precompiled_for_tests PRIVATE <fmt/format.h> <algorithm> <filesystem> <fstream> <functional>
+                              <map> <numeric> <sstream> <thread> ${PROJECT_SOURCE_DIR}/tests/support/catch.hpp)
+  endif()
   hunch_add_folders(tests/*)
 endif()

@@ -161,4 +161,25 @@ TEST_CASE_METHOD(Console, "BIC: the full model wins, but the paper's order of th
   CHECK(bic("integrated") < bic("hgf"));
 }
 
+// An independent implementation in NumPy drew these subjects, and scored them at their true parameters.
+TEST_CASE_METHOD(Console, "the moral task is fitted, ranked and tested", "[split][.slow]") {
+  std::filesystem::create_directory_symlink(HUNCH_SOURCE_DIR "/tests/papers/files", path("files"));
+  output("fit models/moral.hunch --data files/moral.csv -o fits.csv");
+  const Printed fits(read("fits.csv"));
+  const Printed truth(read("files/moral-truth.csv"));
+  REQUIRE(truth.rows.size() == 40);
+  for (const std::string& subject : truth.texts("subject")) {
+    CAPTURE(subject);
+    CHECK(fits.where("model", "full").where("subject", subject).numbers("loglik").at(0) >=
+          truth.where("subject", subject).numbers("loglik").at(0));
+  }
+  const Printed ranking = table("compare --fits fits.csv --against integrated");
+  REQUIRE(ranking.texts("model") == Texts{"full", "integrated", "split_only", "hgf"});
+  CHECK(ranking.numbers("n_params") == Numbers{5, 3, 3, 4});
+  CHECK(ranking.numbers("bic")[0] == std::ranges::min(ranking.numbers("bic")));
+  CHECK(ranking.numbers("pxp")[0] > 0.99);
+  CHECK(ranking.numbers("df")[0] == 80);
+  CHECK(ranking.numbers("p")[0] < 1e-6);
+}
+
 }  // namespace hunch::test

@@ -1,2 +1,5 @@
 hunch_tests(commands hunch_program hunch_analysis)
-hunch_add_test(slurm bash ${CMAKE_CURRENT_SOURCE_DIR}/slurm_test.sh $<TARGET_FILE:hunch>)
+option(HUNCH_TEST_SLURM "Test under a private Slurm, which takes root" OFF)
+if(HUNCH_TEST_SLURM)
+  hunch_add_test(slurm bash ${CMAKE_CURRENT_SOURCE_DIR}/slurm_test.sh $<TARGET_FILE:hunch>)
+endif()

@@ -1,13 +1,9 @@
 #!/bin/bash
 # Runs runtime/jobs/hunch.sbatch under a real Slurm, kills and requeues a task, and merges the parts.
-# Opt in with HUNCH_TEST_SLURM=1, as root, with Debian's slurmctld, slurmd, slurm-client, munge and iproute2.
+# Opt in with HUNCH_TEST_SLURM=1 ./dev test, as root, with Debian's slurmctld, slurmd, slurm-client, munge and iproute2.
 # The cluster has its own files, its own processes and a network of nothing but loopback, so it meets no other Slurm.
 set -euo pipefail
 
-if [[ ${HUNCH_TEST_SLURM:-} != 1 ]]; then
-  echo "skipped: set HUNCH_TEST_SLURM=1 to start a private Slurm"
-  exit 77
-fi
 [[ ${1:-} == --inside ]] || exec unshare --net --uts --pid --fork --kill-child --mount-proc bash "$0" --inside "$@"
 
 export HUNCH=$(realpath "$2")

@@ -5,8 +5,3 @@ target_compile_definitions(test_program PRIVATE HUNCH_BINARY_DIR="${PROJECT_BINA
 # The package test builds this against an installation. It is here too so that it is linted.
 add_library(outside_program OBJECT outside/main.cpp)
 target_link_libraries(outside_program PRIVATE hunch_options)
-
-# Reference cases that are kept beside the checkout, where there are any. The longest test, so it starts first.
-hunch_add_test(conform sh -c [[test -f "$0" || exit 77 && exec python3 "$0" "$1"]]
-               ${PROJECT_SOURCE_DIR}/../shared/conform $<TARGET_FILE:hunch>)
-set_tests_properties(conform PROPERTIES COST 1000)

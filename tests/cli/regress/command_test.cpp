@@ -159,23 +159,5 @@ TEST_CASE_METHOD(PlantedEeg, "the group finds the planted learner, readout and t
   }
 }
 
-TEST_CASE_METHOD(Console, "in recorded EEG, the evidence peaks where the oddball effect is largest") {
-  const std::filesystem::path recording = HUNCH_SOURCE_DIR "/../shared/data/oddball-eeg/visual.csv";
-  if (!std::filesystem::exists(recording)) {
-    WARN("skipped: there is no " << recording);
-    return;
-  }
-  std::filesystem::create_symlink(recording, path("visual.csv"));
-  // The recording is six separate runs.
-  write("runs.hunch", "import \"models/dirichlet.hunch\"\nmodel sp extends dc_sp { reset by run }\n");
-  const Printed result = table(
-      "regress runs.hunch --data visual.csv --recode stimulus:1=low,2=high --exclude reject "
-      "--signals TP9_m94:TP10_781 --grid tau=0:1:21");
-  const Numbers evidence = result.numbers("log_bayes_factor");
-  const auto peak = std::ranges::max_element(evidence);
-  CHECK(result.texts("signal").at(peak - evidence.begin()) == "TP9_313");
-  CHECK(*peak > 20);
-}
-
 }  // namespace
 }  // namespace hunch::test

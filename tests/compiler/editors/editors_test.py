@@ -69,8 +69,6 @@ class Editors(unittest.TestCase):
                              f"\n{line}\n{marks}")  # fmt: skip
 
     def in_vim(self, text, command, expression):
-        if not shutil.which("vim"):
-            self.skipTest("Vim is not installed")
         (self.folder / "a model.hunch").write_text(text, encoding="utf-8")
         setup = f"set encoding=utf-8 | let &rtp = '{EDITORS}/vim,' . $VIMRUNTIME | filetype plugin on | syntax on"
         subprocess.run(

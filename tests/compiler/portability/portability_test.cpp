@@ -1,7 +1,6 @@
 // The same generated text, under other compilers and on other processors.
 #include <sstream>
 
-#include "compiler/toolchain/process.hpp"
 #include "runtime/model/cpu.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/program.hpp"
@@ -42,18 +41,9 @@ constexpr const char* models = R"(
     response choice ~ bernoulli(sigmoid(a + b * belief(regime)[true] - c * predictive_surprise()))
   })";
 
-bool have(const Words& programs) {
-  for (const std::string& program : programs) {
-    if (build::find_program(program)) continue;
-    WARN("skipped: there is no " << program);
-    return false;
-  }
-  return true;
-}
-
 std::string output_of(Sandbox& sandbox, const Words& words) {
   const Outcome outcome = sandbox.run(words);
-  INFO(words.at(0) << "\n" << outcome.err.substr(0, 4000));
+  INFO(words.at(0) << (outcome.status == 127 ? " is not installed\n" : "\n") << outcome.err.substr(0, 4000));
   REQUIRE(outcome.status == 0);
   return outcome.out;
 }
@@ -88,28 +78,21 @@ void check_against_native(const std::vector<double>& numbers) {
   }
 }
 
-TEST_CASE("clang++ gives the same results") {
-  if (have({"clang++"})) check_against_native(results_with({"clang++", "-march=native"}));
-}
+TEST_CASE("clang++ gives the same results") { check_against_native(results_with({"clang++", "-march=native"})); }
 
 #if defined(__x86_64__)
 TEST_CASE("plain x86-64 gives the same results") { check_against_native(results_with({"g++", "-march=x86-64"})); }
 
 TEST_CASE("AVX2 gives the same results") {
-  if (has_cpu_features("avx2")) {
-    check_against_native(results_with({"g++", "-march=x86-64-v3"}));
-  } else {
-    WARN("skipped: this processor has no AVX2");
-  }
+  const Words runner = has_cpu_features("avx2") ? Words{} : Words{"qemu-x86_64", "-cpu", "max"};
+  check_against_native(results_with({"g++", "-march=x86-64-v3"}, runner));
 }
 
 TEST_CASE("aarch64 gives the same results") {
-  if (!have({"aarch64-linux-gnu-g++", "qemu-aarch64"})) return;
   check_against_native(results_with({"aarch64-linux-gnu-g++", "-static"}, {"qemu-aarch64"}));
 }
 
 TEST_CASE("an older processor is never served this one's build, nor runs code that it cannot") {
-  if (!have({"qemu-x86_64"})) return;
   Sandbox sandbox;
   sandbox.write("m.hunch", "input x : real\nreadout y = exp(x)\n");
   sandbox.write("x.csv", "x\n0\n");

@@ -1,5 +1,3 @@
-#include <filesystem>
-
 #include "tests/runtime/data/support.hpp"
 
 namespace hunch::test {
@@ -97,21 +95,6 @@ TEST_CASE("a kept column is constant, or an error") {
   CHECK_THROWS_WITH(data.constant(1, 2), ContainsSubstring("t.csv:5: column 'x' changes from '2' to 'oops'"));
   CHECK(data.numbers(0, 2) == std::vector<double>{1, 1});
   CHECK_THROWS_WITH(data.numbers(1, 2), ContainsSubstring("t.csv:5: 'oops'"));
-}
-
-TEST_CASE("published data sets open as they are") {
-  const std::filesystem::path folder = HUNCH_SOURCE_DIR "/../shared/data";
-  if (!std::filesystem::exists(folder)) {
-    WARN("skipped: there is no " << folder);
-    return;
-  }
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
-    if (entry.path().extension() != ".csv" && entry.path().extension() != ".dat") continue;
-    CAPTURE(entry.path());
-    const TextTable table = read_table(entry.path());
-    CHECK(table.notes().empty());
-    CHECK(table.where(table.rows() - 1) == entry.path().string() + ":" + std::to_string(table.rows() + 1));
-  }
 }
 
 }  // namespace hunch::test

@@ -311,6 +311,5 @@ class Reports(unittest.TestCase):
 
 if __name__ == "__main__":
     if not CHROMIUM:
-        print("skipped: Chromium is not installed")
-        sys.exit(77)
+        sys.exit("these tests need Chromium")
     unittest.main()
