@@ -1,23 +1,22 @@
 """Whole commands, as a user waits for them."""
 
 import re
-import shutil
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from workshop import HERE, ROOT, Word, Workshop, print_table
+from runner import HERE, ROOT, WORKLOADS, Runner, Word, print_table
 
 COUNTS = HERE / "models/counts.hunch"
 WALK_STATES = 48**3
 
 
-def structure(shop: Workshop) -> None:
+def structure(runner: Runner) -> None:
     def walks(name: str) -> list[Word]:
         file = HERE / "models/walks.hunch"
-        short, long = (shop.simulate(f"{file}:{name}", 1, rows) for rows in (200, 2000))
-        seconds = shop.kernel(file=file, model=name, data=short, work="summaries")["seconds"]
-        peaks = [shop.best("run", f"{file}:{name}", "--data", data, "--summary", repeats=1) for data in (short, long)]
+        short, long = (runner.simulate(f"{file}:{name}", 1, rows) for rows in (200, 2000))
+        seconds = runner.kernel(file=file, model=name, data=short, work="summaries")["seconds"]
+        peaks = [runner.best("run", f"{file}:{name}", "--data", data, "--summary", repeats=1) for data in (short, long)]
         memory = f"{peaks[0].megabytes:.0f} MB on 200 rows, {peaks[1].megabytes:.0f} MB on 2,000"
         return [
             f"three walks of 48 levels, observed {name}",
@@ -25,8 +24,8 @@ def structure(shop: Workshop) -> None:
         ]
 
     def refits() -> list[Word]:
-        blocks = shop.simulate(f"{ROOT}/models/roving.hunch:second_order", 200, 800)
-        usage = shop.hunch("run", ROOT / "models/hmm.hunch", "--data", blocks, "--missing", "catch")
+        blocks = runner.simulate(f"{ROOT}/models/roving.hunch:second_order", 200, 800)
+        usage = runner.hunch("run", ROOT / "models/hmm.hunch", "--data", blocks, "--missing", "catch")
         return ["`run models/hmm.hunch`, 200 blocks of 800 rows", f"{usage.seconds:.1f} s, with compiling"]
 
     print_table(["work", "cost"], [walks("apart"), walks("summed"), refits()])
@@ -39,20 +38,20 @@ def first_subject(data: Path, folder: Path) -> Path:
     return folder / data.name
 
 
-def latency(shop: Workshop) -> None:
+def latency(runner: Runner) -> None:
     """The slowest model of each shipped file, on the first subject of its data."""
 
     def edited(*words: Word) -> float:
-        shutil.rmtree(shop.scratch / "cache", ignore_errors=True)
-        return shop.hunch(*words).seconds
+        runner.clear_cache()
+        return runner.hunch(*words).seconds
 
     def row(file: Path) -> list[Word]:
-        data = first_subject(ROOT / f"models/data/{file.stem}.csv", shop.scratch)
+        data = first_subject(ROOT / f"models/data/{file.stem}.csv", runner.scratch)
         names = re.findall(r"^model (\w+)", file.read_text(), re.MULTILINE)
         has_response = re.search(r"^\s*response ", file.read_text(), re.MULTILINE)
         fits = [edited("fit", f"{file}:{name}", "--data", data) for name in names if has_response]
         runs = [edited("run", f"{file}:{name}", "--data", data) for name in names]
-        again = [1000 * shop.best("run", f"{file}:{name}", "--data", data).seconds for name in names]
+        again = [1000 * runner.best("run", f"{file}:{name}", "--data", data).seconds for name in names]
         whole = edited("run", file, "--data", data)
         return [file.name, max(runs), max(fits) if fits else "", max(again), f"{whole:.2f} for {len(names)}"]
 
@@ -60,14 +59,14 @@ def latency(shop: Workshop) -> None:
     print_table(header, map(row, sorted((ROOT / "models").glob("*.hunch"))))
 
 
-def files(shop: Workshop) -> None:
-    data, output = shop.simulate(COUNTS, 100, 20_000), shop.scratch / "output.csv"
-    reading = shop.best("run", COUNTS, "--data", data, "--summary", "--threads", 1)
-    writing = shop.best("run", COUNTS, "--data", data, "--threads", 1, "-o", output)
+def files(runner: Runner) -> None:
+    data, output = runner.simulate(COUNTS, 100, 20_000), runner.scratch / "output.csv"
+    reading = runner.best("run", COUNTS, "--data", data, "--summary", "--threads", 1)
+    writing = runner.best("run", COUNTS, "--data", data, "--threads", 1, "-o", output)
     read_rate = data.stat().st_size / 1e6 / reading.seconds
     write_rate = output.stat().st_size / 1e6 / (writing.seconds - reading.seconds)
-    long = shop.simulate(f"{ROOT}/models/roving.hunch:first_order", 1000, 10_000)
-    streamed = shop.hunch(
+    long = runner.simulate(f"{ROOT}/models/roving.hunch:first_order", 1000, 10_000)
+    streamed = runner.hunch(
         "run", f"{ROOT}/models/dirichlet_catch.hunch:dc_tp1_catch", "--data", long, "--grid", "tau=0:0.3:4"
     )
     print_table(
@@ -80,14 +79,14 @@ def files(shop: Workshop) -> None:
     )
 
 
-def scaling(shop: Workshop) -> None:
+def scaling(runner: Runner) -> None:
     model = HERE / "models/hgf.hunch"
 
     def rows(command: str, subjects: int, length: int) -> Iterator[list[Word]]:
         sizes = [(subjects, length), (subjects, 10 * length), (10 * subjects, length)]
         base, *larger = (
-            shop.best(
-                command, model, "--data", shop.simulate(model, *size), *(["--summary"] if command == "run" else [])
+            runner.best(
+                command, model, "--data", runner.simulate(model, *size), *(["--summary"] if command == "run" else [])
             )
             for size in sizes
         )
@@ -102,16 +101,17 @@ def scaling(shop: Workshop) -> None:
     print_table(["from", "ten times the", "time", "memory"], [*rows("run", 200, 2000), *rows("fit", 40, 300)])
 
 
-def threads(shop: Workshop) -> None:
-    if not (data := shop.peers_data()):
-        return
-    fit = ["fit", shop.peers / "w4.hunch", "--data", data / "hierarchy.csv", "--starts", 8, "--threads"]
-    outputs = [shop.scratch / "one.csv", shop.scratch / "two.csv"]
-    one, two = (shop.best(*fit, count, "-o", output, repeats=5).seconds for count, output in enumerate(outputs, 1))
-    both = min(shop.together([*fit, 1], [*fit, 1]).seconds for _ in range(5))
+def threads(runner: Runner) -> None:
+    data = runner.kernel_data()
+    fit = ["fit", WORKLOADS / "hierarchy.hunch", "--data", data / "hierarchy.csv", "--starts", 8, "--threads"]
+    outputs = [runner.scratch / "one.csv", runner.scratch / "two.csv"]
+    one, two = (runner.best(*fit, count, "-o", output, repeats=5).seconds for count, output in enumerate(outputs, 1))
+    both = min(runner.together([*fit, 1], [*fit, 1]).seconds for _ in range(5))
     same = "identical" if outputs[0].read_bytes() == outputs[1].read_bytes() else "DIFFERENT"
-    print_table(["W4fit's speed-up by two threads", "by two processes", "output"], [[one / two, 2 * one / both, same]])
+    print_table(
+        ["hierarchy_fit's speed-up by two threads", "by two processes", "output"], [[one / two, 2 * one / both, same]]
+    )
 
 
-def regress(shop: Workshop) -> None:
-    subprocess.run([HERE / "regress", shop.tree / "bin/hunch"], env=shop.environment(), check=True)
+def regress(runner: Runner) -> None:
+    subprocess.run([HERE / "regress", runner.tree / "bin/hunch"], env=runner.environment(), check=True)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from workshop import Word, Workshop, print_table
+from runner import Runner, Word, print_table
 
 MEGABYTE = 1 << 20
 HEAD = "input x : real\ninput y : 0..1\nparam p in [0, 1] = 0.25\n"
@@ -171,19 +171,19 @@ def write_files(folder: Path, files: dict[str, str]) -> None:
             book.writestr("xl/one.xml", files["sheet"])
 
 
-def at_and_past(shop: Workshop) -> None:
-    folder = shop.scratch / "limit"
+def at_and_past(runner: Runner) -> None:
+    folder = runner.scratch / "limit"
 
     def row(limit: Limit) -> list[Word]:
         words = ["run", f"{folder}/model.hunch{limit.chosen}", "--data", folder / "data", *limit.options]
         write_files(folder, limit.files(limit.most + 1))
-        past = shop.refusal("limit of", *words)
+        past = runner.refusal("limit of", *words)
         write_files(folder, limit.files(limit.most))
-        at = shop.hunch(*words, "-o", folder / "result.csv")
+        at = runner.hunch(*words, "-o", folder / "result.csv")
         *_, last = csv.DictReader((folder / "result.csv").read_text().splitlines())
         if not math.isclose(float(last["r"]), limit.expected, rel_tol=1e-9):
             sys.exit(f"{limit.name}: r is {last['r']}, not {limit.expected}")
         return [limit.name, at.seconds, round(at.megabytes), past.seconds, round(past.megabytes)]
 
-    chosen = (limit for limit in limits() if not shop.only or any(word in limit.name for word in shop.only))
+    chosen = (limit for limit in limits() if not runner.only or any(word in limit.name for word in runner.only))
     print_table(["limit", "build and run, s", "MB", "refusal past it, s", "MB"], map(row, chosen))

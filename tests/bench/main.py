@@ -5,14 +5,17 @@ import platform
 import tempfile
 from pathlib import Path
 
+import against
 import commands
 import kernels
 import limits
-from workshop import ROOT, Workshop
+import sampling
+from runner import Runner
 
 PARTS = {
     "kernels": kernels.beside_peers,
     "siblings": kernels.siblings,
+    "stepping": kernels.stepping,
     "structure": commands.structure,
     "latency": commands.latency,
     "files": commands.files,
@@ -20,8 +23,10 @@ PARTS = {
     "threads": commands.threads,
     "regress": commands.regress,
     "limits": limits.at_and_past,
+    "sampling": sampling.beside_peers,
+    "against": against.another_build,
 }
-USUAL = [part for part in PARTS if part != "limits"]
+USUAL = [part for part in PARTS if part not in ("limits", "sampling", "against")]
 
 
 def processor() -> str:
@@ -33,23 +38,34 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("tree", type=Path, help=argparse.SUPPRESS)
     parser.add_argument(
-        "parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all but limits by default"
+        "parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all but the last three by default"
     )
     parser.add_argument(
-        "--only", nargs="+", metavar="WORKLOAD", help="of the kernels (W1 to W5, W4fit) or of the limits"
+        "--only",
+        nargs="+",
+        metavar="WORKLOAD",
+        help="those of tests/bench/workloads/README.md, or of the limits; with --against, also shipped models' files",
     )
     parser.add_argument("--packages", action="store_true", help="also install and time dynamax, pymdp and pyhgf")
     parser.add_argument(
-        "--peers", type=Path, default=ROOT.parent / "shared/peers", help="the folder with peers.py and its workloads"
+        "--against",
+        type=Path,
+        metavar="TREE",
+        help="times this build beside another, which has bin/hunch and tests/bench/bench",
     )
     options = parser.parse_args()
     if unknown := [part for part in options.parts if part not in PARTS]:
         parser.error(f"there is no part {unknown[0]}; choose from {', '.join(PARTS)}")
+    if options.against and not (options.against / "tests/bench/bench").is_file():
+        parser.error(
+            f"there is no {options.against}/tests/bench/bench; build it with ./dev bench --help in that checkout"
+        )
     print(f"{processor()}\n")
     with tempfile.TemporaryDirectory() as scratch:
-        shop = Workshop(options.tree.resolve(), Path(scratch), options.peers.resolve(), options.only, options.packages)
-        for part in options.parts or (["kernels"] if options.only else USUAL):
-            PARTS[part](shop)
+        other = options.against and options.against.resolve()
+        runner = Runner(options.tree.resolve(), Path(scratch), options.only, options.packages, other)
+        for part in options.parts or (["against"] if other else ["kernels"] if options.only else USUAL):
+            PARTS[part](runner)
 
 
 if __name__ == "__main__":

@@ -2,16 +2,19 @@
 
 import json
 import os
+import resource
+import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
+WORKLOADS = HERE / "workloads"
 Word = str | int | float | Path
 
 
@@ -22,12 +25,14 @@ class Usage:
 
 
 @dataclass
-class Workshop:
+class Runner:
+    """Runs the hunch of one build tree, and its peers."""
+
     tree: Path
     scratch: Path
-    peers: Path
     only: list[str] | None
     packages: bool
+    against: Path | None
 
     def environment(self) -> dict[str, str]:
         # OPENBLAS_CORETYPE would hold NumPy to another processor's kernels.
@@ -36,7 +41,7 @@ class Workshop:
 
     def lines(self, *words: Word) -> list[dict[str, Any]]:
         """The JSON lines that a program prints."""
-        done = subprocess.run([*map(str, words)], env=self.environment(), capture_output=True, text=True)
+        done = subprocess.run([*map(str, words)], cwd=HERE, env=self.environment(), capture_output=True, text=True)
         if done.returncode != 0:
             sys.exit(f"{' '.join(map(str, words))} failed:\n{done.stderr}")
         return [json.loads(line) for line in done.stdout.splitlines()]
@@ -101,18 +106,40 @@ class Workshop:
             (folder / "installed").touch()
         return folder / "bin/python"
 
-    def peers_script(self, *words: Word) -> list[dict[str, Any]]:
-        python = self.python("peers", "numpy", "scipy", "pandas", "hmmlearn==0.3.3", "numba", "jax")
-        return self.lines(python, self.peers / "peers.py", *words)
+    def in_conda(self, package: str) -> list[Word] | None:
+        """The words that run a program beside this package from conda-forge, kept in build/envs; None without conda."""
+        tool = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
+        folder = ROOT / "build/envs" / package
+        if tool and not (folder / "installed").exists():
+            print(f"bench: installing {package} from conda-forge in {folder}", file=sys.stderr)
+            shutil.rmtree(folder, ignore_errors=True)
+            channel = ["--override-channels", "-c", "conda-forge"]
+            subprocess.run([tool, "create", "-q", "-y", "-p", folder, *channel, package], stdout=sys.stderr, check=True)
+            (folder / "installed").touch()
+        return [tool, "run", "-p", folder] if tool else None
 
-    def peers_data(self) -> Path | None:
-        if not (self.peers / "peers.py").is_file():
-            print(f"Skipped: there is no {self.peers / 'peers.py'}. Name its folder with --peers.\n")
-            return None
+    def kernel_peers(self, *words: Word) -> list[dict[str, Any]]:
+        python = self.python("peers", "numpy", "scipy", "pandas", "hmmlearn==0.3.3", "numba", "jax")
+        return self.lines(python, "-m", "peers.kernels", *words)
+
+    def kernel_data(self) -> Path:
         folder = self.scratch / "workloads"
         if not folder.exists():
-            self.peers_script("data", folder)
+            self.kernel_peers("data", folder)
         return folder
+
+    def clear_cache(self) -> None:
+        shutil.rmtree(self.scratch / "cache", ignore_errors=True)
+
+    def wants(self, workload: str) -> bool:
+        return not self.only or workload in self.only
+
+
+def processor_seconds(work: Callable[[], object]) -> float:
+    """Of the programs that `work` runs, and of theirs."""
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    work()
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[Word]]) -> None:

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <ctime>
 #include <functional>
 #include <limits>
@@ -13,13 +14,15 @@
 #include "compiler/toolchain/build.hpp"
 #include "runtime/analysis/fit/fit.hpp"
 #include "runtime/data/dataset/binding.hpp"
+#include "runtime/model/observer.hpp"
 
 namespace hunch {
 namespace {
 
 constexpr const char* usage =
     "usage: bench file=FILE data=CSV work=summaries|gradient|fit [model=NAME] [subject=COLUMN] [seconds=S] [starts=N]\n"
-    "             [grid=N step=X]   (N values 0, X, 2 X, ... of the first parameter)\n";
+    "             [grid=N step=X]   (N values 0, X, 2 X, ... of the first parameter)\n"
+    "       bench file=FILE data=CSV work=step row=N   (Observer::step, on the first subject's rows from N on)\n";
 
 struct Arguments {
   std::map<std::string, std::string> values;
@@ -98,6 +101,31 @@ Timing time_runs(const Model& model, const Binding& binding, Purpose purpose, co
   return timing;
 }
 
+/// The mean of a few steps, so that the clock's own cost does not count.
+Timing time_steps(const Model& model, const Dataset& data, const Arguments& arguments) {
+  constexpr long steps = 32;
+  const auto first = static_cast<long>(arguments.number("row", 1)) - 1;
+  if (first + steps > data.rows(0)) throw std::runtime_error("the first subject has too few rows");
+  std::vector<Cells> rows(first + steps);
+  for (const InputInfo& input : model.info().inputs) {
+    const int column = data.require(input.name);
+    for (long row = 0; row < first + steps; ++row) {
+      const std::string text(data.text(0, row, column));
+      rows[row][input.name] = input.levels.labelled ? Cell(text) : Cell(std::stod(text));
+    }
+  }
+  Observer before(model);
+  for (long row = 0; row < first; ++row) before.step(rows[row]);
+  double least = std::numeric_limits<double>::infinity();
+  for (const double end = cpu_seconds() + arguments.number("seconds", 1); std::isinf(least) || cpu_seconds() < end;) {
+    Observer observer = before;
+    const double start = cpu_seconds();
+    for (long row = first; row < first + steps; ++row) observer.step(rows[row]);
+    least = std::min(least, cpu_seconds() - start);
+  }
+  return {least / steps, {}};
+}
+
 void time_model(const Arguments& arguments) {
   const Model model = build_model(load_models(arguments.text("file"), arguments.list("model")).at(0));
   const Dataset data({.files = {arguments.text("data")},
@@ -106,8 +134,10 @@ void time_model(const Arguments& arguments) {
   const Binding binding(data, model.info());
   const std::string work = arguments.text("work");
   const Timing timing =
-      work == "fit" ? time_fits(model, data, binding, arguments)
-                    : time_runs(model, binding, work == "gradient" ? Purpose::gradient : Purpose::summaries, arguments);
+      work == "step" ? time_steps(model, data, arguments)
+      : work == "fit"
+          ? time_fits(model, data, binding, arguments)
+          : time_runs(model, binding, work == "gradient" ? Purpose::gradient : Purpose::summaries, arguments);
   fmt::print(R"({{"seconds": {:.4g}, "subjects": {}, "rows": {}, "checksum": [{}]}})"
              "\n",
              timing.seconds, data.subjects(), data.total_rows(), fmt::join(timing.checksum, ", "));

@@ -1,4 +1,4 @@
-"""W3 in dynamax."""
+"""The workload baum_welch in dynamax."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""W5 in pyhgf, with the gradient by forward mode."""
+"""The workload hgf in pyhgf, with the gradient by forward mode."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""W4's value, without its gradient, by pymdp's inference.
+"""The workload hierarchy's value, without its gradient, by pymdp's inference.
 
 Its posterior over several factors is a mean-field one, so the three states are one factor here, which makes it exact.
 """
