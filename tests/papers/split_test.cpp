@@ -161,6 +161,30 @@ TEST_CASE_METHOD(Console, "BIC: the full model wins, but the paper's order of th
   CHECK(bic("integrated") < bic("hgf"));
 }
 
+TEST_CASE("a prediction at the time of the cue differs only if the cue is informative", "[split]") {
+  const auto gap = [](const std::string& sd_cue) {
+    const std::string rest = " --data models/data/split.csv --summary --set sd_cue=" + sd_cue;
+    const auto rate = [&](const std::string& model) {
+      return mean_of(split_console().table("run " + model + rest).numbers("learning_rate"));
+    };
+    return std::abs(rate("models/supplement/split.hunch:cued_prediction") -
+                    rate("models/findings/split.hunch:base_findings"));
+  };
+  CHECK(gap("100") < 0.01);
+  CHECK(gap("0.5") > 0.01);
+}
+
+TEST_CASE_METHOD(Console, "the supplement's learning rate is lower, and its precisions change no likelihood",
+                 "[split]") {
+  const std::string rest = " --data models/data/moral.csv --where agent=bad --summary";
+  const Printed full = table("run models/moral.hunch:full" + rest);
+  const Printed variants = table("run models/supplement/moral.hunch --set precision_obs=44.44444444444444" + rest);
+  CHECK_THAT(mean_of(full.numbers("learning_rate")), WithinAbs(0.505, 5e-4));
+  CHECK_THAT(mean_of(variants.where("model", "mean_emission").numbers("learning_rate")), WithinAbs(0.454, 5e-4));
+  CHECK_THAT(mean_of(variants.where("model", "precisions").numbers("loglik")),
+             WithinRel(mean_of(full.numbers("loglik")), 1e-12));
+}
+
 // An independent implementation in NumPy drew these subjects, and scored them at their true parameters.
 TEST_CASE_METHOD(Console, "the moral task is fitted, ranked and tested", "[split][.slow]") {
   std::filesystem::create_directory_symlink(HUNCH_SOURCE_DIR "/tests/papers/files", path("files"));
