@@ -31,7 +31,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++ (>= 4:11)")
 # The libraries that are loaded on demand, which dpkg-shlibdeps cannot see.
-foreach(library IN ITEMS ${MATIO_LIBRARY} ${ZIP_LIBRARY} ${EXPAT_LIBRARY})
+foreach(library IN ITEMS ${MATIO_LIBRARY} ${ZIP_LIBRARY} ${EXPAT_LIBRARY} ${ZLIB_LIBRARY})
   file(REAL_PATH ${library} library)
   cmake_path(GET library FILENAME name)
   execute_process(COMMAND dpkg-query --search */${name} OUTPUT_VARIABLE owner ERROR_QUIET)

@@ -30,15 +30,25 @@ std::optional<long> read_subject_count(const Call& call) { return count_up_to(ca
 
 Dataset read_designs(const Call& call, std::span<const Model> models) {
   check_replay(call.names("--replay"), models);
-  const auto rows = count_up_to(call, "--rows", 1'000'000'000);
+  const auto rows = count_up_to(call, "--rows", 100'000'000);
+  constexpr long most_rows = 10'000'000'000;
+  const auto check_total = [&](long each) {
+    const long subjects = read_subject_count(call).value_or(1);
+    if (subjects * each <= most_rows) return;
+    throw UsageError(
+        fmt::format("{} subjects of {} rows are past the limit of {} rows in all", subjects, each, most_rows));
+  };
   if (call.has("--data")) {
     if (rows) throw UsageError("--data says how many rows each subject has; leave out --rows");
-    return read_data(call, models);
+    Dataset data = read_data(call, models);
+    check_total(data.total_rows() / data.subjects());
+    return data;
   }
   if (!rows) throw UsageError("give a design with --data FILE..., or the number of rows with --rows T");
   for (const Option& option : data_options() + keep_option()) {
     if (call.has(option.name)) throw UsageError(fmt::format("{} needs --data", option.name));
   }
+  check_total(*rows);
   return Dataset::blank(1, *rows);
 }
 

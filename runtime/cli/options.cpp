@@ -65,19 +65,30 @@ GridAxis parse_axis(const std::string& text) {
   return {name, evenly_spaced(numbers[0], numbers[1], static_cast<long>(count))};
 }
 
+void refuse_to_replace(const std::string& output, const std::string& input, const char* option) {
+  std::error_code absent;
+  if (std::filesystem::is_regular_file(output, absent) && std::filesystem::equivalent(output, input, absent)) {
+    throw UsageError(fmt::format("-o would replace {}, which {} reads; choose another name", output, option));
+  }
+}
+
 }  // namespace
 
 Options data_options() {
   return {
-      {"--data", Takes::files, "FILE...", "Tables with a row for each time step; - is standard input."},
+      {"--data", Takes::files, "FILE...",
+       "Tables with a row for each time step, or a BIDS folder; - is standard input."},
       {"--subject", Takes::one, "COLUMN[,COLUMN]", "The columns that tell subjects apart."},
       {"--subject-per-file", Takes::nothing, "", "Each file is one subject, named after it."},
+      {"--subject-table", Takes::one, "FILE", "Joins the columns of a table with a row for each subject."},
       {"--column", Takes::repeated, "NAME=HEADER", "Reads an input, or a column after 'by', from another column."},
       {"--recode", Takes::repeated, "NAME:CELL=LEVEL,...", "Maps an input's cells onto its levels."},
       {"--where", Takes::repeated, "COLUMN=VALUE", "Keeps only the rows that match; also !=, <, <=, > and >=."},
+      {"--order", Takes::one, "COLUMN[,COLUMN]", "Sorts each subject's rows by the numbers in these columns."},
       {"--missing", Takes::repeated, "TOKEN", "A further spelling of a missing value."},
       {"--header", Takes::one, "NAME,NAME,...", "Names the columns of files that have no header."},
       {"--sheet", Takes::one, "NAME", "The sheet to read from a workbook, or the struct or vector from a .mat file."},
+      {"--encoding", Takes::one, "NAME", "The encoding of text that is not UTF-8, such as windows-1250."},
   };
 }
 
@@ -116,15 +127,22 @@ DataOptions read_data_options(const Call& call, std::span<const Model> models) {
                       .header = call.texts("--header"),
                       .recode = call.texts("--recode"),
                       .where = call.texts("--where"),
-                      .sheet = call.text("--sheet").value_or("")};
+                      .sheet = call.text("--sheet").value_or(""),
+                      .encoding = call.text("--encoding").value_or(""),
+                      .order = call.texts("--order"),
+                      .subject_table = call.text("--subject-table").value_or("")};
   std::vector<const ModelInfo*> infos;
   for (const Model& model : models) infos.push_back(&model.info());
   check_data_options(options, infos);
+  options.per_row = columns_per_row(options, infos);
   return options;
 }
 
 Dataset read_data(const Call& call, std::span<const Model> models) {
   Dataset data(read_data_options(call, models));
+  // The files within a folder are known only now.
+  for (const TextTable& table : data.tables())
+    refuse_to_replace(call.text("--output").value_or(""), table.name(), "--data");
   say(data.describe());
   return data;
 }
@@ -166,16 +184,12 @@ int read_threads(const Call& call) {
 
 std::string read_output_path(const Call& call) {
   std::string path = call.text("--output").value_or("");
-  for (const char* const option : {"--data", "--params", "--fits", "--signal-file"}) {
-    for (const std::string& input : call.texts(option)) {
-      std::error_code absent;
-      if (std::filesystem::is_regular_file(path, absent) && std::filesystem::equivalent(path, input, absent)) {
-        throw UsageError(fmt::format("-o would replace {}, which {} reads; choose another name", path, option));
-      }
-    }
+  for (const char* const option : {"--data", "--subject-table", "--params", "--fits", "--signal-file"}) {
+    for (const std::string& input : call.texts(option)) refuse_to_replace(path, input, option);
   }
   (void)read_shard(call);
   check_output_path(path);
+  claim_output(path);
   return path;
 }
 

@@ -47,8 +47,9 @@ int do_run(const Call& call) {
     summaries.emplace(runners, settings.grid);
     table.watch_summaries = [&](std::size_t model, const RunSummary& run) { summaries->add(model, run); };
   }
-  write_runs(std::move(runners), data, table);
+  const std::vector<std::string> warnings = write_runs(std::move(runners), data, table);
   record_output(call, models, &data, tables_of(settings));
+  std::ranges::for_each(warnings, warn);
   if (reporter.wanted()) {
     report::Page page = reporter.page(models, &data);
     if (rows) rows->draw(page);

@@ -14,7 +14,7 @@ SharedLibrary::SharedLibrary(const std::string& path, const std::string& format)
   if (handle_ == nullptr) {
     throw Error(
         fmt::format("{} files need the library {}, which cannot be loaded: {}\n"
-                    "  hint: install it from your system's packages or conda-forge, or use CSV",
+                    "  hint: install it from your system's packages or conda-forge, or use plain CSV",
                     format, name, dlerror()));
   }
 }

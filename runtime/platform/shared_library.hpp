@@ -1,5 +1,6 @@
-// Libraries that are loaded only when a file needs them. Linking matio alone would bring in some thirty others, which
-// would slow every start and tie each stand-alone fitter to them.
+// Libraries that are loaded only when a file needs them. Linked, they would tie every stand-alone fitter to them, and
+// none can go into the runtime's archive: matio brings in some thirty others, libzip is packaged only as a shared
+// library, and Debian's static zlib cannot be part of a shared object.
 #pragma once
 
 #include <string>

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <string_view>
 #include <unordered_set>
@@ -170,6 +171,27 @@ void Runner::summaries(long batch, int thread, const std::function<void(const Ru
     take(summary);
     ++index;
   }
+}
+
+long Runner::first_infinite_row(long subject, long point) const {
+  const OwnedSeries& whole = subjects_[subject].series;
+  std::vector<double> params = subjects_[subject].params;
+  grid_.apply(point, params);
+  Evaluator evaluator(model_, options_.purpose, lanes_);
+  long finite_rows = 0;
+  for (long infinite_rows = whole.rows(); finite_rows + 1 < infinite_rows;) {
+    const long middle = (finite_rows + infinite_rows) / 2;
+    std::vector<bool> unscored(middle, false);
+    unscored.resize(whole.rows(), true);
+    const OwnedSeries part = whole.holding_out(unscored);
+    std::vector<double> summaries(model_.info().summaries.size());
+    std::vector<kernel::Tally> tallies(model_.info().responses.size());
+    kernel::Run run{
+        .series = &part.series(), .params = params.data(), .tallies = tallies.data(), .summaries = summaries.data()};
+    evaluator.evaluate({&run, 1});
+    (std::isfinite(run.loglik) ? finite_rows : infinite_rows) = middle;
+  }
+  return finite_rows;
 }
 
 void Runner::all_readouts(const std::function<void(const Readouts&)>& take) {

@@ -73,6 +73,9 @@ class Runner {
   void readouts(long batch, int thread, const std::function<void(const Readouts&)>& take);
   void summaries(long batch, int thread, const std::function<void(const RunSummary&)>& take);
 
+  /// Of a summary whose log likelihood is not finite: the first row that makes it so.
+  [[nodiscard]] long first_infinite_row(long subject, long point) const;
+
   /// Does every batch. `take` is called from several threads at once.
   void all_readouts(const std::function<void(const Readouts&)>& take);
 

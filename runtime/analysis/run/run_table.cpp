@@ -1,6 +1,10 @@
 #include "runtime/analysis/run/run_table.hpp"
 
+#include <fmt/format.h>
+
+#include <cmath>
 #include <map>
+#include <mutex>
 #include <optional>
 #include <utility>
 
@@ -114,22 +118,53 @@ std::vector<std::vector<std::optional<std::string_view>>> kept_by_subject(const 
   return kept;
 }
 
+/// The runs of one model whose log likelihood is not finite.
+class InfiniteScores {
+ public:
+  void watch(const RunSummary& run) {
+    if (std::isfinite(run.loglik)) return;
+    const std::lock_guard lock(mutex_);
+    std::pair<long, double>& first = firsts_.try_emplace(run.subject, run.point, run.loglik).first->second;
+    if (run.point < first.first) first = {run.point, run.loglik};
+  }
+
+  [[nodiscard]] std::optional<std::string> warning(const Runner& runner, const Dataset& data) const {
+    if (firsts_.empty()) return std::nullopt;
+    const auto& [subject, first] = *firsts_.begin();
+    std::vector<std::string> names;
+    for (const auto& entry : firsts_) names.push_back(data.subject_name(entry.first));
+    return fmt::format("{}: this row makes the loglik of subject {} {} in model '{}'{}, since its response has {}{}",
+                       data.where(subject, runner.first_infinite_row(subject, first.first)), show_cell(names[0]),
+                       first.second, runner.model().info().name,
+                       runner.grid().points() > 1 ? " at some point of the grid" : "",
+                       first.second < 0 ? "probability zero" : "no finite density",
+                       names.size() > 1 ? "; it is not finite for subjects " + show_list(names) : "");
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<long, std::pair<long, double>> firsts_;  ///< By subject: the first such point, and its value.
+};
+
 }  // namespace
 
-void write_runs(std::vector<Runner> runners, const Dataset& data, const RunTableOptions& options) {
+std::vector<std::string> write_runs(std::vector<Runner> runners, const Dataset& data, const RunTableOptions& options) {
   const bool by_subject = options.purpose == Purpose::summaries;
   const auto kept = by_subject ? kept_by_subject(data) : decltype(kept_by_subject(data)){};
   const ResultColumns results(runners, options.purpose);
   TableWriter writer(options.path, run_headers(data, options, results));
+  std::vector<std::string> warnings;
   for (std::size_t model = 0; model < runners.size(); ++model) {
     Runner runner = std::move(runners[model]);  // So that its buffers go when it is done.
     const RunFormat format{runner, data, options.axes.size(), results.sources[model]};
     const long batches = runner.divide();
     Progress progress(runner.model().info().name, batches);
+    InfiniteScores infinite;
     write_in_order(writer, batches, options.threads, [&](long batch, int thread, OrderedRows& rows) {
       if (by_subject) {
         runner.summaries(batch, thread, [&](const RunSummary& run) {
           if (options.watch_summaries) options.watch_summaries(model, run);
+          infinite.watch(run);
           format.write(run, kept[run.subject], rows);
         });
       } else {
@@ -140,8 +175,10 @@ void write_runs(std::vector<Runner> runners, const Dataset& data, const RunTable
       }
       if (options.show_progress) progress.advance();
     });
+    if (auto warning = infinite.warning(runner, data)) warnings.push_back(std::move(*warning));
   }
   writer.finish();
+  return warnings;
 }
 
 }  // namespace hunch

@@ -21,6 +21,7 @@ struct RunTableOptions {
 };
 
 /// Runs each model on the subjects of `data`, and writes the union of their columns as the results come.
-void write_runs(std::vector<Runner> runners, const Dataset& data, const RunTableOptions& options);
+/// Gives warnings, for standard error.
+std::vector<std::string> write_runs(std::vector<Runner> runners, const Dataset& data, const RunTableOptions& options);
 
 }  // namespace hunch

@@ -8,6 +8,8 @@
 
 #include "runtime/analysis/common/ordered_rows.hpp"
 #include "runtime/analysis/common/progress.hpp"
+#include "runtime/data/dataset/subject_headers.hpp"
+#include "runtime/data/table/unicode.hpp"
 #include "runtime/model/error.hpp"
 
 namespace hunch {
@@ -64,7 +66,8 @@ class SimulatedLayout {
     for (const int column : own) {
       if (renamed && !model_reads(column)) columns_[column].from = From::name;
     }
-    const bool found_by_name = own.size() == 1 && data_.options().subject.empty();
+    const bool found_by_name = own.size() == 1 && data_.options().subject.empty() &&
+                               std::ranges::count(subject_headers, fold_case(data_.headers()[own.front()])) > 0;
     const auto usual = found_by_name ? own.front() : data_.find("subject");
     if (!usual) return true;
     const bool changes = renamed || own != std::vector{*usual};

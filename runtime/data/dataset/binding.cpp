@@ -8,6 +8,7 @@
 #include <unordered_set>
 
 #include "runtime/data/dataset/coding.hpp"
+#include "runtime/data/dataset/time_steps.hpp"
 #include "runtime/data/table/cells.hpp"
 #include "runtime/data/table/unicode.hpp"
 #include "runtime/model/error.hpp"
@@ -134,7 +135,7 @@ class Marker {
         throw Error(
             fmt::format("{}: column {} is missing, but the model divides rows by it\n"
                         "  hint: fill it in, or leave such rows out with --where {}",
-                        data_.where(subject_, row), show_cell(header), show_cell(header + "!=NA")));
+                        data_.where(subject_, row, divider.column), show_cell(header), show_cell(header + "!=NA")));
       }
       if (row > 0 && (values != nullptr ? values[row] != values[row - 1] : !same_value(text, previous))) {
         marks_[row] |= bits;
@@ -234,6 +235,17 @@ std::string entry_name(const InputInfo& input, const std::string& header) {
   return input.name + header.substr(std::min(header.find('.'), header.size()));
 }
 
+std::vector<std::string> headers_after(const DataOptions& options, const InputInfo& input) {
+  const std::optional<std::string> renamed = options.renamed(input.name);
+  if (input.columns.size() == 1) return {renamed.value_or(input.columns[0])};
+  std::vector<std::string> headers;
+  for (const std::string& header : input.columns) {
+    const std::string entry = entry_name(input, header);
+    headers.push_back(options.renamed(entry).value_or(renamed ? *renamed + entry.substr(input.name.size()) : header));
+  }
+  return headers;
+}
+
 void check_named(const std::set<std::string>& known, const std::string& name, const std::string& option) {
   if (known.contains(name)) return;
   const std::vector<std::string> names(known.begin(), known.end());
@@ -271,6 +283,8 @@ Binding::Binding(const Dataset& data, const ModelInfo& model, const std::vector<
     std::vector<unsigned char> marks = Marker(data, subject, columns).mark(resets, episodes, model.episodes_of);
     series_.emplace_back(std::move(columns), std::move(marks));
   }
+  warnings_ = data.warnings();
+  std::ranges::move(doubt_time_steps(data, model, *this), std::back_inserter(warnings_));
   if (auto warning = warn_of_lone_row(data, series_)) warnings_.push_back(std::move(*warning));
   for (std::size_t i = 0; i < inputs_.size(); ++i) {
     if (!decoded[i]) readers[i].add_warnings(warnings_);
@@ -291,12 +305,21 @@ std::optional<Binding::Decoded> Binding::find_decoded(std::span<const Binding> e
 }
 
 std::vector<std::string> input_headers(const Dataset& data, const InputInfo& input) {
-  const std::optional<std::string> renamed = data.renamed(input.name);
-  if (input.columns.size() == 1) return {renamed.value_or(input.columns[0])};
+  return headers_after(data.options(), input);
+}
+
+std::vector<std::string> columns_per_row(const DataOptions& options, std::span<const ModelInfo* const> models) {
   std::vector<std::string> headers;
-  for (const std::string& header : input.columns) {
-    const std::string entry = entry_name(input, header);
-    headers.push_back(data.renamed(entry).value_or(renamed ? *renamed + entry.substr(input.name.size()) : header));
+  const auto add = [&](const InputInfo& input) { headers.push_back(headers_after(options, input).front()); };
+  for (const ModelInfo* model : models) {
+    for (const ResponseInfo& response : model->responses) add(model->inputs[response.input]);
+  }
+  for (const bool by_observer : {true, false}) {
+    for (const ModelInfo* model : models) {
+      for (const InputInfo& input : model->inputs) {
+        if (input.read && input.read_by_observer == by_observer) add(input);
+      }
+    }
   }
   return headers;
 }

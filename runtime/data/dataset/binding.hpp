@@ -52,6 +52,9 @@ class Binding {
 [[nodiscard]] std::vector<std::string> input_headers(const Dataset& data, const InputInfo& input);
 /// Whether the data has any of them.
 [[nodiscard]] bool has_input(const Dataset& data, const InputInfo& input);
+/// For DataOptions::per_row: the headers of the responses, then of what the observers see, and then of other inputs.
+[[nodiscard]] std::vector<std::string> columns_per_row(const DataOptions& options,
+                                                       std::span<const ModelInfo* const> models);
 /// Throws UsageError if --column or --recode names something that none of the models has.
 void check_data_options(const DataOptions& options, std::span<const ModelInfo* const> models);
 

@@ -37,6 +37,8 @@ std::string_view likely_cause(std::string_view text) {
     return "the cell holds several values; if they are a subject's trials, save one row for each trial, or one file "
            "for each subject";
   }
+  if (text.starts_with('[') && text.ends_with(']') && !sole_item(text))
+    return "the cell holds several values; keep the one that counts";
   if (text.starts_with('#') && (text.ends_with('!') || text.ends_with('?'))) return "a formula failed here; mend it";
   if (text.starts_with("###")) return "the column was too narrow when it was copied; widen it";
   const bool bracketed = text.starts_with('(') && text.ends_with(')');
@@ -109,7 +111,11 @@ std::vector<double> Coding::read(long subject) {
     values[row] = value;
     if (std::isnan(value)) return;
     ++present_;
-    if (finite_) ++uses_[static_cast<std::size_t>(value)];
+    if (finite_) {
+      ++uses_[static_cast<std::size_t>(value)];
+    } else {
+      codes_.add(value);
+    }
   });
   return values;
 }
@@ -141,6 +147,7 @@ std::optional<double> Coding::value_of(std::string_view text) {
     if (cell_number(text)) note_source(text, *value, false);
     return value;
   }
+  if (const auto item = sole_item(text)) return value_of(*item);
   if (!spells_nothing(text)) return std::nullopt;
   has_full_stop_ = has_full_stop_ || text == ".";
   return NAN;
@@ -228,7 +235,7 @@ std::vector<std::string> Coding::values_found() const {
 void Coding::refuse(long subject, long row, std::string_view text) const {
   const std::string& header = data_.headers()[column_];
   std::string message =
-      fmt::format("{}: {} in column {} ", data_.where(subject, row), show_cell(text), show_cell(header));
+      fmt::format("{}: {} in column {} ", data_.where(subject, row, column_), show_cell(text), show_cell(header));
   if (spells_missing(text)) {
     throw Error(message + fmt::format("could be a missing value or the level of '{}'\n"
                                       "  hint: say --recode {}:{}=NA if it is missing, or else rename the level",
@@ -244,7 +251,7 @@ void Coding::refuse(long subject, long row, std::string_view text) const {
     throw Error(message + "\n  hint: the line repeats the header; give each file to --data by itself");
   if (const std::string_view cause = likely_cause(text); !cause.empty()) {
     message += fmt::format("\n  hint: {}", cause);
-  } else if (row == 0 && !cell_number(text)) {
+  } else if (row == 0 && !data_.is_joined(column_) && !cell_number(text)) {
     message += "\n  hint: if this row holds units or more of the header, delete it";
   }
   throw Error(message + fmt::format("\n  hint: map cells with --recode {}:CELL={},..., name a missing value with "
@@ -254,7 +261,7 @@ void Coding::refuse(long subject, long row, std::string_view text) const {
 
 std::vector<std::string> Coding::warnings() const {
   std::vector<std::string> all;
-  for (const auto& warning : {data_.caution(column_), warn_of_levels(), warn_of_grouping()}) {
+  for (const auto& warning : {data_.caution(column_), warn_of_levels(), warn_of_grouping(), warn_of_code()}) {
     if (warning) all.push_back(*warning);
   }
   // One entry of a vector need not have every cell.
@@ -264,6 +271,16 @@ std::vector<std::string> Coding::warnings() const {
                               show_cell(recodings_[i].first), show_list(values_found())));
   }
   return all;
+}
+
+std::optional<std::string> Coding::warn_of_code() const {
+  const auto suspect = codes_.suspect();
+  if (!suspect || std::ranges::count(recodings_, suspect->first, &std::pair<std::string, double>::second) > 0)
+    return std::nullopt;
+  return fmt::format(
+      "column {0} has {1} on {2}, far from its other values, and it is read as a number; if it stands for a missing "
+      "value, say --missing {1}",
+      show_cell(data_.headers()[column_]), suspect->first, show_count(suspect->second, "row"));
 }
 
 /// 987 beside 1.050, in a file with no decimal comma to give it away.

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runtime/data/dataset/dataset.hpp"
+#include "runtime/data/dataset/missing_codes.hpp"
 #include "runtime/model/info.hpp"
 
 namespace hunch {
@@ -48,6 +49,7 @@ class Coding {
   [[nodiscard]] std::vector<std::string> values_found() const;
   [[nodiscard]] std::optional<std::string> warn_of_levels() const;
   [[nodiscard]] std::optional<std::string> warn_of_grouping() const;
+  [[nodiscard]] std::optional<std::string> warn_of_code() const;
   [[noreturn]] void refuse(long subject, long row, std::string_view text) const;
 
   const Dataset& data_;
@@ -62,6 +64,7 @@ class Coding {
   std::vector<long> uses_;        ///< By level.
   std::vector<Sources> sources_;  ///< By level, if there are recodings.
   std::optional<std::string> merging_;
+  MissingCodes codes_;
   long present_ = 0;
   bool by_number_ = false;
   bool has_full_stop_ = false;  ///< As a cell that was taken as missing.

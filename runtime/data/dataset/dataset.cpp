@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
-#include <map>
+#include <set>
 
+#include "runtime/data/dataset/bids.hpp"
+#include "runtime/data/dataset/row_filter.hpp"
 #include "runtime/data/table/cells.hpp"
 #include "runtime/data/table/unicode.hpp"
 #include "runtime/model/error.hpp"
@@ -18,21 +20,6 @@ std::vector<std::string> all_pieces(const std::vector<std::string>& lists) {
   std::vector<std::string> pieces;
   for (const std::string& list : lists) std::ranges::move(split_commas(list), std::back_inserter(pieces));
   return pieces;
-}
-
-std::vector<TextTable> read_all_tables(const DataOptions& options) {
-  const ReadOptions reading{.header = all_pieces(options.header), .missing = options.missing, .sheet = options.sheet};
-  std::map<std::filesystem::path, std::string> seen;
-  std::vector<TextTable> tables;
-  for (const std::string& path : options.files) {
-    std::error_code unresolved;
-    const std::filesystem::path real = std::filesystem::canonical(path, unresolved);
-    if (!seen.emplace(unresolved ? std::filesystem::path(path) : real, path).second) {
-      throw UsageError(fmt::format("--data names {} twice, which would count its rows twice", path));
-    }
-    tables.push_back(read_table(path, reading));
-  }
-  return tables;
 }
 
 bool has_token(const TextTable& table, const std::string& token) {
@@ -47,19 +34,66 @@ bool has_token(const TextTable& table, const std::string& token) {
 
 }  // namespace
 
-Dataset::Dataset(const DataOptions& options) : Dataset(read_all_tables(options), options) {}
+Dataset::Dataset(const DataOptions& options) : options_(options) { read_files(); }
 
-Dataset::Dataset(std::vector<TextTable> tables, const DataOptions& options)
+Dataset::Dataset(std::vector<TextTable> tables, const DataOptions& options, std::vector<TextTable> subject_tables)
     : options_(options), tables_(std::move(tables)) {
+  assemble(std::move(subject_tables));
+}
+
+void Dataset::read_files() {
+  const ReadOptions of_subjects{.missing = options_.missing, .encoding = options_.encoding};
+  const ReadOptions of_rows{all_pieces(options_.header), options_.missing, options_.sheet, options_.encoding,
+                            options_.per_row};
+  std::set<std::filesystem::path> seen;
+  std::vector<TextTable> subject_tables;
+  for (const std::string& path : options_.files) {
+    std::error_code unresolved;
+    const std::filesystem::path real = std::filesystem::canonical(path, unresolved);
+    if (!seen.insert(unresolved ? std::filesystem::path(path) : real).second) {
+      throw UsageError(fmt::format("--data names {} twice, which would count its rows twice", path));
+    }
+    if (path == "-" || !std::filesystem::is_directory(path, unresolved)) {
+      tables_.push_back(read_table(path, of_rows));
+      continue;
+    }
+    std::ranges::move(read_bids_events(path, of_rows, notes_), std::back_inserter(tables_));
+    if (options_.files.size() > 1) {
+      throw UsageError(
+          fmt::format("--data: give the BIDS folder {} by itself, since others may name their subjects alike", path));
+    }
+    is_bids_ = true;
+    const std::filesystem::path participants = std::filesystem::path(path) / "participants.tsv";
+    if (std::filesystem::exists(participants, unresolved) &&
+        !std::filesystem::equivalent(participants, options_.subject_table, unresolved)) {
+      subject_tables.push_back(read_table(participants, of_subjects));
+    }
+  }
+  if (!options_.subject_table.empty()) subject_tables.push_back(read_table(options_.subject_table, of_subjects));
+  assemble(std::move(subject_tables));
+}
+
+void Dataset::assemble(std::vector<TextTable> subject_tables) {
   if (tables_.empty()) throw UsageError("give the data with --data FILE...");
-  for (const TextTable& table : tables_) notes_.insert(notes_.end(), table.notes().begin(), table.notes().end());
+  row_tables_ = tables_.size();
+  in_use_.assign(row_tables_, true);
   unite_columns();
   choose_subject_columns();
+  std::vector<JoinKey> keys;
+  keys.reserve(subject_tables.size());
+  for (TextTable& table : subject_tables) keys.push_back(add_subject_table(std::move(table)));
+  for (const TextTable& table : tables_) notes_.insert(notes_.end(), table.notes().begin(), table.notes().end());
+
+  RowFilter filter(*this);
+  divide_rows(filter);
+  for (std::size_t i = 0; i < keys.size(); ++i) join_subject_table(row_tables_ + i, keys[i]);
+  if (!keys.empty()) filter_subjects(filter);
+  std::ranges::move(filter.review(total_rows()), std::back_inserter(notes_));
+  sort_rows();
   for (const std::string& header : all_pieces(options_.keep)) {
     const int column = require(header, "--keep names it");
     if (std::ranges::count(kept_, column) == 0) kept_.push_back(column);
   }
-  divide_rows();
   check_subjects();
   check_subject_columns();
   check_missing_tokens();
@@ -72,6 +106,7 @@ Dataset Dataset::blank(long subjects, long rows) {
     data.starts_.push_back(data.starts_.back() + rows);
   }
   data.stretches_.resize(subjects);
+  data.joined_rows_.resize(subjects);
   return data;
 }
 
@@ -82,6 +117,7 @@ void Dataset::keep_subjects(long first, long last) {
   };
   keep(names_, last);
   keep(stretches_, last);
+  keep(joined_rows_, last);
   keep(starts_, last + 1);
   const long skipped = starts_.front();
   for (long& start : starts_) start -= skipped;
@@ -112,6 +148,7 @@ void Dataset::unite_columns() {
     }
   }
   for (std::vector<int>& local : local_columns_) local.resize(headers_.size(), -1);
+  own_columns_ = static_cast<int>(headers_.size());
 }
 
 /// A token that is mistyped would leave -999 to be read as a number.
@@ -141,7 +178,7 @@ std::string Dataset::describe() const {
   if (how.empty() && !tables_.empty()) how = " (one for each file)";
   std::string text = fmt::format("{}{}, {}", show_count(subjects(), "subject"), how, show_count(total_rows(), "row"));
   long read = 0;
-  for (const TextTable& table : tables_) read += table.rows();
+  for (std::size_t i = 0; i < row_tables_; ++i) read += tables_[i].rows();
   if (read > total_rows()) text += fmt::format(" of {}", read);
   // The newest notes are about the data as a whole, and matter most.
   const std::size_t first = notes_.size() > most_notes ? notes_.size() - most_notes : 0;
@@ -151,25 +188,31 @@ std::string Dataset::describe() const {
 }
 
 std::optional<int> Dataset::find(std::string_view header) const {
-  return find_header(headers_, index_, header, tables_.size() == 1 ? tables_[0].name() : "the data");
+  return find_header(headers_, index_, header, row_tables_ == 1 ? tables_[0].name() : "the data");
 }
 
 int Dataset::require(std::string_view header, std::string_view mend) const {
   const std::optional<int> column = find(header);
   for (std::size_t i = 0; i < tables_.size(); ++i) {
-    if (!column || local_columns_[i][*column] < 0) {
+    if (i < row_tables_ && !in_use_[i]) continue;
+    if (const int local = column ? local_columns_[i][*column] : -1; local >= 0) {
+      if (!tables_[i].fault(local).empty()) throw Error(tables_[i].fault(local));
+    } else if (i < row_tables_ && (!column || !is_joined(*column))) {
       std::string hints(mend);
       for (const std::string& note : tables_[i].notes()) hints += (hints.empty() ? "" : "\n  note: ") + note;
-      refuse_absent_column(tables_[i].headers(), header, tables_[i].name(), hints);
+      std::vector<std::string> found = tables_[i].headers();
+      found.insert(found.end(), headers_.begin() + own_columns_, headers_.end());
+      refuse_absent_column(found, header, tables_[i].name(), hints);
     }
   }
+  if (column && faults_.contains(*column)) throw Error(faults_.at(*column));
   if (!column)
     throw Error(fmt::format("the column {} is needed; give data that has it with --data", show_cell(header)));
   return *column;
 }
 
-std::optional<std::string> Dataset::renamed(std::string_view name) const {
-  for (const std::string& typed : options_.column) {
+std::optional<std::string> DataOptions::renamed(std::string_view name) const {
+  for (const std::string& typed : column) {
     if (typed.starts_with(name) && typed[name.size()] == '=') return typed.substr(name.size() + 1);
   }
   return std::nullopt;
@@ -186,7 +229,8 @@ const Dataset::Stretch& Dataset::stretch_at(long subject, long row) const {
 std::string_view Dataset::text(long subject, long row, int column) const {
   const Stretch& stretch = stretch_at(subject, row);
   const int local = local_columns_[stretch.table][column];
-  return local < 0 ? std::string_view() : tables_[stretch.table].text(stretch.first + row - stretch.row, local);
+  return local < 0 ? joined_text(subject, column)
+                   : tables_[stretch.table].text(stretch.first + row - stretch.row, local);
 }
 
 std::optional<std::string_view> Dataset::cell(long subject, long row, int column) const {
@@ -217,6 +261,7 @@ std::vector<double> Dataset::numbers(long subject, int column) const {
   check_unambiguous(column);
   std::vector<double> values(rows(subject), NAN);
   for_each_cell(subject, column, [&](long row, std::string_view written) {
+    if (!is_missing(written)) written = sole_item(written).value_or(written);
     if (is_missing(written)) return;
     if (const auto number = cell_number(written); number && std::isfinite(*number)) {
       values[row] = *number;
@@ -226,7 +271,7 @@ std::vector<double> Dataset::numbers(long subject, int column) const {
       throw Error(
           fmt::format("{}: {} in column {} is not a finite number\n"
                       "  hint: if it stands for a missing value, say so with --missing",
-                      where(subject, row), show_cell(written), show_cell(headers_[column])));
+                      where(subject, row, column), show_cell(written), show_cell(headers_[column])));
     }
   });
   return values;
@@ -243,6 +288,13 @@ std::optional<std::string_view> Dataset::constant(long subject, int column) cons
                     show_cell(written), show_cell(names_[subject])));
   });
   return first;
+}
+
+std::string Dataset::where(long subject, long row, int column) const {
+  for (std::size_t i = row_tables_; i < tables_.size() && is_joined(column); ++i) {
+    if (local_columns_[i][column] >= 0) return tables_[i].where(joined_rows_[subject][i - row_tables_]);
+  }
+  return where(subject, row);
 }
 
 std::string Dataset::where(long subject, long row) const {

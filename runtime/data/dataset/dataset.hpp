@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "runtime/data/table/cells.hpp"
@@ -25,7 +27,16 @@ struct DataOptions {
   std::vector<std::string> recode;   ///< --recode NAME:CELL=LEVEL,...
   std::vector<std::string> where;    ///< --where COLUMN=VALUE[,VALUE], or COLUMN!=VALUE
   std::string sheet;                 ///< --sheet NAME
+  std::string encoding;              ///< --encoding NAME
+  std::vector<std::string> order;    ///< --order COLUMN[,COLUMN]
+  std::string subject_table;         ///< --subject-table FILE
+  std::vector<std::string> per_row;  ///< As in ReadOptions; `columns_per_row` gives them.
+
+  /// The header that --column gives for `name`, if it gives one.
+  [[nodiscard]] std::optional<std::string> renamed(std::string_view name) const;
 };
+
+class RowFilter;
 
 /// Subjects are numbered as first seen, rows from 0 within their subject, and columns over the union of the files'.
 /// Immutable, so safe to read from several threads.
@@ -33,8 +44,8 @@ class Dataset {
  public:
   /// Reads `options.files`. Throws Error or UsageError.
   explicit Dataset(const DataOptions& options);
-  /// Takes tables that are already read, in place of `options.files`.
-  Dataset(std::vector<TextTable> tables, const DataOptions& options);
+  /// Takes tables that are already read, in place of `options.files` and `options.subject_table`.
+  Dataset(std::vector<TextTable> tables, const DataOptions& options, std::vector<TextTable> subject_tables = {});
   /// Subjects "1", "2", ... of `rows` rows each, with no columns.
   [[nodiscard]] static Dataset blank(long subjects, long rows);
 
@@ -42,9 +53,12 @@ class Dataset {
   void keep_subjects(long first, long last);
 
   [[nodiscard]] const DataOptions& options() const { return options_; }
+  /// Every file that was read: those of the rows, and then the tables of subjects.
   [[nodiscard]] const std::vector<TextTable>& tables() const { return tables_; }
   /// For standard error: "96 subjects (by column 'subject'), 9600 rows", then a line for each thing that was assumed.
   [[nodiscard]] std::string describe() const;
+  /// What is in doubt whatever the model. A Binding passes them on.
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
   [[nodiscard]] long subjects() const { return static_cast<long>(names_.size()); }
   [[nodiscard]] const std::string& subject_name(long subject) const { return names_[subject]; }
@@ -54,14 +68,16 @@ class Dataset {
   [[nodiscard]] const std::vector<std::string>& headers() const { return headers_; }
   /// The column with that header or else, ignoring case, the only one like it.
   [[nodiscard]] std::optional<int> find(std::string_view header) const;
-  /// The same, if every file has it; or an Error that lists the columns found and the nearest, and ends in `mend`.
+  /// The same, if every file in use has it; or an Error that lists the columns found and the nearest, and ends in
+  /// `mend`.
   [[nodiscard]] int require(std::string_view header, std::string_view mend = {}) const;
   /// The columns that name the subjects; none if files do.
   [[nodiscard]] const std::vector<int>& subject_columns() const { return subject_columns_; }
   /// The columns of --keep.
   [[nodiscard]] const std::vector<int>& kept() const { return kept_; }
-  /// The header that --column gives for `name`, if it gives one.
-  [[nodiscard]] std::optional<std::string> renamed(std::string_view name) const;
+  /// Whether the column comes from a table of subjects.
+  [[nodiscard]] bool is_joined(int column) const { return column >= own_columns_; }
+  [[nodiscard]] std::optional<std::string> renamed(std::string_view name) const { return options_.renamed(name); }
 
   /// The cell as it was written; empty if its file lacks the column.
   [[nodiscard]] std::string_view text(long subject, long row, int column) const;
@@ -73,16 +89,21 @@ class Dataset {
   [[nodiscard]] std::optional<std::string_view> constant(long subject, int column) const;
   /// "file:line", or "row N" where there is no file.
   [[nodiscard]] std::string where(long subject, long row) const;
+  /// The same of a cell, which may be in a table of subjects.
+  [[nodiscard]] std::string where(long subject, long row, int column) const;
+  /// The file that a row is from, among `tables`.
+  [[nodiscard]] std::size_t table_of(long subject, long row) const { return stretch_at(subject, row).table; }
 
   /// Calls `visit(row, text)` on each of a subject's cells in a column: quicker than `text` on each.
   template <class Visit>
   void for_each_cell(long subject, int column, Visit&& visit) const {
     long row = 0;
+    const std::string_view otherwise = joined_text(subject, column);
     for (const Stretch& stretch : stretches(subject)) {
       const TextTable& table = tables_[stretch.table];
       const int local = local_columns_[stretch.table][column];
       for (long i = 0; i < stretch.count; ++i, ++row) {
-        visit(row, local < 0 ? std::string_view() : table.text(stretch.first + i, local));
+        visit(row, local < 0 ? otherwise : table.text(stretch.first + i, local));
       }
     }
   }
@@ -99,9 +120,24 @@ class Dataset {
   };
 
   Dataset() = default;
+  void read_files();
+  void assemble(std::vector<TextTable> subject_tables);
   void unite_columns();
   void choose_subject_columns();
-  void divide_rows();
+  void divide_rows(RowFilter& filter);
+  void leave_out_closing_row(std::size_t table, long row);
+  static void add_row(std::vector<Stretch>& own, std::uint32_t table, std::uint32_t row);
+  void count_rows();
+  void sort_rows();
+
+  /// The columns by which a table of subjects is joined: its own, and the data's or -1 for the subject's name.
+  using JoinKey = std::vector<std::pair<int, int>>;
+  [[nodiscard]] JoinKey add_subject_table(TextTable table);
+  void join_subject_table(std::size_t table, const JoinKey& key);
+  void filter_subjects(RowFilter& filter);
+  /// Empty unless the column comes from a table of subjects.
+  [[nodiscard]] std::string_view joined_text(long subject, int column) const;
+
   void check_subjects();
   void check_subject_columns();
   void check_missing_tokens();
@@ -110,14 +146,20 @@ class Dataset {
 
   DataOptions options_;
   std::vector<TextTable> tables_;
+  std::size_t row_tables_ = 0;  ///< How many of them hold rows, and not subjects.
+  std::vector<bool> in_use_;    ///< By table of rows: whether any row is kept, or may yet be.
+  bool is_bids_ = false;
   std::vector<std::string> headers_;
+  int own_columns_ = 0;                ///< How many of them the tables of rows have.
+  std::map<int, std::string> faults_;  ///< By column: why it cannot be used.
   HeaderIndex index_;
   std::vector<std::vector<int>> local_columns_;  ///< By table and column: the table's own column, or -1.
   std::vector<int> subject_columns_, kept_;
   std::vector<std::string> names_;
-  std::vector<std::string> notes_;
+  std::vector<std::string> notes_, warnings_;
   std::vector<long> starts_{0};                  ///< By subject: how many rows come before it.
   std::vector<std::vector<Stretch>> stretches_;  ///< By subject.
+  std::vector<std::vector<long>> joined_rows_;   ///< By subject and table of subjects: its row there.
 };
 
 }  // namespace hunch

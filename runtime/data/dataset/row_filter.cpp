@@ -68,15 +68,22 @@ bool RowFilter::matches(Condition& condition, const TextTable& table, std::strin
 bool RowFilter::keeps(const TextTable& table, const std::vector<int>& local, long row) {
   bool kept = true;
   for (Condition& condition : conditions_) {
+    if (local[condition.column] < 0) continue;
     const bool matched = matches(condition, table, table.text(row, local[condition.column]));
     if (condition.order.empty() && matched == condition.drops) kept = false;
   }
   // Last, since a row that is dropped anyway need not hold a number.
   for (const Condition& condition : conditions_) {
-    if (!kept || condition.order.empty()) continue;
+    if (!kept || condition.order.empty() || local[condition.column] < 0) continue;
     kept = is_in_order(condition, table.number(row, local[condition.column]));
   }
   return kept;
+}
+
+std::vector<int> RowFilter::columns() const {
+  std::vector<int> all(conditions_.size());
+  std::ranges::transform(conditions_, all.begin(), &Condition::column);
+  return all;
 }
 
 std::vector<std::string> RowFilter::review(long kept) const {

@@ -13,8 +13,9 @@ class RowFilter {
   /// Needs the data's columns, and not yet its subjects.
   explicit RowFilter(const Dataset& data);
 
-  /// `local` gives the table's own column for each of the data's.
+  /// `local` gives the table's own column for each of the data's. A condition on one that it lacks is passed.
   [[nodiscard]] bool keeps(const TextTable& table, const std::vector<int>& local, long row);
+  [[nodiscard]] std::vector<int> columns() const;
   /// Once all rows are seen: a warning for each value that matched none. Throws Error if none was kept, or if a
   /// subject was named in the wrong case.
   [[nodiscard]] std::vector<std::string> review(long kept) const;

@@ -3,21 +3,20 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 #include <unordered_map>
 
+#include "runtime/data/dataset/bids.hpp"
 #include "runtime/data/dataset/closing_rows.hpp"
 #include "runtime/data/dataset/dataset.hpp"
 #include "runtime/data/dataset/row_filter.hpp"
+#include "runtime/data/dataset/subject_headers.hpp"
 #include "runtime/data/table/cells.hpp"
+#include "runtime/data/table/input_file.hpp"
 #include "runtime/data/table/unicode.hpp"
 #include "runtime/model/error.hpp"
 
 namespace hunch {
 namespace {
-
-constexpr std::array subject_headers{"subject", "subj", "subjid", "subject_id", "participant", "participant_id"};
-constexpr std::array doubtful_headers{"id", "pid", "sid", "sub", "ppt"};
 
 /// What joining files with `cat` leaves among the rows.
 bool is_header_again(const TextTable& table, long row) {
@@ -30,8 +29,7 @@ bool is_header_again(const TextTable& table, long row) {
 
 /// As Gorilla, OpenSesame, HDDM, Prolific and Mechanical Turk head the column.
 bool may_name_subjects(const std::string& header) {
-  std::string name = fold_case(header);
-  std::erase_if(name, [](char c) { return c < 'a' || c > 'z'; });
+  const std::string name = header_letters(header);
   if (name.starts_with("subjective")) return false;
   constexpr std::array starts{"subj",  "participant", "subid",    "subn",  "ppid",
                               "pptid", "prolific",    "workerid", "userid"};
@@ -60,7 +58,7 @@ class SubjectIndex {
 
  private:
   long by_file() {
-    std::string name = tidy_text(std::filesystem::path(table_->name()).stem().string());
+    std::string name = tidy_text(file_stem(table_->name()));
     const auto [entry, fresh] = numbers_.emplace(name, static_cast<long>(names_.size()));
     if (!fresh) {
       throw Error(
@@ -107,15 +105,33 @@ class SubjectIndex {
   long last_row_ = -1, last_subject_ = 0;
 };
 
-/// Equal for names that differ only as a slip would make them: in case, or as 7, 007 and 7.0.
+bool changes_within(const TextTable& table, int column) {
+  for (long row = 1; row < table.rows(); ++row) {
+    if (table.text(row, column) != table.text(0, column) && !table.is_missing(table.text(row, column))) return true;
+  }
+  return false;
+}
+
+/// The last row of one subject's file, which lacks the subject and most else, as a program may write it on closing.
+bool is_unowned_closing_row(const TextTable& table, long row, const std::vector<int>& columns) {
+  if (row == 0 || row + 1 != table.rows() || columns.empty()) return false;
+  const auto lacks = [&](long at, int column) { return table.is_missing(table.text(at, column)); };
+  if (!lacks(row, columns[0]) || changes_within(table, columns[0])) return false;
+  int balance = 0;
+  for (int column = 0; column < table.columns(); ++column) {
+    if (!lacks(row - 1, column)) balance += lacks(row, column) ? 1 : -1;
+  }
+  return balance > 0;
+}
+
+}  // namespace
+
 std::string loose_name(const std::string& name) {
   std::string_view digits = name;
   if (digits.ends_with(".0")) digits.remove_suffix(2);
   if (digits.find_first_not_of("0123456789") != std::string_view::npos) return fold_case(name);
   return std::string(digits.substr(std::min(digits.find_first_not_of('0'), digits.size())));
 }
-
-}  // namespace
 
 void Dataset::choose_subject_columns() {
   if (options_.subject_per_file) {
@@ -127,9 +143,24 @@ void Dataset::choose_subject_columns() {
       subject_columns_.push_back(require(header, "--subject names it"));
     }
   }
+  if (is_bids_ && subject_columns_.empty()) subject_columns_.push_back(require(bids_subject_header));
   for (const char* const header : subject_headers) {
     if (!subject_columns_.empty()) return;
     if (find(header)) subject_columns_.push_back(require(header, "other files have it; or use --subject-per-file"));
+  }
+  // Where each file holds one subject, these leave them named after their files, as their stored fits are.
+  for (const char* const letters : program_subject_headers) {
+    for (int column = 0; column < own_columns_ && subject_columns_.empty(); ++column) {
+      if (header_letters(headers_[column]) != letters) continue;
+      for (std::size_t i = 0; i < row_tables_ && subject_columns_.empty(); ++i) {
+        if (local_columns_[i][column] < 0 || !changes_within(tables_[i], local_columns_[i][column])) continue;
+        subject_columns_.push_back(require(headers_[column], "other files have it; or use --subject-per-file"));
+      }
+    }
+  }
+  if (subject_columns_.empty() && std::ranges::any_of(tables_, &TextTable::has_records)) {
+    subject_columns_.push_back(
+        require(record_header, "other files hold a record for each subject; or use --subject-per-file"));
   }
   if (!subject_columns_.empty()) return;
   for (const std::string& header : headers_) {
@@ -141,11 +172,9 @@ void Dataset::choose_subject_columns() {
   }
 }
 
-void Dataset::divide_rows() {
-  RowFilter filter(*this);
+void Dataset::divide_rows(RowFilter& filter) {
   SubjectIndex index(names_);
-  long kept = 0;
-  for (std::uint32_t number = 0; number < tables_.size(); ++number) {
+  for (std::uint32_t number = 0; number < row_tables_; ++number) {
     const TextTable& table = tables_[number];
     std::vector<int> columns;
     for (const int column : subject_columns_) columns.push_back(local_columns_[number][column]);
@@ -156,22 +185,51 @@ void Dataset::divide_rows() {
         continue;
       }
       if (!options_.where.empty() && !filter.keeps(table, local_columns_[number], row)) continue;
+      if (is_unowned_closing_row(table, row, columns)) {
+        leave_out_closing_row(number, row);
+        continue;
+      }
       if (row + closing_rows >= table.rows()) {
         if (auto note = review_closing_row(table, row)) notes_.push_back(std::move(*note));
       }
       const auto subject = static_cast<std::size_t>(index.subject_of(row));
-      if (subject == stretches_.size()) stretches_.push_back({{number, row, 0, 0}});
-      std::vector<Stretch>& own = stretches_[subject];
-      if (own.back().table != number || own.back().first + own.back().count != row) {
-        own.push_back({number, row, 0, own.back().row + own.back().count});
-      }
-      ++own.back().count;
-      ++kept;
+      if (subject == stretches_.size()) stretches_.emplace_back();
+      add_row(stretches_[subject], number, row);
     }
   }
-  std::ranges::move(filter.review(kept), std::back_inserter(notes_));
-  for (const std::vector<Stretch>& own : stretches_)
+  count_rows();
+}
+
+/// It is harmless only while nothing reads the cells that it has.
+void Dataset::leave_out_closing_row(std::size_t table, long row) {
+  const TextTable& file = tables_[table];
+  notes_.push_back(file.where(row) + ": this last row has no subject, and is left out");
+  for (int column = 0; column < own_columns_; ++column) {
+    const int local = local_columns_[table][column];
+    if (local < 0 || file.is_missing(file.text(row, local))) continue;
+    const std::string& header = headers_[subject_columns_[0]];
+    faults_.emplace(column, fmt::format("{}: the subject is missing from column {}, on a row that has a value of {}\n"
+                                        "  hint: fill it in, or leave the row out with --where {}",
+                                        file.where(row), show_cell(header), show_cell(headers_[column]),
+                                        show_cell(header + "!=NA")));
+  }
+}
+
+void Dataset::add_row(std::vector<Stretch>& own, std::uint32_t table, std::uint32_t row) {
+  if (own.empty() || own.back().table != table || own.back().first + own.back().count != row) {
+    own.push_back({table, row, 0, own.empty() ? 0 : own.back().row + own.back().count});
+  }
+  ++own.back().count;
+}
+
+void Dataset::count_rows() {
+  starts_ = {0};
+  in_use_.assign(row_tables_, false);
+  joined_rows_.resize(names_.size());
+  for (const std::vector<Stretch>& own : stretches_) {
     starts_.push_back(starts_.back() + own.back().row + own.back().count);
+    for (const Stretch& stretch : own) in_use_[stretch.table] = true;
+  }
 }
 
 /// Notes the first of each sign that the rows may not divide as the user means.
@@ -186,10 +244,20 @@ void Dataset::check_subjects() {
   }
   const auto spread =
       std::ranges::find_if(stretches_, [](const auto& own) { return own[0].table != own.back().table; });
-  if (spread != stretches_.end()) {
+  if (spread != stretches_.end() && options_.order.empty()) {
     notes_.push_back(fmt::format("subject {} has rows in {} and in {}, which are joined in that order",
                                  show_cell(names_[spread - stretches_.begin()]), tables_[spread->front().table].name(),
                                  tables_[spread->back().table].name()));
+  }
+  std::unordered_map<std::string, long> people;
+  for (long subject = 0; subject < subjects() && subject_columns_.empty() && !options_.subject_per_file; ++subject) {
+    const auto person = bids_subject_of(tables_[table_of(subject, 0)].name());
+    if (!person || people.emplace(*person, subject).second) continue;
+    warnings_.push_back(
+        fmt::format("{} and {} are read as two subjects, though their BIDS names make both {}; to join them, give "
+                    "--data the data set's folder, or else say --subject-per-file",
+                    show_cell(names_[people[*person]]), show_cell(names_[subject]), show_cell(*person)));
+    break;
   }
   const auto rounded = std::ranges::find_if(names_, [](const std::string& name) {
     return cell_number(name) && fold_case(name).find("e+") != std::string::npos;
@@ -205,7 +273,7 @@ void Dataset::check_subjects() {
 /// Notes a column that was passed over, and that would divide the rows further.
 void Dataset::check_subject_columns() {
   if (!options_.subject.empty() || options_.subject_per_file) return;
-  for (int column = 0; column < static_cast<int>(headers_.size()); ++column) {
+  for (int column = 0; column < own_columns_; ++column) {
     if (std::ranges::count(subject_columns_, column) > 0) continue;
     if (subject_columns_.empty() ? !may_name_subjects(headers_[column])
                                  : std::ranges::count(subject_headers, fold_case(headers_[column])) == 0)

@@ -1,6 +1,7 @@
 #include "runtime/data/formats/date_styles.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace hunch {
 namespace {
@@ -21,7 +22,11 @@ bool is_date_format(std::string_view code) {
 }  // namespace
 
 DateStyles read_date_styles(const XmlArchive& archive, const std::string& part) {
-  std::set<std::string, std::less<>> formats{"14", "15", "16", "17", "18", "19", "20", "21", "22", "45", "46", "47"};
+  std::set<std::string, std::less<>> formats;
+  // Those from 27 to 36 and from 50 are the East Asian ones.
+  for (const auto& [first, last] : {std::pair(14, 22), std::pair(27, 36), std::pair(45, 47), std::pair(50, 58)}) {
+    for (int format = first; format <= last; ++format) formats.insert(std::to_string(format));
+  }
   DateStyles styles;
   bool in_cell_styles = false;
   long style = 0;

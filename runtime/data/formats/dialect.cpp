@@ -45,6 +45,7 @@ struct Attempt {
   Dialect dialect;
   std::vector<bool> quoted_first;
   std::size_t fitting = 0;  ///< How many rows, from the header on, have the table's width.
+  long torn = 0;            ///< How many cells have half of a pair of quotes.
   bool splits = false;      ///< Whether most rows have several cells.
 };
 
@@ -65,6 +66,7 @@ Attempt sample_with(std::string_view text, long line, char separator) {
       // The start of a cell is enough to tell words from numbers; names are shorter than this.
       constexpr std::size_t longest = 4096;
       row.cells.push_back(field.text.size() > longest ? "(long)" : tidy_text(field.unescaped()));
+      if (!field.is_quoted()) attempt.torn += std::ranges::count(field.text, '"') % 2;
     }
     attempt.quoted_first.push_back(fields[0].is_quoted());
     dialect.ends.push_back(scanner.position());
@@ -154,7 +156,7 @@ Dialect choose_dialect(std::string_view text, long line, std::size_t named, char
     Attempt attempt = sample_with(text, line, separator);
     find_table(attempt, named);
     const auto merit = [](const Attempt& a) {
-      return std::tuple(a.splits ? a.fitting : 0, a.splits, a.fitting > 0 && a.dialect.separator != ' ');
+      return std::tuple(a.splits ? a.fitting : 0, a.splits, a.fitting > 0 && a.dialect.separator != ' ', -a.torn);
     };
     // Spaces divide titles and cells too, so they are the separator only where no other gives a table.
     const bool outdone = separator == ' ' && best.splits && best.fitting > 0 &&

@@ -1,116 +1,92 @@
-// JSON as a table: an object on each line, a list of objects, or an object of equally long lists.
+// JSON as a table: objects that are rows, or objects that hold rows, as a list of them or a list for each column.
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <unordered_map>
 #include <utility>
 
+#include "runtime/data/formats/json_tree.hpp"
 #include "runtime/data/formats/readers.hpp"
 #include "runtime/data/table/cells.hpp"
-#include "runtime/data/table/limits.hpp"
 #include "runtime/data/table/unicode.hpp"
 
 namespace hunch {
 namespace {
 
-struct JsonNode {
-  enum class Kind : std::uint8_t { value, list, object };
-  Kind kind = Kind::value;
-  std::string key, text;
-  std::vector<JsonNode> children;
+bool is_list_of_objects(const JsonNode& node) { return node.is_list_of(JsonNode::Kind::object); }
 
-  [[nodiscard]] bool is_list_of(Kind wanted) const {
-    return kind == Kind::list && !children.empty() &&
-           std::ranges::all_of(children, [wanted](const JsonNode& child) { return child.kind == wanted; });
-  }
-};
-
-/// Builds a tree that keeps numbers as they were written, keys in order and repeated keys.
-class JsonTree final : public nlohmann::json_sax<nlohmann::json> {
- public:
-  bool null() override { return add_value(""); }
-  bool boolean(bool value) override { return add_value(value ? "true" : "false"); }
-  bool number_integer(number_integer_t value) override { return add_value(std::to_string(value)); }
-  bool number_unsigned(number_unsigned_t value) override { return add_value(std::to_string(value)); }
-  bool number_float(number_float_t value, const string_t& /*text*/) override {
-    return add_value(fmt::format("{}", value));
-  }
-  bool string(string_t& value) override { return add_value(value); }
-  bool binary(binary_t& /*value*/) override { return false; }
-  bool start_object(std::size_t /*size*/) override { return open(JsonNode::Kind::object); }
-  bool start_array(std::size_t /*size*/) override { return open(JsonNode::Kind::list); }
-  bool end_object() override { return close(); }
-  bool end_array() override { return close(); }
-  bool key(string_t& value) override {
-    key_ = value;
-    return true;
-  }
-  bool parse_error(std::size_t position, const std::string& /*token*/,
-                   const nlohmann::json::exception& error) override {
-    const std::string_view what = error.what();
-    const std::size_t dash = what.find(" - ");
-    const std::string_view cause = what.substr(dash == std::string_view::npos ? what.find(']') + 2 : dash + 3);
-    problem = fmt::format("this is not valid JSON: {}", cause.substr(0, cause.find("; last read")).substr(0, 200));
-    if (cause.find("expected end of input") != std::string_view::npos)
-      problem += "\n  hint: if several lists or objects follow one another, put each on a line of its own";
-    fault_at = position;
-    return false;
-  }
-
-  [[nodiscard]] const JsonNode& root() const { return open_[0].children[0]; }
-
-  std::string problem;
-  std::size_t fault_at = 0;
-
- private:
-  bool add_value(std::string text) {
-    open_.back().children.push_back({.key = std::exchange(key_, {}), .text = std::move(text)});
-    return true;
-  }
-  bool open(JsonNode::Kind kind) {
-    open_.push_back({.kind = kind, .key = std::exchange(key_, {})});
-    if (open_.size() <= data_limit::nesting + 1) return true;
-    problem = fmt::format("the JSON is nested deeper than the limit of {} levels", data_limit::nesting);
-    return false;
-  }
-  bool close() {
-    JsonNode done = std::move(open_.back());
-    open_.pop_back();
-    open_.back().children.push_back(std::move(done));
-    return true;
-  }
-
-  std::vector<JsonNode> open_{1};
-  std::string key_;
-};
-
-/// Python writes NaN and Infinity, which JSON lacks, bare. This puts them in quotes.
-std::string quote_bare_words(std::string text) {
-  if (text.find("NaN") == std::string::npos && text.find("Infinity") == std::string::npos) return text;
-  std::string quoted;
-  bool in_string = false;
-  for (std::string_view rest = text; !rest.empty();) {
-    std::size_t length = in_string && rest[0] == '\\' ? 2 : 1;
-    bool bare = false;
-    for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
-      if (in_string || !rest.starts_with(word)) continue;
-      length = word.size();
-      bare = true;
-    }
-    if (rest[0] == '"') in_string = !in_string;
-    quoted.append(bare ? "\"" : "").append(rest.substr(0, length)).append(bare ? "\"" : "");
-    rest.remove_prefix(std::min(length, rest.size()));
-  }
-  return quoted;
+bool is_list_of_rows(const JsonNode& node) {
+  return node.is_list_of(JsonNode::Kind::value) || is_list_of_objects(node);
 }
 
-/// No line of JSON can start as a comment does, since its strings hold no line ends.
-void blank_comment_lines(std::string& text) {
-  for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
-    end = std::min(text.find('\n', start), text.size());
-    if (is_comment_line(std::string_view{text}.substr(start))) std::fill(&text[start], &text[end], ' ');
+/// What `path`, whose case is folded, names within an object.
+const JsonNode* field_at(const JsonNode& object, std::string_view path) {
+  for (const JsonNode& child : object.children) {
+    const std::string key = fold_case(child.key);
+    if (key == path) return &child;
+    if (child.kind != JsonNode::Kind::object || !path.starts_with(key + ".")) continue;
+    if (const JsonNode* const found = field_at(child, path.substr(key.size() + 1))) return found;
   }
+  return nullptr;
+}
+
+/// How many values an object has for a column.
+enum class Holding : std::uint8_t { none, one, rows };
+
+Holding holding_of(const JsonNode& object, const std::string& column) {
+  if (const JsonNode* const field = field_at(object, column)) {
+    return field->is_list_of(JsonNode::Kind::value) && field->children.size() > 1 ? Holding::rows : Holding::one;
+  }
+  const auto has_column = [&](const JsonNode& row) { return field_at(row, column) != nullptr; };
+  const auto lists_it = [&](const JsonNode& child) {
+    return is_list_of_objects(child) && std::ranges::any_of(child.children, has_column);
+  };
+  return std::ranges::any_of(object.children, lists_it) ? Holding::rows : Holding::none;
+}
+
+/// Calls `visit` on each object of a list, or of lists within it.
+template <class Visit>
+void for_each_object(const JsonNode& node, long line, const TableBuilder& builder, const Visit& visit) {
+  if (node.kind == JsonNode::Kind::value) {
+    builder.refuse(line, "a row must be an object, such as {\"choice\": 1, \"reward\": 0}");
+  }
+  if (node.kind == JsonNode::Kind::object) return visit(node);
+  for (const JsonNode& child : node.children) for_each_object(child, line, builder, visit);
+}
+
+/// pandas writes each column as an object by the rows' index or, to "split", the names apart from the rows.
+void turn_frame_into_rows(JsonNode& root) {
+  if (root.children.empty()) return;
+  const JsonNode* const names = field_at(root, "columns");
+  const JsonNode* const rows = field_at(root, "data");
+  if (names != nullptr && rows != nullptr && names->is_list_of(JsonNode::Kind::value) &&
+      rows->is_list_of(JsonNode::Kind::list) && std::ranges::all_of(rows->children, [&](const JsonNode& row) {
+        return row.children.size() == names->children.size();
+      })) {
+    JsonNode list = *rows;
+    for (JsonNode& row : list.children) {
+      row.kind = JsonNode::Kind::object;
+      for (std::size_t i = 0; i < row.children.size(); ++i) row.children[i].key = names->children[i].text;
+    }
+    root.children = {std::move(list)};
+    return;
+  }
+  const std::vector<JsonNode>& index = root.children[0].children;
+  const auto is_indexed = [&](const JsonNode& column) {
+    return column.kind == JsonNode::Kind::object &&
+           std::ranges::equal(column.children, index, {}, &JsonNode::key, &JsonNode::key);
+  };
+  const auto is_numbered = [](const JsonNode& cell) { return cell_number(cell.key).has_value(); };
+  if (index.empty() || !std::ranges::all_of(index, is_numbered) || !std::ranges::all_of(root.children, is_indexed))
+    return;
+  JsonNode list{.kind = JsonNode::Kind::list};
+  list.children.resize(index.size(), {.kind = JsonNode::Kind::object});
+  for (JsonNode& column : root.children) {
+    for (std::size_t row = 0; row < list.children.size(); ++row) {
+      list.children[row].children.emplace_back(std::move(column.children[row])).key = column.key;
+    }
+  }
+  root.children = {std::move(list)};
 }
 
 /// Collects rows whose keys may differ, since the columns are known only at the end.
@@ -118,42 +94,34 @@ class JsonRows {
  public:
   explicit JsonRows(TableBuilder& builder) : builder_(builder) {}
 
-  void add_rows(const JsonNode& node, long line) {
-    if (node.kind == JsonNode::Kind::value) {
-      builder_.refuse(line, "a row must be an object, such as {\"choice\": 1, \"reward\": 0}");
-    }
-    if (node.kind == JsonNode::Kind::object) {
-      begin_row(line);
-      add_fields(node, "");
-      return;
-    }
-    for (const JsonNode& child : node.children) add_rows(child, line);
+  void add_row(const JsonNode& object, long line) {
+    begin_row(line, 0);
+    add_fields(object, "");
   }
 
-  /// A file's only object may hold the table: a list of rows, or a list for each column. Its other values repeat.
-  void add_document(const JsonNode& root) {
-    if (root.kind != JsonNode::Kind::object) return add_rows(root, 0);
+  /// An object that holds a list of rows, or a list for each column. Its other values repeat.
+  void add_table(const JsonNode& root, long line) {
     std::size_t rows = 0;
-    for (const JsonNode& child : root.children) rows = std::max(rows, is_rows(child) ? child.children.size() : 0);
-    if (rows == 0 && !root.children.empty() && std::ranges::all_of(root.children, is_indexed_column))
-      builder_.note("it is read as one row; if pandas saved it, use to_json(orient='records')");
-    if (rows == 0) return add_rows(root, 0);
-    const auto holds_rows = [](const JsonNode& child) { return child.is_list_of(JsonNode::Kind::object); };
-    if (std::ranges::count_if(root.children, holds_rows) > 1) {
-      builder_.refuse(0, "it holds several lists of rows; save the one that is the data by itself");
+    for (const JsonNode& child : root.children)
+      rows = std::max(rows, is_list_of_rows(child) ? child.children.size() : 0);
+    if (rows == 0) return add_row(root, line);
+    if (std::ranges::count_if(root.children, is_list_of_objects) > 1) {
+      builder_.refuse(line, "it holds several lists of rows; save the one that is the data by itself");
     }
     builder_.check_sparse_size(rows, root.children.size());
     std::vector<const JsonNode*> varying;
-    begin_row(0);
+    repeated_.emplace_back();
+    begin_row(line, repeated_.size() - 1);
+    std::vector<Cell>& first = rows_.back().cells;
     for (const JsonNode& child : root.children) {
-      const bool varies = is_rows(child) && child.children.size() == rows;
-      const std::size_t known = rows_[0].cells.size();
-      add_field(varies ? child.children[0] : child, varies && holds_rows(child) ? "" : child.key);
+      const bool varies = is_list_of_rows(child) && child.children.size() == rows;
+      const std::size_t known = first.size();
+      add_field(varies ? child.children[0] : child, varies && is_list_of_objects(child) ? "" : child.key);
       if (varies) varying.push_back(&child);
-      for (std::size_t i = known; !varies && i < rows_[0].cells.size(); ++i) repeat(rows_[0].cells[i], rows);
+      for (; !varies && first.size() > known; first.pop_back()) repeat(first.back(), rows);
     }
     for (std::size_t row = 1; row < rows; ++row) {
-      begin_row(0);
+      begin_row(line, repeated_.size() - 1);
       for (const JsonNode* child : varying) {
         const JsonNode& element = child->children[row];
         add_field(element, element.kind == JsonNode::Kind::object ? "" : child->key);
@@ -161,14 +129,27 @@ class JsonRows {
     }
   }
 
+  /// The same for one of several, such as a subject's.
+  void add_record(const JsonNode& object, long line) {
+    const std::size_t first = rows_.size();
+    add_table(object, line);
+    for (std::size_t row = first; row < rows_.size(); ++row) rows_[row].record = records_;
+    ++records_;
+  }
+
   void finish() {
-    builder_.set_headers(headers_);
+    const bool names_records = records_ > 1 && !columns_.contains(std::string(record_header));
+    std::vector<std::string> headers = headers_;
+    if (names_records) headers.emplace_back(record_header);
+    if (names_records) builder_.mark_records();
+    builder_.set_headers(headers);
     caution_case_twins();
     for (const Row& row : rows_) {
       std::vector<std::string_view> cells(headers_.size());
-      for (const auto& [column, text] : repeated_) cells[column] = text;
+      for (const auto& [column, text] : repeated_[row.repeated]) cells[column] = text;
       for (const auto& [column, text] : row.cells) cells[column] = text;
       for (const std::string_view text : cells) builder_.add_cell(text);
+      if (names_records) builder_.add_cell(builder_.record_name(row.record));
       builder_.end_row(row.line);
     }
   }
@@ -177,28 +158,22 @@ class JsonRows {
   using Cell = std::pair<std::size_t, std::string>;
   struct Row {
     long line;
+    std::size_t repeated;  ///< Into `repeated_`.
+    std::size_t record;
     std::vector<Cell> cells;
   };
 
   void repeat(const Cell& cell, std::size_t rows) {
     builder_.check_unpacked_size(repeated_bytes_ += rows * cell.second.size());
-    repeated_.push_back(cell);
-    last_rows_[cell.first] = rows;
-  }
-
-  static bool is_rows(const JsonNode& node) {
-    return node.is_list_of(JsonNode::Kind::value) || node.is_list_of(JsonNode::Kind::object);
-  }
-
-  static bool is_indexed_column(const JsonNode& node) {
-    return node.kind == JsonNode::Kind::object && !node.children.empty() && cell_number(node.children[0].key);
+    repeated_.back().push_back(cell);
+    last_rows_[cell.first] = rows_.size() + rows - 1;
   }
 
   /// Some rows may spell a key in another case, and would then seem to lack it.
   void caution_case_twins() {
     std::vector<std::size_t> filled(headers_.size());
-    for (const Cell& cell : repeated_) filled[cell.first] = rows_.size();
     for (const Row& row : rows_) {
+      for (const Cell& cell : repeated_[row.repeated]) ++filled[cell.first];
       for (const Cell& cell : row.cells) ++filled[cell.first];
     }
     std::unordered_map<std::string, std::size_t> by_folded;
@@ -213,8 +188,8 @@ class JsonRows {
     }
   }
 
-  void begin_row(long line) {
-    rows_.push_back({line, {}});
+  void begin_row(long line, std::size_t repeated) {
+    rows_.push_back({line, repeated, 0, {}});
     builder_.check_sparse_size(rows_.size(), headers_.size());
   }
 
@@ -244,43 +219,69 @@ class JsonRows {
   std::unordered_map<std::string, std::size_t> columns_;
   std::vector<std::size_t> last_rows_;  ///< By column: the last row, from 1, that has it.
   std::vector<Row> rows_;
-  std::vector<Cell> repeated_;  ///< On every row.
-  std::size_t repeated_bytes_ = 0;
+  std::vector<std::vector<Cell>> repeated_{1};  ///< For no table, and then for each: what is on all of its rows.
+  std::size_t repeated_bytes_ = 0, records_ = 0;
 };
 
-JsonTree parse_json(std::string_view text, long line, const TableBuilder& builder) {
-  JsonTree tree;
-  if (nlohmann::json::sax_parse(text.begin(), text.end(), &tree)) return tree;
-  const std::string_view before = text.substr(0, std::max<std::size_t>(tree.fault_at, 1) - 1);
-  builder.refuse(line + std::ranges::count(before, '\n'), tree.problem);
-}
+/// Objects are rows, unless most hold many values of the first column of ReadOptions::per_row that any has.
+class NestingVote {
+ public:
+  explicit NestingVote(const std::vector<std::string>& columns) : votes_(columns.size()) {
+    for (const std::string& column : columns) columns_.push_back(fold_case(tidy_text(column)));
+  }
 
-bool is_json_lines(std::string_view text) {
-  const std::size_t start = text.find_first_not_of(" \t\r\n");
-  const std::size_t end = text.find_first_of("\r\n", start);
-  if (end == std::string_view::npos || text.find_first_not_of(" \t\r\n", end) == std::string_view::npos) return false;
-  JsonTree tree;
-  return nlohmann::json::sax_parse(text.begin() + start, text.begin() + end, &tree);
+  void count(const JsonNode& object) {
+    for (std::size_t i = 0; i < columns_.size() && i <= deciding_; ++i) {
+      const Holding holding = holding_of(object, columns_[i]);
+      if (holding == Holding::none) continue;
+      deciding_ = i;
+      votes_[i] += holding == Holding::rows ? 1 : -1;
+    }
+  }
+
+  [[nodiscard]] bool is_nested() const { return deciding_ < votes_.size() && votes_[deciding_] > 0; }
+  [[nodiscard]] const std::string& column() const { return columns_[deciding_]; }
+
+ private:
+  std::vector<std::string> columns_;
+  std::vector<long> votes_;
+  std::size_t deciding_ = SIZE_MAX;
+};
+
+void read_json_records(std::string& text, const std::string& column, TableBuilder& builder) {
+  JsonRows rows(builder);
+  long left_out = 0;
+  parse_json_values(text, builder, [&](const JsonNode& value, long line) {
+    for_each_object(value, line, builder, [&](const JsonNode& object) {
+      if (holding_of(object, column) == Holding::none) {
+        ++left_out;
+      } else {
+        rows.add_record(object, line);
+      }
+    });
+  });
+  if (left_out > 0)
+    builder.note(fmt::format("{} with no {} left out", show_count(left_out, "record"), show_cell(column)));
+  rows.finish();
 }
 
 }  // namespace
 
 void read_json(std::string text, TableBuilder& builder) {
-  blank_comment_lines(text);
-  text = quote_bare_words(std::move(text));
   JsonRows rows(builder);
-  if (is_json_lines(text)) {
-    std::string_view rest = text;
-    for (long line = 1; !rest.empty(); ++line) {
-      const std::string_view own = rest.substr(0, rest.find_first_of("\r\n"));
-      rest.remove_prefix(own.size());
-      rest.remove_prefix(rest.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, rest.size()));
-      if (own.find_first_not_of(" \t") == std::string_view::npos) continue;
-      rows.add_rows(parse_json(own, line, builder).root(), line);
+  NestingVote vote(builder.options().per_row);
+  parse_json_values(text, builder, [&](JsonNode& value, long line) {
+    if (line == 0 && value.kind == JsonNode::Kind::object) {
+      turn_frame_into_rows(value);
+      return rows.add_table(value, 0);
     }
-  } else {
-    rows.add_document(parse_json(text, 1, builder).root());
-  }
+    for_each_object(value, line, builder, [&](const JsonNode& object) {
+      vote.count(object);
+      rows.add_row(object, line);
+    });
+  });
+  if (vote.is_nested()) return read_json_records(text, vote.column(), builder);
+  std::string().swap(text);
   rows.finish();
 }
 

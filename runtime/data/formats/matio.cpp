@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstdint>
 #include <cstdlib>
@@ -64,16 +66,62 @@ double values_within(matvar_t* variable) {
   return values;
 }
 
-/// A small file can be compressed from a huge one, so the shapes are read first.
-void check_size(const File& file, const std::string& name, std::size_t most_values) {
+/// The names of the variables, up to any that cannot be read. A small file can be compressed from a huge one, so this
+/// checks their sizes before any values are read.
+std::vector<std::string> read_shapes(const std::string& path, const std::string& name, std::size_t most_values) {
+  const File file(api().open(path.c_str(), MAT_ACC_RDONLY));
+  std::vector<std::string> names;
   double values = 0;
   while (const Variable variable{file ? api().read_next_shape(file.get()) : nullptr}) {
+    names.emplace_back(variable->name != nullptr ? variable->name : "");
     values += values_within(variable.get());
     if (values <= static_cast<double>(most_values)) continue;
     throw Error(
         fmt::format("{}: it has more than the limit of {} values\n  hint: save only the variables that are needed",
                     name, most_values));
   }
+  return names;
+}
+
+/// matio cannot get past a variable of a version 7.3 file that it cannot read. This takes the first that is not in
+/// `read` out of the scratch copy, through the HDF5 library that matio has loaded, and gives its name.
+std::optional<std::string> remove_next_variable(const std::string& path, const std::vector<std::string>& read) {
+  using Id = std::int64_t;
+  constexpr unsigned read_and_write = 1;
+  constexpr int by_name = 0;
+  constexpr int native_order = 2;
+  const SharedLibrary& hdf5 = api().library;
+  const auto name_at =
+      hdf5.function<ssize_t(Id, const char*, int, int, std::uint64_t, char*, std::size_t, Id)>("H5Lget_name_by_idx");
+  const Id file = hdf5.function<Id(const char*, unsigned, Id)>("H5Fopen")(path.c_str(), read_and_write, 0);
+  if (file < 0) return std::nullopt;
+  std::optional<std::string> removed;
+  std::array<char, 4096> name{};
+  for (std::uint64_t i = 0; name_at(file, ".", by_name, native_order, i, name.data(), name.size(), 0) > 0; ++i) {
+    if (name[0] == '#' || std::ranges::count(read, std::string_view(name.data())) > 0) continue;
+    if (hdf5.function<int(Id, const char*, Id)>("H5Ldelete")(file, name.data(), 0) >= 0) removed = name.data();
+    break;
+  }
+  hdf5.function<int(Id)>("H5Fclose")(file);
+  return removed;
+}
+
+/// A number of the header or of a tag, in the file's byte order.
+std::size_t stored_number(std::string_view bytes, std::size_t at, std::size_t width) {
+  const bool big_endian = bytes[header_bytes - 2] == 'M';
+  std::size_t number = 0;
+  for (std::size_t i = 0; i < width; ++i) {
+    number = number << 8 | static_cast<unsigned char>(bytes[at + (big_endian ? i : width - 1 - i)]);
+  }
+  return number;
+}
+
+/// The insides of objects come last, at an offset that the header gives. They are of no use, and can trip matio.
+std::string_view without_subsystem(std::string_view bytes) {
+  constexpr std::size_t offset_at = 116;
+  const std::string_view before = bytes.substr(0, stored_number(bytes, offset_at, 8));
+  const std::optional<std::size_t> count = count_variables(before);
+  return count && *count + 1 == count_variables(bytes) ? before : bytes;
 }
 
 }  // namespace
@@ -103,40 +151,40 @@ ScratchFile::~ScratchFile() { unlink(path_.c_str()); }
 
 std::optional<std::size_t> count_variables(std::string_view bytes) {
   if (bytes.size() < header_bytes) return std::nullopt;
-  const bool big_endian = bytes[header_bytes - 2] == 'M';
   std::size_t count = 0;
   std::size_t at = header_bytes;
-  for (; at + 8 <= bytes.size(); ++count) {
-    std::size_t length = 0;
-    for (std::size_t i = 0; i < 4; ++i) {
-      length = length << 8 | static_cast<unsigned char>(bytes[at + (big_endian ? 4 + i : 7 - i)]);
-    }
-    at += 8 + length;
-  }
+  for (; at + 8 <= bytes.size(); ++count) at += 8 + stored_number(bytes, at + 4, 4);
   return at == bytes.size() ? std::optional(count) : std::nullopt;
 }
 
-std::vector<Variable> read_variables(std::string_view bytes, const std::string& name, std::size_t most_values) {
+Workspace read_workspace(std::string_view bytes, const std::string& name, std::size_t most_values) {
   const auto damaged = [&](std::string_view how) {
     return Error(fmt::format("{}: the MATLAB file is damaged or cut short{}{}", name, how.empty() ? "" : ": ", how));
   };
-  const bool is_hdf5 = bytes.starts_with("MATLAB 7.3");
+  constexpr std::size_t version_at = 124;
+  const bool is_hdf5 = bytes.size() >= header_bytes && stored_number(bytes, version_at, 2) == MAT_FT_MAT73;
   if (!is_hdf5 && !count_variables(bytes)) throw damaged("");
   const ScratchFile scratch;
-  write_file(scratch.path(), bytes);
+  write_file(scratch.path(), is_hdf5 ? bytes : without_subsystem(bytes));
   complaint.clear();
+  if (!File(api().open(scratch.path().c_str(), MAT_ACC_RDONLY))) throw damaged(complaint);
+  Workspace workspace;
+  for (;; complaint.clear()) {
+    const std::vector<std::string> read = read_shapes(scratch.path(), name, most_values);
+    const auto removed = is_hdf5 && !complaint.empty() ? remove_next_variable(scratch.path(), read) : std::nullopt;
+    if (!removed) break;
+    workspace.unread.push_back(*removed);
+  }
   const File file(api().open(scratch.path().c_str(), MAT_ACC_RDONLY));
   if (!file) throw damaged(complaint);
-  check_size(File(api().open(scratch.path().c_str(), MAT_ACC_RDONLY)), name, most_values);
-  std::vector<Variable> variables;
-  while (Variable variable{api().read_next(file.get())}) variables.push_back(std::move(variable));
+  while (Variable variable{api().read_next(file.get())}) workspace.variables.push_back(std::move(variable));
   if (!complaint.empty()) {
     throw Error(
         fmt::format("{}: cannot read the MATLAB file: {}\n"
                     "  hint: save numeric vectors and cell arrays of text with save -v7, or use writetable",
                     name, complaint));
   }
-  return variables;
+  return workspace;
 }
 
 std::size_t element_count(const matvar_t& variable) {
@@ -160,20 +208,37 @@ std::string number_text(const matvar_t& variable, std::size_t index) {
   return visit_element(variable, index, [](auto element) { return fmt::format("{}", +element); });
 }
 
-std::string char_row(const matvar_t& variable, std::size_t row) {
-  if (variable.data == nullptr || element_count(variable) == 0) return {};
-  const std::size_t rows = variable.dims[0];
+std::vector<std::string> char_rows(const matvar_t& variable) {
+  const std::size_t count = element_count(variable);
+  if (variable.data == nullptr || count == 0) return {};
+  std::vector<std::string> rows(std::min(variable.dims[0], variable.nbytes));
+  if (rows.empty()) return rows;
   std::u16string units;
   if (variable.data_type == MAT_T_UTF8) {
-    units = to_utf16({static_cast<const char*>(variable.data), variable.nbytes});
+    const std::string_view bytes(static_cast<const char*>(variable.data), variable.nbytes);
+    // Octave's elements are the bytes of UTF-8, so a character's lie in different columns.
+    if (bytes.size() == count) {
+      for (std::size_t i = 0; i < count; ++i) rows[i % rows.size()] += bytes[i];
+      for (std::string& row : rows) mend_utf8(row);
+      return rows;
+    }
+    units = to_utf16(bytes);
   } else if (holds_all_elements(variable)) {
-    for (std::size_t i = 0; i < element_count(variable); ++i) {
+    for (std::size_t i = 0; i < count; ++i) {
       units += visit_element(variable, i, [](auto element) { return static_cast<char16_t>(element); });
     }
   }
-  std::u16string own;
-  for (std::size_t i = row; i < units.size(); i += rows) own += units[i];
-  return from_utf16(own);
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    std::u16string own;
+    for (std::size_t i = row; i < units.size(); i += rows.size()) own += units[i];
+    rows[row] = from_utf16(own);
+  }
+  return rows;
+}
+
+bool is_object(const matvar_t& variable) {
+  return variable.class_type == MAT_C_OPAQUE || variable.class_type == MAT_C_OBJECT ||
+         variable.class_type == MAT_C_FUNCTION;
 }
 
 }  // namespace hunch::matlab

@@ -57,9 +57,14 @@ class ScratchFile {
 
 /// How many variables a version 5 file holds, or nothing if it is cut short, which matio does not always notice.
 [[nodiscard]] std::optional<std::size_t> count_variables(std::string_view bytes);
-/// All of a file's variables. Throws Error, which calls it `name`, also if they have over `most_values` elements.
-[[nodiscard]] std::vector<Variable> read_variables(std::string_view bytes, const std::string& name,
-                                                   std::size_t most_values);
+
+struct Workspace {
+  std::vector<Variable> variables;
+  std::vector<std::string> unread;  ///< The names of those that matio cannot read, such as function handles.
+};
+
+/// Throws Error, which calls the file `name`, also if its variables have over `most_values` elements.
+[[nodiscard]] Workspace read_workspace(std::string_view bytes, const std::string& name, std::size_t most_values);
 
 [[nodiscard]] std::size_t element_count(const matvar_t& variable);
 /// Whether it is a full array of real numbers or logicals.
@@ -67,7 +72,9 @@ class ScratchFile {
 [[nodiscard]] double number_at(const matvar_t& variable, std::size_t index);
 /// The shortest text that gives back the element, in its own precision.
 [[nodiscard]] std::string number_text(const matvar_t& variable, std::size_t index);
-/// A row of a char array, in UTF-8.
-[[nodiscard]] std::string char_row(const matvar_t& variable, std::size_t row);
+/// The rows of a char array, in UTF-8.
+[[nodiscard]] std::vector<std::string> char_rows(const matvar_t& variable);
+/// Whether it is a string, a table or the like, whose insides only MATLAB can read.
+[[nodiscard]] bool is_object(const matvar_t& variable);
 
 }  // namespace hunch::matlab

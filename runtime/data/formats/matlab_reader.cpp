@@ -2,10 +2,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
 #include <map>
 
-#include "runtime/data/formats/matio.hpp"
+#include "runtime/data/formats/matlab_columns.hpp"
 #include "runtime/data/formats/readers.hpp"
 #include "runtime/data/table/cells.hpp"
 #include "runtime/data/table/limits.hpp"
@@ -13,75 +12,6 @@
 
 namespace hunch {
 namespace {
-
-struct MatlabColumn {
-  std::string path;  ///< "data.choice"
-  std::string name;  ///< "choice"
-  std::size_t rows = 0;
-  std::function<std::string(std::size_t)> text;
-};
-
-/// One element of a cell or struct array. What is no single value gets a text that no input accepts.
-std::string element_text(const matvar_t* element) {
-  if (element == nullptr || matlab::element_count(*element) == 0) return "";
-  if (element->class_type == MAT_C_CHAR && element->dims[0] == 1) return matlab::char_row(*element, 0);
-  if (matlab::is_numeric(*element) && matlab::element_count(*element) == 1) return matlab::number_text(*element, 0);
-  return "(array)";
-}
-
-class ColumnFinder {
- public:
-  explicit ColumnFinder(const TableBuilder& builder) : builder_(builder) {}
-
-  void add(matvar_t* variable, const std::string& path, const std::string& name, std::size_t depth) {
-    const std::size_t count = variable == nullptr ? 0 : matlab::element_count(*variable);
-    if (count == 0 || variable->rank != 2 || depth > data_limit::nesting) return unread.push_back(path);
-    if (variable->class_type == MAT_C_STRUCT) return add_struct(variable, path, depth);
-    if (variable->class_type == MAT_C_CHAR) {
-      return add_column(
-          {path, name, variable->dims[0], [=](std::size_t row) { return matlab::char_row(*variable, row); }});
-    }
-    const bool is_cell = variable->class_type == MAT_C_CELL && variable->data != nullptr;
-    if (!is_cell && !matlab::is_numeric(*variable)) return unread.push_back(path);
-    const std::size_t rows = variable->dims[0] == 1 ? count : variable->dims[0];
-    if (count / rows > data_limit::columns) return unread.push_back(path);
-    for (std::size_t column = 0; column < count / rows; ++column) {
-      const std::string suffix = count == rows ? "" : fmt::format(".{}", column + 1);
-      add_column({path + suffix, name + suffix, rows, [=](std::size_t row) {
-                    const std::size_t index = column * rows + row;
-                    return is_cell ? element_text(matlab::api().cell(variable, static_cast<int>(index)))
-                                   : matlab::number_text(*variable, index);
-                  }});
-    }
-  }
-
-  std::vector<MatlabColumn> columns;
-  std::vector<std::string> unread;
-
- private:
-  void add_column(MatlabColumn column) {
-    if (columns.size() == data_limit::columns) builder_.refuse_columns();
-    columns.push_back(std::move(column));
-  }
-
-  void add_struct(matvar_t* variable, const std::string& path, std::size_t depth) {
-    const matlab::Api& api = matlab::api();
-    const std::size_t count = matlab::element_count(*variable);
-    char* const* const names = api.field_names(variable);
-    if (names == nullptr || variable->data == nullptr) return;
-    for (std::size_t field = 0; field < api.field_count(variable); ++field) {
-      const std::string name = tidy_text(names[field] != nullptr ? names[field] : "");
-      if (count == 1) {
-        add(api.field(variable, field, 0), path + "." + name, name, depth + 1);
-      } else {
-        add_column({path + "." + name, name, count,
-                    [=](std::size_t row) { return element_text(matlab::api().field(variable, field, row)); }});
-      }
-    }
-  }
-
-  const TableBuilder& builder_;
-};
 
 /// The length, above one, that most variables have; of equals, the longest. A matrix counts once.
 std::size_t table_length(const std::vector<MatlabColumn>& columns) {
@@ -104,9 +34,8 @@ std::size_t chosen_length(const std::vector<MatlabColumn>& columns, TableBuilder
   const std::string wanted = tidy_text(builder.options().sheet);
   if (wanted.empty()) return table_length(columns);
   std::vector<MatlabColumn> named;
-  std::ranges::copy_if(columns, std::back_inserter(named), [&](const MatlabColumn& column) {
-    return column.path == wanted || column.path.starts_with(wanted + ".");
-  });
+  std::ranges::copy_if(columns, std::back_inserter(named),
+                       [&](const MatlabColumn& column) { return column.is_in(wanted); });
   if (named.empty()) builder.note(fmt::format("it has no variable {}, so --sheet is not used", show_cell(wanted)));
   return table_length(named.empty() ? columns : named);
 }
@@ -171,19 +100,20 @@ std::vector<std::string> matlab_headers(const std::vector<MatlabColumn>& columns
 }  // namespace
 
 void read_matlab(std::string_view bytes, TableBuilder& builder) {
-  const std::vector<matlab::Variable> variables =
-      matlab::read_variables(bytes, builder.name(), data_limit::sparse_cells);
+  const matlab::Workspace workspace = matlab::read_workspace(bytes, builder.name(), data_limit::sparse_cells);
   ColumnFinder finder(builder);
-  for (const matlab::Variable& variable : variables) {
-    // The nameless one holds the insides of objects.
+  finder.unread = workspace.unread;
+  for (const matlab::Variable& variable : workspace.variables) {
+    // matio gives an object no name.
     const std::string name = tidy_text(variable->name != nullptr ? variable->name : "");
-    if (!name.empty()) finder.add(variable.get(), name, name, 0);
+    if (!name.empty()) finder.add(variable.get(), name, name);
   }
   if (finder.columns.empty()) {
     builder.refuse(0,
-                   "it holds no vectors, and no struct of them\n"
+                   "it holds no vectors that can be read, and no struct of them\n"
                    "  hint: for a table T, use writetable, or save table2struct(T, 'ToScalar', true)");
   }
+  if (read_matlab_records(finder.columns, builder)) return;
   const std::size_t rows = chosen_length(finder.columns, builder);
   std::vector<MatlabColumn> left_out;
   std::erase_if(finder.columns, [&](const MatlabColumn& column) {
@@ -208,7 +138,7 @@ void read_matlab(std::string_view bytes, TableBuilder& builder) {
     column.text = [text](std::size_t) { return std::string(text); };
   }
   for (std::size_t row = 0; row < rows; ++row) {
-    for (const MatlabColumn& column : finder.columns) builder.add_cell(column.text(row));
+    for (std::size_t i = 0; i < finder.columns.size(); ++i) add_matlab_cell(builder, i, finder.columns[i].text(row));
     builder.end_row();
   }
 }

@@ -15,7 +15,7 @@ void SheetCells::add(long line, std::size_t column, std::string text) {
 }
 
 void SheetCells::add_shared(long line, std::size_t column, std::size_t index) {
-  const Cell cell{static_cast<std::uint16_t>(column), false, static_cast<std::uint32_t>(index)};
+  const Cell cell{static_cast<std::uint16_t>(column), 0, static_cast<std::uint32_t>(index)};
   if (text_of(cell).empty()) return;
   if (rows_.empty() || rows_.back().line != line) rows_.push_back({line, {}});
   margin_ = std::min(margin_, column);
@@ -48,10 +48,10 @@ SampleRow SheetCells::unpacked(std::size_t row, std::size_t columns) const {
   return whole;
 }
 
-std::vector<std::size_t> SheetCells::dates(std::size_t row) const {
+std::vector<std::size_t> SheetCells::marked(std::size_t row, Mark mark) const {
   std::vector<std::size_t> columns;
   for (const Cell cell : rows_[row].cells) {
-    if (cell.is_date) columns.push_back(cell.column - margin_);
+    if ((cell.marks & mark) != 0) columns.push_back(cell.column - margin_);
   }
   return columns;
 }

@@ -14,6 +14,8 @@ namespace hunch {
 /// references, and what they would unpack to is checked against the limits before it takes any room.
 class SheetCells {
  public:
+  enum Mark : std::uint8_t { date = 1, formula = 2 };
+
   /// Both must outlive the sheet.
   SheetCells(const std::vector<std::string>& shared, const TableBuilder& builder)
       : shared_(&shared), builder_(&builder) {}
@@ -24,8 +26,8 @@ class SheetCells {
   /// Cells merged down a column, as a subject's name may be, stand for the same value on each row.
   void merge_down(std::size_t column, long first_line, long last_line);
 
-  /// Says that the cell just added is a number that the sheet shows as a date.
-  void mark_date() { rows_.back().cells.back().is_date = true; }
+  /// Says that the cell just added is a number that the sheet shows as a date, or the saved value of a formula.
+  void mark(Mark mark) { rows_.back().cells.back().marks |= mark; }
 
   [[nodiscard]] std::size_t rows() const { return rows_.size(); }
   [[nodiscard]] long line(std::size_t row) const { return rows_[row].line; }
@@ -33,15 +35,15 @@ class SheetCells {
   [[nodiscard]] std::size_t extent(std::size_t row) const;
   /// The row's first cells.
   [[nodiscard]] SampleRow unpacked(std::size_t row, std::size_t columns) const;
-  /// The columns in which the row has dates.
-  [[nodiscard]] std::vector<std::size_t> dates(std::size_t row) const;
+  /// The columns in which the row has cells with that mark.
+  [[nodiscard]] std::vector<std::size_t> marked(std::size_t row, Mark mark) const;
   /// Whether several rows have numbers, as those of a cover sheet would not.
   [[nodiscard]] bool has_data() const;
 
  private:
   struct Cell {
     std::uint16_t column;
-    bool is_date;
+    std::uint8_t marks;
     std::uint32_t text;  ///< Texts are numbered through the shared ones, and then the sheet's own.
   };
   struct Row {

@@ -118,7 +118,8 @@ Signals read_npy_as(const NpyHeader& header, const std::string& name) {
 }
 
 Signals read_matlab_signals(std::string bytes, const std::string& name) {
-  const std::vector<matlab::Variable> variables = matlab::read_variables(bytes, name, data_limit::signal_values);
+  const std::vector<matlab::Variable> variables =
+      matlab::read_workspace(bytes, name, data_limit::signal_values).variables;
   std::string().swap(bytes);
   std::vector<const matvar_t*> arrays;
   std::vector<std::string> names;

@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <charconv>
+#include <filesystem>
 #include <map>
+#include <utility>
 
 #include "runtime/data/formats/date_styles.hpp"
 #include "runtime/data/formats/readers.hpp"
@@ -28,6 +30,7 @@ struct Contents {
   std::vector<Sheet> sheets;
   std::vector<std::string> strings;  ///< What cells of type "s" refer to.
   DateStyles date_styles;
+  bool awaits_calculation = false;
 };
 
 std::optional<std::size_t> whole_number(std::string_view text, int base = 10) {
@@ -36,17 +39,19 @@ std::optional<std::size_t> whole_number(std::string_view text, int base = 10) {
   return fault == std::errc() && stop == text.data() + text.size() ? std::optional(number) : std::nullopt;
 }
 
-/// Control characters are stored as _x000D_.
+/// Control characters are stored as _x000D_, and other characters may be, in UTF-16.
 std::string unescape_ooxml(std::string_view text) {
   std::string plain;
+  std::u16string units;
   while (!text.empty()) {
     const bool escape = text.size() >= 7 && text.starts_with("_x") && text[6] == '_';
     const auto code = escape ? whole_number(text.substr(2, 4), 16) : std::nullopt;
-    if (code) append_utf8(plain, static_cast<char32_t>(*code));
+    if (code) units += static_cast<char16_t>(*code);
+    if (!code && !units.empty()) plain += from_utf16(std::exchange(units, {}));
     if (!code) plain += text[0];
     text.remove_prefix(code ? 7 : 1);
   }
-  return plain;
+  return units.empty() ? plain : plain + from_utf16(units);
 }
 
 std::vector<std::string> read_shared_strings(const XmlArchive& archive, const std::string& part) {
@@ -66,19 +71,39 @@ std::vector<std::string> read_shared_strings(const XmlArchive& archive, const st
   return strings;
 }
 
+/// The part that a relationship of a part in `folder` points to.
+std::string target_part(const std::filesystem::path& folder, const XmlAttributes& attributes) {
+  return (folder / attributes["Target"]).lexically_normal().relative_path().string();
+}
+
+std::string main_part(const XmlArchive& archive) {
+  std::string part = "xl/workbook.xml";
+  if (!archive.has("_rels/.rels")) return part;
+  archive.visit("_rels/.rels", {.open = [&](std::string_view, const XmlAttributes& attributes) {
+                  const std::string target = target_part({}, attributes);
+                  if (attributes["Type"].ends_with("/officeDocument") && archive.has(target)) part = target;
+                }});
+  return part;
+}
+
+/// With no sheets, if the archive is no workbook.
 Contents read_contents(const XmlArchive& archive) {
   Contents contents;
+  const std::filesystem::path book = main_part(archive);
+  if (!archive.has(book) || book.extension() == ".bin") return contents;
   std::map<std::string, std::string, std::less<>> worksheets;
   std::string strings;
   std::string styles;
-  archive.visit("xl/_rels/workbook.xml.rels", {.open = [&](std::string_view, const XmlAttributes& attributes) {
-                  const std::string target(attributes["Target"]);
-                  const std::string part = target.starts_with('/') ? target.substr(1) : "xl/" + target;
+  const std::string relationships = (book.parent_path() / "_rels" / book.filename()).string() + ".rels";
+  archive.visit(relationships, {.open = [&](std::string_view, const XmlAttributes& attributes) {
+                  const std::string part = target_part(book.parent_path(), attributes);
                   if (attributes["Type"].ends_with("/worksheet")) worksheets.emplace(attributes["Id"], part);
                   if (attributes["Type"].ends_with("/sharedStrings")) strings = part;
                   if (attributes["Type"].ends_with("/styles")) styles = part;
                 }});
-  archive.visit("xl/workbook.xml", {.open = [&](std::string_view name, const XmlAttributes& attributes) {
+  archive.visit(book, {.open = [&](std::string_view name, const XmlAttributes& attributes) {
+                  const std::string_view on_load = attributes["fullCalcOnLoad"];
+                  if (on_load == "1" || on_load == "true") contents.awaits_calculation = true;
                   const auto found = worksheets.find(attributes["id"]);
                   if (name != "sheet" || found == worksheets.end()) return;
                   const bool hidden = !attributes["state"].empty() && attributes["state"] != "visible";
@@ -124,7 +149,7 @@ class SheetReader {
       type_ = attributes["t"];
       shows_date_ = contents_.date_styles.contains(attributes["s"]);
       value_.clear();
-      has_formula_ = false;
+      has_formula_ = has_inline_text_ = false;
     } else if (name == "rPh") {
       phonetic_ = true;
     } else if (name == "mergeCell") {
@@ -133,7 +158,11 @@ class SheetReader {
   }
 
   void close(std::string_view name, const std::string& text) {
-    if (name == "v" || (name == "t" && !phonetic_)) value_ += text;
+    if (name == "v" && !has_inline_text_) value_ += text;
+    if (name == "t" && !phonetic_) {
+      if (!std::exchange(has_inline_text_, true)) value_.clear();
+      value_ += text;
+    }
     if (name == "f") has_formula_ = true;
     if (name == "rPh") phonetic_ = false;
     if (name == "c") add_cell();
@@ -157,7 +186,8 @@ class SheetReader {
     if (type_ != "s" || value_.empty()) {
       const std::string text = tidy_text(cell_text());
       cells_.add(line, place_.column - 1, text);
-      if (shows_date_ && cell_number(text)) cells_.mark_date();
+      if (shows_date_ && cell_number(text)) cells_.mark(SheetCells::date);
+      if (has_formula_ && !text.empty()) cells_.mark(SheetCells::formula);
       return;
     }
     const std::size_t index = whole_number(value_).value_or(SIZE_MAX);
@@ -182,7 +212,7 @@ class SheetReader {
   SheetCells cells_;
   Place place_;
   std::string type_, value_;
-  bool has_formula_ = false, shows_date_ = false, phonetic_ = false;
+  bool has_formula_ = false, has_inline_text_ = false, shows_date_ = false, phonetic_ = false;
 };
 
 /// The sheet that --sheet names or else, passing over covers and notes, the first visible one with rows of numbers.
@@ -235,7 +265,8 @@ void caution_stray_dates(const SheetCells& cells, long header_line, TableBuilder
   std::map<std::size_t, std::pair<long, std::size_t>> found;  // By column: the first line, and how many.
   for (std::size_t i = 0; i < cells.rows(); ++i) {
     if (cells.line(i) <= header_line) continue;
-    for (const std::size_t column : cells.dates(i)) ++found.try_emplace(column, cells.line(i), 0).first->second.second;
+    for (const std::size_t column : cells.marked(i, SheetCells::date))
+      ++found.try_emplace(column, cells.line(i), 0).first->second.second;
   }
   if (found.empty()) return;
   std::vector<std::size_t> numbers(builder.headers().size());
@@ -254,20 +285,40 @@ void caution_stray_dates(const SheetCells& cells, long header_line, TableBuilder
   }
 }
 
+/// Libraries that write formulas save 0 as their value, and leave it to a spreadsheet to calculate them.
+void caution_uncalculated(const SheetCells& cells, long header_line, TableBuilder& builder) {
+  std::map<std::size_t, bool> all_zero;
+  for (std::size_t i = 0; i < cells.rows(); ++i) {
+    const std::vector<std::size_t> formulas = cells.marked(i, SheetCells::formula);
+    if (cells.line(i) <= header_line || formulas.empty()) continue;
+    const SampleRow row = cells.unpacked(i, builder.headers().size());
+    for (const std::size_t column : formulas) {
+      if (column < row.cells.size()) all_zero.try_emplace(column, true).first->second &= row.cells[column] == "0";
+    }
+  }
+  for (const auto& [column, is_zero] : all_zero) {
+    if (!is_zero) continue;
+    builder.caution(column, fmt::format("every formula in column {} holds 0, and seems never to have been calculated; "
+                                        "recalculate the workbook in a spreadsheet, and save it",
+                                        show_cell(builder.headers()[column])));
+  }
+}
+
 }  // namespace
 
 void read_workbook(std::string_view bytes, TableBuilder& builder) {
   const XmlArchive archive(bytes, builder.name());
-  if (!archive.has("xl/workbook.xml")) {
+  const Contents contents = read_contents(archive);
+  if (contents.sheets.empty()) {
     builder.refuse(0, "it is a zip archive, but not an .xlsx workbook\n  hint: unpack it, or save it as .xlsx or CSV");
   }
-  const Contents contents = read_contents(archive);
   const SheetCells cells = read_chosen_sheet(archive, contents, builder);
   if (cells.rows() == 0) return;
   long last = take_sheet_header(cells, builder);
   const std::size_t columns = builder.headers().size();
   builder.check_sparse_size(cells.rows(), columns);
   caution_stray_dates(cells, last, builder);
+  if (contents.awaits_calculation) caution_uncalculated(cells, last, builder);
   EmptyRows empty_rows(builder);
   for (std::size_t i = 0; i < cells.rows(); ++i) {
     if (cells.line(i) <= last) continue;

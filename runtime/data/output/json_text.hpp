@@ -1,4 +1,4 @@
-// Text as a JSON string.
+// Text as a JSON string, for the table writer, which streams its rows and builds no document.
 #pragma once
 
 #include <fmt/format.h>

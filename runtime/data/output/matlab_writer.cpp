@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdio>
 #include <cstring>
 #include <map>
 
@@ -18,6 +20,13 @@ namespace {
 
 constexpr char number_tag = 'n';
 constexpr char text_tag = 't';
+
+bool is_matlab_keyword(std::string_view name) {
+  constexpr std::array keywords{"break",      "case",   "catch",    "classdef", "continue", "else",      "elseif",
+                                "end",        "for",    "function", "global",   "if",       "otherwise", "parfor",
+                                "persistent", "return", "spmd",     "switch",   "try",      "while"};
+  return std::ranges::count(keywords, name) > 0;
+}
 
 /// beta.se becomes beta_se, offer.-1 becomes offer_m1, and τ becomes u03c4.
 std::string matlab_name(const std::string& header) {
@@ -75,10 +84,17 @@ matlab::Variable make_cell_array(const std::string& name, const std::vector<std:
 
 }  // namespace
 
-MatlabWriter::MatlabWriter(std::vector<std::string> headers) {
+MatlabWriter::MatlabWriter(std::vector<std::string> headers, std::size_t most_bytes) : most_bytes_(most_bytes) {
   std::map<std::string, std::string> taken;
   for (std::string& header : headers) {
-    const auto [entry, fresh] = taken.emplace(matlab_name(header), header);
+    std::string name = matlab_name(header);
+    if (is_matlab_keyword(name)) {
+      name += '_';
+      std::fputs(
+          fmt::format("note: '{}' is a keyword in MATLAB, so that column is saved as {}\n", header, name).c_str(),
+          stderr);
+    }
+    const auto [entry, fresh] = taken.emplace(name, header);
     if (!fresh) {
       throw Error(fmt::format("the columns {} and {} would both be {} in MATLAB\n  hint: rename one, or write CSV",
                               show_cell(entry->second), show_cell(header), entry->first));
@@ -93,20 +109,35 @@ std::string MatlabWriter::number_cell(double value) { return tagged(number_tag, 
 
 std::string MatlabWriter::text_cell(std::string_view text) { return tagged(text_tag, text.size()).append(text); }
 
+void MatlabWriter::Column::add_text(std::string_view text) {
+  constexpr std::size_t cell_header = 56;
+  constexpr std::size_t padding = 8;
+  texts.emplace_back(text);
+  text_bytes += cell_header + (2 * text.size() + padding - 1) / padding * padding;
+}
+
 void MatlabWriter::append(std::string_view rows) {
   for (std::size_t next = 0; !rows.empty(); ++next) {
     Column& column = columns_[next % columns_.size()];
     if (rows[0] == number_tag) {
       const auto value = take_value<double>(rows);
       if (column.texts.empty()) column.numbers.push_back(value);
-      if (!column.texts.empty()) column.texts.push_back(number_as_text(value));
+      if (!column.texts.empty()) column.add_text(number_as_text(value));
       continue;
     }
-    for (const double value : column.numbers) column.texts.push_back(number_as_text(value));
+    for (const double value : column.numbers) column.add_text(number_as_text(value));
     column.numbers.clear();
     const auto length = take_value<std::size_t>(rows);
-    column.texts.emplace_back(rows.substr(0, length));
+    column.add_text(rows.substr(0, length));
     rows.remove_prefix(length);
+  }
+  constexpr std::size_t variable_header = 128;
+  for (const Column& column : columns_) {
+    if (variable_header + column.text_bytes + column.numbers.size() * sizeof(double) < most_bytes_) continue;
+    throw Error(
+        fmt::format("the column {} would pass MATLAB's limit of 2 GB for a variable, in which text takes 64 "
+                    "bytes a row or more\n  hint: write CSV",
+                    column.name));
   }
 }
 

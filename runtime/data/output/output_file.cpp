@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,6 +13,7 @@
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
+#include <optional>
 #include <utility>
 
 #include "runtime/model/error.hpp"
@@ -39,6 +41,44 @@ std::string folder_of(const std::string& path) {
 std::string fresh_draft_name(const std::string& target) {
   static std::atomic<int> drafts = 0;
   return fmt::format("{}/.hunch-{}-{}.partial", folder_of(target), getpid(), ++drafts);
+}
+
+/// A file beside the output, which is there only while it is locked. Some clusters' file systems have no locks, which
+/// is no reason to stop.
+class OutputLock {
+ public:
+  explicit OutputLock(const std::string& target)
+      : path_(fmt::format("{}/.hunch-{}.lock", folder_of(target), std::filesystem::path(target).filename().string())) {
+    while ((descriptor_ = open(path_.c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666)) >= 0) {
+      struct stat held {};
+      struct stat named {};
+      if (flock(descriptor_, LOCK_EX) != 0 || fstat(descriptor_, &held) != 0) return;
+      // The last holder took its file away with it.
+      if (stat(path_.c_str(), &named) == 0 && named.st_ino == held.st_ino) return;
+      close(descriptor_);
+    }
+  }
+  OutputLock(const OutputLock&) = delete;
+  OutputLock& operator=(const OutputLock&) = delete;
+  ~OutputLock() {
+    if (descriptor_ < 0) return;
+    unlink(path_.c_str());
+    close(descriptor_);
+  }
+
+ private:
+  std::string path_;
+  int descriptor_ = -1;
+};
+
+struct OutputClaim {
+  std::string path;
+  std::optional<OutputLock> lock;
+};
+
+OutputClaim& output_claim() {
+  static OutputClaim claim;
+  return claim;
 }
 
 }  // namespace
@@ -116,6 +156,7 @@ void OutputFile::commit() {
     name_draft();
   }
   if (close(std::exchange(descriptor_, -1)) != 0) fail(errno);
+  if (!target_.empty() && path_ == output_claim().path) output_claim().lock.emplace(target_);
   if (!target_.empty() && std::rename(draft_.c_str(), target_.c_str()) != 0) fail(errno);
   draft_.clear();
 }
@@ -128,6 +169,10 @@ void OutputFile::fail(int cause) const {
   const bool kept = !target_.empty() && access(target_.c_str(), F_OK) == 0;
   throw Error(fmt::format("cannot write {}: {}{}", path_, why, kept ? "; the file is left as it was" : ""));
 }
+
+void claim_output(const std::string& path) { output_claim().path = path; }
+
+void release_output() { output_claim().lock.reset(); }
 
 bool is_ordinary_output(const std::string& path) {
   if (is_standard_output(path) || path == "/dev/stderr" || path.starts_with("/dev/fd/")) return false;

@@ -29,6 +29,11 @@ class OutputFile {
   int descriptor_ = -1;
 };
 
+/// Says that a record will follow the file `path`. From when that file appears until `release_output`, other processes
+/// wait to replace it, so that it never stands beside another job's record.
+void claim_output(const std::string& path);
+void release_output();
+
 /// Whether `path` is, or would be, an ordinary file, and not standard output, a device or a pipe.
 [[nodiscard]] bool is_ordinary_output(const std::string& path);
 void write_file(const std::string& path, std::string_view bytes);

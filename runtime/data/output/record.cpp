@@ -1,12 +1,9 @@
 #include "runtime/data/output/record.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "runtime/data/output/json_text.hpp"
 #include "runtime/data/output/output_file.hpp"
 #include "runtime/data/table/input_file.hpp"
 
@@ -15,38 +12,23 @@ namespace {
 
 constexpr int record_format = 1;
 
-std::string json_words(const std::vector<std::string>& words) {
-  std::string list;
-  for (const std::string& word : words) list += (list.empty() ? "" : ", ") + json_string(word);
-  return "[" + list + "]";
+nlohmann::ordered_json json_files(const std::vector<Record::File>& files) {
+  auto list = nlohmann::ordered_json::array();
+  for (const Record::File& file : files) list.push_back({{"path", file.path}, {"xxh128", file.hash}});
+  return list;
 }
 
-std::string json_files(const std::vector<Record::File>& files) {
-  std::string list;
-  for (const Record::File& file : files) {
-    list += fmt::format("{}\n    {{\"path\": {}, \"xxh128\": {}}}", list.empty() ? "" : ",", json_string(file.path),
-                        json_string(file.hash));
-  }
-  return list.empty() ? "[]" : "[" + list + "\n  ]";
-}
-
-std::string json_object(const std::map<std::string, std::string>& entries) {
-  std::string parts;
-  for (const auto& [part, value] : entries) {
-    parts += fmt::format("{}\n    {}: {}", parts.empty() ? "" : ",", json_string(part), json_string(value));
-  }
-  return "{" + parts + "\n  }";
-}
-
-std::string json_job(const Record& record) {
-  std::string text = "  \"job\": " + json_object(record.job);
-  if (!record.responses.empty()) text += ",\n  \"responses\": " + json_object(record.responses);
+nlohmann::ordered_json record_as_json(const Record& record) {
+  nlohmann::ordered_json json{{"format", record_format},         {"version", record.version},
+                              {"command", record.command},       {"seed", record.seed},
+                              {"models", record.models},         {"sources", json_files(record.sources)},
+                              {"data", json_files(record.data)}, {"job", record.job}};
+  if (!record.responses.empty()) json["responses"] = record.responses;
   if (const auto& shard = record.shard) {
-    text += fmt::format(",\n  \"shard\": {{\"index\": {}, \"count\": {}, \"xxh128\": {}}}", shard->index, shard->count,
-                        json_string(shard->hash));
+    json["shard"] = {{"index", shard->index}, {"count", shard->count}, {"xxh128", shard->hash}};
   }
-  if (!record.merged.empty()) text += ",\n  \"merged\": " + json_words(record.merged);
-  return text;
+  if (!record.merged.empty()) json["merged"] = record.merged;
+  return json;
 }
 
 std::optional<Record> record_from_json(const nlohmann::json& json) {
@@ -84,12 +66,9 @@ void Record::add(std::span<const TextTable> tables) {
 
 void write_record(const std::string& output, const Record& record) {
   if (!is_ordinary_output(output)) return;
-  write_file(
-      output + ".record.json",
-      fmt::format("{{\n  \"format\": {},\n  \"version\": {},\n  \"command\": {},\n  \"seed\": {},\n"
-                  "  \"models\": {},\n  \"sources\": {},\n  \"data\": {},\n{}\n}}\n",
-                  record_format, json_string(record.version), json_words(record.command), record.seed,
-                  json_words(record.models), json_files(record.sources), json_files(record.data), json_job(record)));
+  const std::string text = record_as_json(record).dump(2, ' ', false, nlohmann::json::error_handler_t::replace);
+  write_file(output + ".record.json", text + "\n");
+  release_output();
 }
 
 std::optional<Record> read_record(const std::string& output) {

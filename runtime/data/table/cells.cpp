@@ -120,6 +120,36 @@ bool spells_nothing(std::string_view text) {
          is_one_of(fold_case(text), {"na", "nan", "-nan", "n/a", "null", "#null!", "undefined"});
 }
 
+std::optional<std::string_view> sole_item(std::string_view text) {
+  if (text.size() < 3 || text.front() != '[' || text.back() != ']') return std::nullopt;
+  text = text.substr(1, text.size() - 2);
+  const bool quoted =
+      text.size() > 1 && (text[0] == '\'' || text[0] == '"') && text.find(text[0], 1) == text.size() - 1;
+  if (quoted) text = text.substr(1, text.size() - 2);
+  return text.find_first_of(quoted ? "[" : "[,") == std::string_view::npos ? std::optional(text) : std::nullopt;
+}
+
+std::string header_letters(std::string_view header) {
+  std::string letters = fold_case(header);
+  std::erase_if(letters, [](char c) { return c < 'a' || c > 'z'; });
+  return letters;
+}
+
+bool naturally_before(std::string_view first, std::string_view second) {
+  const auto padded = [](std::string_view text) {
+    constexpr std::size_t width = 30;
+    std::string key;
+    while (!text.empty()) {
+      const std::size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
+      if (digits > 0 && digits < width) key.append(width - digits, '0');
+      key += text.substr(0, digits + 1);
+      text.remove_prefix(std::min(digits + 1, text.size()));
+    }
+    return key;
+  };
+  return padded(first) < padded(second);
+}
+
 std::string value_key(std::string_view text) {
   if (const auto value = exact_value(text)) return fmt::format("{}", *value + 0.0);
   return fold_case(text);

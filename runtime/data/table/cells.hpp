@@ -23,10 +23,17 @@ namespace hunch {
 [[nodiscard]] bool spells_missing(std::string_view text, std::span<const std::string> further = {});
 /// None, null, "." and the like: missing where a number or a level is due, but fair names for a group.
 [[nodiscard]] bool spells_nothing(std::string_view text);
+/// The item of a list of one, as PsychoPy saves a click or a key: 0.668 of [0.668], and f of ['f'].
+[[nodiscard]] std::optional<std::string_view> sole_item(std::string_view text);
 /// Whether two cells say the same: 1 and 1.0, Left and left, TRUE and 1.
 [[nodiscard]] bool same_value(std::string_view first, std::string_view second);
 /// Equal for cells that say the same.
 [[nodiscard]] std::string value_key(std::string_view text);
+
+/// Only its ASCII letters, in lower case, so that "Trial Number" is "trial_number".
+[[nodiscard]] std::string header_letters(std::string_view header);
+/// Whether the first text comes first, if runs of digits count as numbers: run2 before run10.
+[[nodiscard]] bool naturally_before(std::string_view first, std::string_view second);
 
 /// Whether the line is a comment, or the fence around a table that was copied from a web page.
 [[nodiscard]] bool is_comment_line(std::string_view line);

@@ -10,9 +10,11 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <memory>
 
+#include "runtime/data/formats/gzip.hpp"
 #include "runtime/data/table/cells.hpp"
 #include "runtime/data/table/limits.hpp"
 #include "runtime/data/table/unicode.hpp"
@@ -25,11 +27,28 @@ struct ForeignFormat {
   std::string_view signature, advice;
 };
 
+constexpr std::string_view r_workspace_advice =
+    "one of R's data files; in R, load() it and then write.csv(FRAME, 'data.csv', row.names = FALSE)";
+constexpr std::string_view r_object_advice =
+    "one of R's data files; in R, write.csv(readRDS('FILE'), 'data.csv', row.names = FALSE)";
+constexpr std::string_view packed_advice =
+    "compressed with bzip2 or xz; unpack it or, if it is one of R's data files, load it in R and then "
+    "write.csv(FRAME, 'data.csv', row.names = FALSE)";
+
 constexpr std::array foreign_formats{
-    ForeignFormat{"\xD0\xCF\x11\xE0", "an .xls, E-DataAid or password-protected file; save it as .xlsx or CSV"},
-    ForeignFormat{"\x1F\x8B", "compressed with gzip; unpack it, or pipe it through zcat into --data -"},
+    ForeignFormat{"\xD0\xCF\x11\xE0",
+                  "an .xls, E-DataAid or password-protected file; save it as .xlsx or CSV, as by "
+                  "soffice --convert-to xlsx FILE"},
+    ForeignFormat{"RDX2\nX\n", r_workspace_advice},
+    ForeignFormat{"RDX3\nX\n", r_workspace_advice},
+    ForeignFormat{"RDA2\nA\n", r_workspace_advice},
+    ForeignFormat{"RDA3\nA\n", r_workspace_advice},
+    ForeignFormat{{"X\n\0\0\0\2", 6}, r_object_advice},
+    ForeignFormat{{"X\n\0\0\0\3", 6}, r_object_advice},
+    ForeignFormat{"BZh91AY&SY", packed_advice},
+    ForeignFormat{"\3757zXZ", packed_advice},
     ForeignFormat{"\x89HDF", "an HDF5 file; save the table as CSV"},
-    ForeignFormat{"PAR1\x15", "a Parquet file; save the table as CSV"},
+    ForeignFormat{"PAR1\x15", "a Parquet file; in Python, pandas.read_parquet('FILE').to_csv('data.csv', index=False)"},
     ForeignFormat{"$FL2", "an SPSS file; save the table as CSV"},
     ForeignFormat{"%PDF", "a PDF document; save the table as CSV"},
     ForeignFormat{"{\\rtf", "rich text; save it as plain text"},
@@ -66,6 +85,7 @@ std::string hash_text(XXH128_hash_t hash) { return fmt::format("{:016x}{:016x}",
 FileKind kind_of_file(std::string_view bytes) {
   const std::string_view head = bytes.substr(0, 1000);
   if (head.starts_with("PK\x03\x04")) return FileKind::zip;
+  if (head.starts_with("\x1F\x8B")) return FileKind::gzip;
   if (head.starts_with("\x93NUMPY")) return FileKind::numpy;
   if (head.starts_with("MATLAB") && head.size() >= 128 &&
       (head.substr(126, 2) == "IM" || head.substr(126, 2) == "MI")) {
@@ -78,6 +98,8 @@ FileKind kind_of_file(std::string_view bytes) {
   const bool binary = std::count_if(head.begin(), head.end(), is_control) > 3 || head.starts_with('\0');
   return binary && !is_wide_text(head) ? FileKind::other : FileKind::text;
 }
+
+bool is_foreign_file(std::string_view bytes) { return foreign_format_of(bytes) != nullptr; }
 
 std::string describe_foreign_file(std::string_view bytes) {
   const ForeignFormat* format = foreign_format_of(bytes);
@@ -106,6 +128,7 @@ std::string read_file_bytes(const std::string& path) {
       line_start = bytes.size() + count;
     }
     bytes += fresh;
+    if (bytes.starts_with("\x1F\x8B") && std::max(size, bytes.size()) > data_limit::gzip_bytes) refuse_large_gzip(name);
     if (bytes.size() > data_limit::file_bytes) refuse_reading(name, too_large);
     if (bytes.size() - line_start <= 2 * data_limit::line_bytes) continue;
     const FileKind kind = kind_of_file(bytes);
@@ -115,6 +138,11 @@ std::string read_file_bytes(const std::string& path) {
   }
   if (std::ferror(file.get()) != 0) refuse_reading(name, std::strerror(errno));
   return bytes;
+}
+
+std::string file_stem(const std::string& path) {
+  const std::filesystem::path name(path);
+  return (name.extension() == ".gz" ? name.stem() : name).stem().string();
 }
 
 std::string hash_of_bytes(std::string_view bytes) { return hash_text(XXH3_128bits(bytes.data(), bytes.size())); }

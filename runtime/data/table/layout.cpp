@@ -22,6 +22,12 @@ std::size_t header_score(const SampleRow& row) {
   return score;
 }
 
+bool repeats_a_word(const SampleRow& row) {
+  std::unordered_set<std::string_view> seen;
+  return std::ranges::any_of(row.cells,
+                             [&](const std::string& cell) { return !cell.empty() && !seen.insert(cell).second; });
+}
+
 /// The first of three rows, or of all that are left, that have numbers and fill half the width; else rows.size().
 std::size_t where_numbers_begin(std::span<const SampleRow> rows, std::size_t width) {
   std::size_t first = rows.size();
@@ -82,7 +88,9 @@ std::optional<std::size_t> find_header_row(std::span<const SampleRow> rows, std:
       best_score = score;
     }
     // Rows of numbers, once they start below a full header, are data whatever follows.
-    if (best && best != i && rows[*best].extent() >= width && !row.has_words()) break;
+    // But a row that repeats its words may give the columns' types, with their levels and then their names below.
+    const bool names_follow = best && i + 1 < rows.size() && !rows[i + 1].has_numbers() && repeats_a_word(rows[*best]);
+    if (best && best != i && rows[*best].extent() >= width && !row.has_words() && !names_follow) break;
   }
   return best;
 }

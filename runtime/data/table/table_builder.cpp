@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "runtime/data/table/cells.hpp"
+#include "runtime/data/table/input_file.hpp"
 #include "runtime/data/table/limits.hpp"
 #include "runtime/data/table/number_style.hpp"
 #include "runtime/data/table/unicode.hpp"
@@ -37,8 +38,10 @@ TableBuilder::TableBuilder(std::string name, std::string hash, const ReadOptions
 
 std::string_view TableBuilder::adopt(std::string text) {
   if (text.size() > data_limit::file_bytes) refuse(0, "its text is longer than the limit of 4 GB");
-  table_.text_ = std::move(text);
-  return table_.text_;
+  if (has_only_plain_letters(text)) return table_.text_ = std::move(text);
+  // Composing can lengthen a cell, which would then overwrite the next.
+  table_.text_.resize(text.size());
+  return source_ = std::move(text);
 }
 
 void TableBuilder::set_headers(const std::vector<std::string>& headers) {
@@ -49,6 +52,7 @@ void TableBuilder::set_headers(const std::vector<std::string>& headers) {
     table_.headers_.push_back(tidy.empty() ? fmt::format("column_{}", table_.headers_.size() + 1) : std::string(tidy));
   }
   table_.doubts_.resize(table_.headers_.size());
+  table_.faults_.resize(table_.headers_.size());
   table_.cautions_.resize(table_.headers_.size());
 }
 
@@ -71,10 +75,13 @@ void TableBuilder::check_unpacked_size(std::size_t bytes) const {
 
 void TableBuilder::add_cell(std::string_view text) {
   std::string room;
+  const std::size_t written = text.size();
   text = tidy_cell(text, room);
-  if (used_ + text.size() > table_.text_.size()) {
-    if (used_ + text.size() > data_limit::file_bytes) refuse(0, "its text is longer than the limit of 4 GB");
-    table_.text_.resize(used_ + text.size());
+  const std::size_t needed =
+      std::max(used_ + text.size(), table_.text_.size() + text.size() - std::min(written, text.size()));
+  if (needed > table_.text_.size()) {
+    if (needed > data_limit::file_bytes) refuse(0, "its text is longer than the limit of 4 GB");
+    table_.text_.resize(needed);
   }
   if (!text.empty()) std::memmove(table_.text_.data() + used_, text.data(), text.size());
   used_ += text.size();
@@ -89,6 +96,10 @@ void TableBuilder::end_row(long line) {
   }
   next_line_ = line + 1;
   ++table_.rows_;
+}
+
+std::string TableBuilder::record_name(std::size_t index) const {
+  return fmt::format("{}_{}", file_stem(name()), index + 1);
 }
 
 void TableBuilder::note(const std::string& text) { table_.notes_.push_back(name() + ": " + text); }

@@ -20,7 +20,7 @@ class TableBuilder {
   [[nodiscard]] long rows() const { return table_.rows_; }
   [[nodiscard]] const std::vector<std::string>& headers() const { return table_.headers_; }
 
-  /// Writes the cells over the front of `text`, from which they may then be taken in order. Gives its new place.
+  /// Keeps `text`, from which cells may then be taken in order, and which they may overwrite. Gives its new place.
   std::string_view adopt(std::string text);
   void set_headers(const std::vector<std::string>& headers);
   void reserve_rows(std::size_t rows);
@@ -45,6 +45,13 @@ class TableBuilder {
   /// An error and a warning that wait until the column is read. The file's name goes in front.
   void doubt(std::size_t column, const std::string& text) { table_.doubts_[column] = name() + ": " + text; }
   void caution(std::size_t column, const std::string& text) { table_.cautions_[column] = name() + ": " + text; }
+  /// The same for a column that cannot be used at all, even as text.
+  void fault(std::size_t column, const std::string& text) {
+    if (table_.faults_[column].empty()) table_.faults_[column] = name() + ": " + text;
+  }
+  /// For a file of records that each hold many rows: the cell that names one, from 0, in the column `record_header`.
+  [[nodiscard]] std::string record_name(std::size_t index) const;
+  void mark_records() { table_.has_records_ = true; }
   [[noreturn]] void refuse(long line, const std::string& problem) const;
   [[noreturn]] void refuse_columns() const;
 
@@ -56,6 +63,7 @@ class TableBuilder {
 
   TextTable table_;
   ReadOptions options_;
+  std::string source_;  ///< The adopted text, if the cells do not overwrite it.
   std::size_t used_ = 0;
   long next_line_ = -1;
 };

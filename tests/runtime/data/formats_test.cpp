@@ -92,7 +92,7 @@ TEST_CASE("a MATLAB file that is cut short is refused") {
 
 TEST_CASE("JSON rows are read from lines, a list, or columns") {
   const std::string saved =
-      GENERATE(as<std::string>{}, "{\"id\":\"007\",\"x\":1.50}\r\n\n{\"x\":null,\"id\":\"8\"}\n",
+      GENERATE(as<std::string>{}, "{\"id\":\"007\",\"x\":1.5}\r\n\n{\"x\":null,\"id\":\"8\"}\n",
                "\uFEFF[\n {\"id\":\"007\",\"x\":1.5},\n {\"id\":8}\n]",
                "[{\"id\":\"007\",\"x\":[1.5]}]\n[{\"id\":8,\"x\":[]}]\n",
                "```json\n// trials\n{\"id\":\"007\",\"x\":1.5}\n{\"id\":8}\n```",

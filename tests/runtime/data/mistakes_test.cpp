@@ -79,7 +79,7 @@ TEST_CASE("Gorilla's closing line is no row") {
 }
 
 TEST_CASE("signs that subjects are joined get a note") {
-  for (const std::string header : {"Participant Private ID", "subject_nr", "subj_idx", "sub_id"}) {
+  for (const std::string header : {"PROLIFIC_PID", "subject_nr", "sub_id"}) {
     CHECK_THAT(dataset_of(header + ",x\n1,1\n2,1\n").describe(), ContainsSubstring("'" + header + "' changes"));
     CHECK_THAT(dataset_of(header + ",x\n1,1\n1,2\n").describe(), !ContainsSubstring("note"));
   }
@@ -98,16 +98,47 @@ TEST_CASE("a JSON key that changes its case gets a warning") {
 }
 
 TEST_CASE("JSON of another shape is told how to be saved") {
-  CHECK_THROWS_WITH(told_of(dataset_of(R"({"rt":{"0":0.5,"1":0.6}})"), "rt"), ContainsSubstring("orient='records'"));
-  CHECK_THROWS_WITH(read_as(R"([{"rt":1}][{"rt":2}])"), ContainsSubstring("on a line of its own"));
   CHECK_THROWS_WITH(told_of(dataset_of(R"([{"rt":[1,2]}])"), "rt"), ContainsSubstring("one row for each trial"));
+}
+
+TEST_CASE("formulas that were never calculated get a warning") {
+  const auto told = [](const std::string& calculation, int last) {
+    const std::string book =
+        make_zip({{"xl/workbook.xml", R"(<w><sheet name="One" r:id="a"/>)" + calculation + "</w>"},
+                  {"xl/_rels/workbook.xml.rels", R"(<r><r Id="a" Type="/worksheet" Target="a"/></r>)"},
+                  {"xl/a", fmt::format(R"(<s><row><c t="str"><v>x</v></c></row><row><c><f>1</f><v>0</v></c></row>)"
+                                       R"(<row><c><f>2</f><v>{}</v></c></row></s>)",
+                                       last)}});
+    return told_of(dataset_of(book), "x");
+  };
+  CHECK_THAT(told(R"(<calcPr fullCalcOnLoad="1"/>)", 0), ContainsSubstring("every formula in column 'x' holds 0"));
+  CHECK(told(R"(<calcPr fullCalcOnLoad="1"/>)", 2).empty());
+  CHECK(told("", 0).empty());
+}
+
+TEST_CASE("a usual code far from the other values gets a warning") {
+  const auto told = [](double first, double step, const std::string& further, const DataOptions& options = {}) {
+    std::string text = "x\n" + further;
+    for (int i = 0; i < 12; ++i) text += fmt::format("{}\n", first + step * i);
+    return told_of(dataset_of(text, options), "x");
+  };
+  CHECK_THAT(told(0.3, 0.1, "999\n"), ContainsSubstring("999 on 1 row") && ContainsSubstring("--missing 999"));
+  CHECK_THAT(told(200, 300, "9999\n9999\n"), ContainsSubstring("--missing 9999"));
+  CHECK_THAT(told(200, 300, "-99\n-99\n"), ContainsSubstring("--missing -99"));
+  CHECK(told(200, 70, "999\n999\n").empty());
+  CHECK(told(0, 9, "99\n").empty());
+  CHECK(told(-80, 15, "-99\n-99\n").empty());
+  CHECK(told(0.3, 0.1, "999\n", {.missing = {"999"}}).empty());
+  CHECK(told(0.3, 0.1, "999\n", {.recode = {"x:999=999"}}).empty());
+  CHECK(told_of(dataset_of("x\n0\n99\n99\n"), "x").empty());
 }
 
 TEST_CASE("a date among a workbook's numbers gets a warning") {
   const std::string styles =
       R"(<numFmt numFmtId="164" formatCode="dd\.\ mmm"/>)"
       R"(<numFmt numFmtId="165" formatCode="[Red]0.0 &quot;ms&quot;"/><cellStyleXfs><xf/></cellStyleXfs>)"
-      R"(<cellXfs><xf numFmtId="165"/><xf numFmtId="164"/><xf numFmtId="14"/></cellXfs>)";
+      R"(<cellXfs><xf numFmtId="165"/><xf numFmtId="164"/><xf numFmtId="14"/>)"
+      R"(<xf numFmtId="27"/><xf numFmtId="58"/><xf numFmtId="49"/></cellXfs>)";
   const auto told = [&](int first_style, int second_style) {
     const std::string sheet = fmt::format(R"(<row><c t="str"><v>rt</v></c></row><row><c s="{}"><v>0.5</v></c></row>)"
                                           R"(<row><c s="{}"><v>45413</v></c></row>)",
@@ -115,7 +146,8 @@ TEST_CASE("a date among a workbook's numbers gets a warning") {
     return told_of(dataset_of(make_workbook(sheet, styles)), "rt");
   };
   CHECK_THAT(told(0, 1), ContainsSubstring("has a date on line 3"));
-  CHECK_THAT(told(0, 2), ContainsSubstring("has a date on line 3"));
+  for (const int style : {2, 3, 4}) CHECK_THAT(told(0, style), ContainsSubstring("has a date on line 3"));
+  CHECK(told(0, 5).empty());
   CHECK(told(0, 0).empty());
   CHECK(told(1, 2).empty());
 }

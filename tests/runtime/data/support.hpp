@@ -30,6 +30,17 @@ inline Dataset dataset_of(const std::string& bytes, const DataOptions& options =
   return {{parse_table(bytes, "t.csv", {.missing = options.missing})}, options};
 }
 
+/// "a: 1 2; b: 3"
+inline std::string cells_by_subject(const Dataset& data, const std::string& header = "x") {
+  std::string text;
+  for (long subject = 0; subject < data.subjects(); ++subject) {
+    text += (subject > 0 ? "; " : "") + data.subject_name(subject) + ":";
+    data.for_each_cell(subject, data.require(header),
+                       [&](long, std::string_view cell) { text.append(" ").append(cell); });
+  }
+  return text;
+}
+
 inline std::string data_file(const std::string& name) { return HUNCH_SOURCE_DIR "/tests/runtime/data/files/" + name; }
 
 }  // namespace hunch::test

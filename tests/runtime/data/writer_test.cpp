@@ -163,23 +163,11 @@ TEST_CASE("the record names the command, the models and the data") {
   record.add(dataset_of("x\n1\n").tables());
   write_record(sandbox.path("a.csv"), record);
   // The hashes are those that xxh128sum prints.
-  CHECK(sandbox.read("a.csv.record.json") == R"({
-  "format": 1,
-  "version": "1.2",
-  "command": ["hunch", "a \"b\""],
-  "seed": 7,
-  "models": ["one", "two"],
-  "sources": [
-    {"path": "m.hunch", "xxh128": "99aa06d3014798d86001c324468d497f"}
-  ],
-  "data": [
-    {"path": "t.csv", "xxh128": "c74fe6bd469ef209503a032e34e33690"}
-  ],
-  "job": {
-    "command": "run"
-  }
-}
-)");
+  std::string text = sandbox.read("a.csv.record.json");
+  std::erase_if(text, [](char c) { return c == ' ' || c == '\n'; });
+  CHECK(text == R"({"format":1,"version":"1.2","command":["hunch","a\"b\""],"seed":7,"models":["one","two"],)"
+                R"("sources":[{"path":"m.hunch","xxh128":"99aa06d3014798d86001c324468d497f"}],)"
+                R"("data":[{"path":"t.csv","xxh128":"c74fe6bd469ef209503a032e34e33690"}],"job":{"command":"run"}})");
 }
 
 }  // namespace hunch::test

@@ -1,6 +1,8 @@
 """Writes this folder's files as openpyxl, SciPy, NumPy and Octave save them. The tests do not run it."""
 
+import gzip
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -25,6 +27,10 @@ cube = np.arange(24).reshape(2, 3, 4)
 np.save("cube.npy", cube.astype("<f4"))
 np.save("cube_fortran.npy", np.asfortranarray(cube.astype(">i2")))
 savemat("cube.mat", {"eeg": cube.astype(float), "rate": 256})
+
+Path("windows-1252.csv").write_bytes("Größe,price\r\nsüd,€5\r\n".encode("cp1252"))
+Path("unmarked-utf-16.txt").write_bytes("Größe\tprice\r\nsüd\t€5\r\n\r\n".encode("utf-16-le"))
+Path("megabyte.gz").write_bytes(gzip.compress(b"0,1\n" * 250_000, mtime=0))
 
 SCRIPT = """
 data.choice = {'left'; 'süd'; ''}; data.correct = [true; false; true]; data.cost = [1 2; 3 4; 5 6];
