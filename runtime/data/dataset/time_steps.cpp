@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 #include <map>
 #include <optional>
 #include <span>
@@ -69,8 +70,21 @@ const Count* first_misplaced(std::span<const Count> counts) {
   return nullptr;
 }
 
+/// Quicker than reading the numbers: whole ones rise with their length, and then as text.
+bool plainly_rises(const Dataset& data, const Binding& binding, long subject, int column) {
+  bool rises = true;
+  std::string_view last;
+  data.for_each_cell(subject, column, [&](long row, std::string_view text) {
+    const bool follows = text.size() > last.size() || (text.size() == last.size() && text >= last);
+    rises = rises && (follows || starts_a_sequence(binding, subject, row));
+    last = text;
+  });
+  return rises;
+}
+
 Doubt doubt_row_order(const Dataset& data, const Binding& binding, int column) {
   for (long subject = 0; subject < data.subjects(); ++subject) {
+    if (plainly_rises(data, binding, subject, column)) continue;
     const std::vector<Count> counts = counts_in(data, subject, column);
     for (std::size_t first = 0, end = 1; first < counts.size(); first = end++) {
       while (end < counts.size() && !starts_a_sequence(binding, subject, counts[end].row)) ++end;
@@ -116,8 +130,9 @@ std::string bids_task_of(const std::string& path) {
 }
 
 Doubt doubt_file_order(const Dataset& data, const Binding& binding) {
-  for (long subject = 0; subject < data.subjects() && data.tables().size() > 1; ++subject) {
+  for (long subject = 0; subject < data.subjects(); ++subject) {
     std::size_t last = data.table_of(subject, 0);
+    if (last == data.table_of(subject, data.rows(subject) - 1)) continue;
     for (long row = 1; row < data.rows(subject); ++row) {
       const std::size_t table = data.table_of(subject, row);
       if (table == last) continue;
@@ -138,21 +153,21 @@ Doubt doubt_file_order(const Dataset& data, const Binding& binding) {
 }
 
 /// By subject and row: whether all that the model reads of the row is missing.
-using IdleRows = std::vector<std::vector<bool>>;
+using IdleRows = std::vector<std::vector<unsigned char>>;
 
 IdleRows find_idle_rows(const Dataset& data, const ModelInfo& model, const Binding& binding) {
   IdleRows idle;
   for (long subject = 0; subject < data.subjects(); ++subject) {
-    std::vector<bool>& own = idle.emplace_back(data.rows(subject), true);
+    std::vector<unsigned char>& own = idle.emplace_back(data.rows(subject), 1);
     for (std::size_t input = 0; input < model.inputs.size(); ++input) {
       const std::size_t index = model.first_column(input);
       const OwnedSeries::Column& values = binding.owned(subject).columns()[index];
       const std::string& name = model.inputs[input].name;
       if (!values || name == model.episodes_by || std::ranges::count(model.reset_by, name) > 0) continue;
       // What holds for the whole subject is on every screen.
-      if (std::ranges::count(*values, values->front()) == std::ssize(*values)) continue;
+      if (std::ranges::adjacent_find(*values, std::not_equal_to()) == values->end()) continue;
       for (std::size_t row = 0; row < own.size(); ++row) {
-        if (!std::isnan((*values)[row])) own[row] = false;
+        own[row] &= std::isnan((*values)[row]) ? 1 : 0;
       }
     }
   }
@@ -170,7 +185,7 @@ Screens screens_by(const Dataset& data, const IdleRows& idle, int column, bool m
   std::map<std::string_view, std::array<long, 2>> uses;
   for (long subject = 0; subject < data.subjects() && uses.size() <= most_labels; ++subject) {
     data.for_each_cell(subject, column, [&](long row, std::string_view text) {
-      if (uses.size() <= most_labels) ++uses[text][idle[subject][row] ? 1 : 0];
+      if (uses.size() <= most_labels) ++uses[text][idle[subject][row]];
     });
   }
   Screens screens;
@@ -188,7 +203,7 @@ Screens screens_by(const Dataset& data, const IdleRows& idle, int column, bool m
 Doubt doubt_screens(const Dataset& data, const ModelInfo& model, const Binding& binding) {
   const IdleRows idle = find_idle_rows(data, model, binding);
   long count = 0;
-  for (const std::vector<bool>& own : idle) count += std::count(own.begin(), own.end(), true);
+  for (const std::vector<unsigned char>& own : idle) count += std::count(own.begin(), own.end(), 1);
   const auto are_many = [&](long rows) { return 5 * rows >= data.total_rows(); };
   if (!are_many(count) || count == data.total_rows()) return std::nullopt;
   Screens best;

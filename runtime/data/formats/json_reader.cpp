@@ -55,7 +55,7 @@ void for_each_object(const JsonNode& node, long line, const TableBuilder& builde
 }
 
 /// pandas writes each column as an object by the rows' index or, to "split", the names apart from the rows.
-void turn_frame_into_rows(JsonNode& root) {
+void turn_frame_into_rows(JsonNode& root, TableBuilder& builder) {
   if (root.children.empty()) return;
   const JsonNode* const names = field_at(root, "columns");
   const JsonNode* const rows = field_at(root, "data");
@@ -79,6 +79,12 @@ void turn_frame_into_rows(JsonNode& root) {
   const auto is_numbered = [](const JsonNode& cell) { return cell_number(cell.key).has_value(); };
   if (index.empty() || !std::ranges::all_of(index, is_numbered) || !std::ranges::all_of(root.children, is_indexed))
     return;
+  // A frame that was sorted keeps its old index, but so does one whose keys another program has sorted.
+  if (!std::ranges::is_sorted(index, {}, [](const JsonNode& cell) { return cell_number_or_nan(cell.key); })) {
+    builder.note(
+        "its rows are read in the order of the file, which is not that of their index; if the index is right, save it "
+        "after sort_index()");
+  }
   JsonNode list{.kind = JsonNode::Kind::list};
   list.children.resize(index.size(), {.kind = JsonNode::Kind::object});
   for (JsonNode& column : root.children) {
@@ -231,10 +237,12 @@ class NestingVote {
   }
 
   void count(const JsonNode& object) {
-    for (std::size_t i = 0; i < columns_.size() && i <= deciding_; ++i) {
+    constexpr long enough = 1000;
+    for (std::size_t i = 0; i < columns_.size() && i <= deciding_ && counted_ < enough; ++i) {
       const Holding holding = holding_of(object, columns_[i]);
       if (holding == Holding::none) continue;
       deciding_ = i;
+      counted_ += i == 0 ? 1 : 0;
       votes_[i] += holding == Holding::rows ? 1 : -1;
     }
   }
@@ -246,6 +254,7 @@ class NestingVote {
   std::vector<std::string> columns_;
   std::vector<long> votes_;
   std::size_t deciding_ = SIZE_MAX;
+  long counted_ = 0;  ///< Objects that have the first column.
 };
 
 void read_json_records(std::string& text, const std::string& column, TableBuilder& builder) {
@@ -272,7 +281,7 @@ void read_json(std::string text, TableBuilder& builder) {
   NestingVote vote(builder.options().per_row);
   parse_json_values(text, builder, [&](JsonNode& value, long line) {
     if (line == 0 && value.kind == JsonNode::Kind::object) {
-      turn_frame_into_rows(value);
+      turn_frame_into_rows(value, builder);
       return rows.add_table(value, 0);
     }
     for_each_object(value, line, builder, [&](const JsonNode& object) {

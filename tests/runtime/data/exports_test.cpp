@@ -58,6 +58,12 @@ TEST_CASE("JSON is read as pandas and JATOS save it") {
   CHECK(read_as(saved) == "s|x / 1.10|5 / 1.1|6");
 }
 
+TEST_CASE("a frame whose index is out of order keeps the file's, with a note") {
+  const Dataset data = dataset_of(R"({"x":{"10":5,"2":6}})");
+  CHECK(cells_by_subject(data) == "t: 5 6");
+  CHECK_THAT(data.describe(), ContainsSubstring("not that of their index"));
+}
+
 TEST_CASE("JSON's rows are where the model's columns are") {
   const std::string people =
       R"({"data":[{"x":1},{"x":2}],"who":{"id":7}} {"data":[]} {"who":{"id":8},"data":[{"x":3}]})";
