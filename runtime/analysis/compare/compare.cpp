@@ -5,22 +5,20 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
+#include <numeric>
 
 #include "runtime/analysis/common/special.hpp"
-#include "runtime/analysis/compare/random_effects.hpp"
+#include "runtime/analysis/compare/families.hpp"
+#include "runtime/analysis/compare/score_rows.hpp"
 #include "runtime/model/error.hpp"
 
 namespace hunch {
 namespace {
 
-/// One subject's scores, in the order of the models.
-using ScoreRow = std::vector<const Score*>;
-
 /// Evidences that are closer than this differ by rounding alone.
 constexpr double tied_evidence = 1e-9;
-
-std::string place_of(const Score& score) { return score.place.empty() ? "" : score.place + ": "; }
+/// The standard error to which the frequencies and xp of families are sampled.
+constexpr double family_tolerance = 0.001;
 
 std::vector<std::string> models_of(std::span<const Score> scores) {
   std::vector<std::string> models;
@@ -28,135 +26,6 @@ std::vector<std::string> models_of(std::span<const Score> scores) {
     if (std::ranges::find(models, score.model) == models.end()) models.push_back(score.model);
   }
   return models;
-}
-
-const Score& any_score(const ScoreRow& row) {
-  return **std::ranges::find_if(row, [](const Score* score) { return score != nullptr; });
-}
-
-/// A subject may come once in each stratum, as with two sessions that were fitted apart.
-std::vector<ScoreRow> arrange_scores(std::span<const Score> scores, const std::vector<std::string>& models) {
-  std::vector<ScoreRow> rows;
-  std::map<std::pair<std::string, std::string>, std::size_t> row_of;
-  for (const Score& score : scores) {
-    const auto [found, is_new] = row_of.try_emplace({score.stratum, score.subject}, rows.size());
-    if (is_new) rows.emplace_back(models.size());
-    const Score*& cell = rows[found->second][std::ranges::find(models, score.model) - models.begin()];
-    if (cell != nullptr) {
-      throw Error(fmt::format("{}model '{}' already has a fit to subject '{}', at {}; keep one, or rename a model",
-                              place_of(score), score.model, score.subject, cell->place));
-    }
-    cell = &score;
-  }
-  for (const ScoreRow& row : rows) {
-    const auto gap = std::ranges::find(row, nullptr);
-    if (gap == row.end()) continue;
-    const Score& other = any_score(row);
-    throw Error(
-        fmt::format("{}subject '{}' has a fit of model '{}' but none of '{}'; models can be compared only on the "
-                    "same subjects",
-                    place_of(other), other.subject, other.model, models[gap - row.begin()]));
-  }
-  return rows;
-}
-
-void check_same_count(const ScoreRow& row) {
-  const Score* counted = nullptr;
-  for (const Score* const score : row) {
-    if (std::isnan(score->n_responses)) continue;
-    if (counted != nullptr && counted->n_responses != score->n_responses) {
-      throw Error(fmt::format(
-          "{}for subject '{}', n_responses is {} in model '{}' and {} in '{}'; models can be "
-          "compared only on the same responses",
-          place_of(*score), score->subject, counted->n_responses, counted->model, score->n_responses, score->model));
-    }
-    counted = score;
-  }
-}
-
-/// A pooled fit's prior was tuned to the group, which its own evidence does not pay for.
-void check_pooled_alike(const ScoreRow& row) {
-  const auto is_pooled = [](const Score* score) { return !std::isnan(score->integrated_bic); };
-  const auto pooled = std::ranges::find_if(row, is_pooled);
-  const auto alone = std::ranges::find_if(row, [&](const Score* score) {
-    return !is_pooled(score) && score->n_params != 0 && score->status != FitStatus::failed;
-  });
-  if (pooled == row.end() || alone == row.end() || (*pooled)->place.empty()) return;
-  throw Error(
-      fmt::format("{}model '{}' was fitted with --pool and '{}' without, so their evidence is not on one footing; "
-                  "fit both in the same way",
-                  place_of(**pooled), (*pooled)->model, (*alone)->model));
-}
-
-std::string why_no_evidence(const Score& score, Evidence evidence) {
-  if (score.status == FitStatus::failed) return "its fit failed. Mend that, or leave the subject out of every model";
-  if (evidence != Evidence::laplace) return "leave the subject out of every model, or choose another --evidence";
-  return "that needs a prior or two bounds on every free parameter, and a curved posterior. Add them, or choose "
-         "another "
-         "--evidence";
-}
-
-void check_evidence(const ScoreRow& row, Evidence evidence) {
-  const std::string column = evidence_column(evidence);
-  bool possible = false;
-  for (const Score* const score : row) {
-    const double value = score->evidence(evidence);
-    possible = possible || std::isfinite(value);
-    if (std::isfinite(value) || value < 0) continue;
-    throw Error(fmt::format("{}model '{}' has no {}{} for subject '{}': {}", place_of(*score), score->model,
-                            std::isnan(value) ? "" : "finite ", column, score->subject,
-                            why_no_evidence(*score, evidence)));
-  }
-  if (possible) return;
-  throw Error(fmt::format("{}by {}, subject '{}' is impossible under every model; leave the subject out",
-                          place_of(*row[0]), column, row[0]->subject));
-}
-
-/// Drops the subjects who have no responses, and refuses what is left if it is not fit to compare.
-void vet_rows(std::vector<ScoreRow>& rows, Comparison& comparison) {
-  std::ranges::for_each(rows, check_same_count);
-  std::vector<std::string> silent;
-  std::erase_if(rows, [&](const ScoreRow& row) {
-    const bool none = std::ranges::any_of(row, [](const Score* score) { return score->n_responses == 0; });
-    if (none) silent.push_back(row[0]->subject);
-    return none;
-  });
-  if (rows.empty()) throw Error("no subject has a response, so there is nothing to compare");
-  if (!silent.empty()) comparison.warnings.push_back("left out for having no responses: " + name_subjects(silent));
-  for (const ScoreRow& row : rows) {
-    check_pooled_alike(row);
-    check_evidence(row, comparison.options.evidence);
-    if (!comparison.options.by || !row[0]->stratum.empty()) continue;
-    throw Error(fmt::format("{}subject '{}' has no value of '{}'; fill it in, or leave the subject out",
-                            place_of(*row[0]), row[0]->subject, *comparison.options.by));
-  }
-}
-
-/// Says which models win a subject by a fit whose evidence cannot be trusted.
-void warn_of_doubtful_fits(const std::vector<ScoreRow>& rows, Comparison& comparison) {
-  const auto evidence = [&](const Score* score) { return score->evidence(comparison.options.evidence); };
-  for (std::size_t m = 0; m < rows[0].size(); ++m) {
-    std::vector<std::string> collapsed, unconverged;
-    long wins = 0;
-    for (const ScoreRow& row : rows) {
-      if (row[m]->collapsed) {
-        collapsed.push_back(row[m]->subject);
-        wins += evidence(row[m]) >= evidence(std::ranges::max(row, {}, evidence)) ? 1 : 0;
-      } else if (row[m]->status == FitStatus::not_converged) {
-        unconverged.push_back(row[m]->subject);
-      }
-    }
-    const std::string& model = rows[0][m]->model;
-    if (!collapsed.empty()) {
-      comparison.warnings.push_back(
-          fmt::format("in model '{}' the response's spread (sd) collapsed toward zero for {}, which inflates its "
-                      "evidence; it wins {} of them. Leave them out, and compare again",
-                      model, name_subjects(collapsed), wins));
-    }
-    if (unconverged.empty()) continue;
-    comparison.warnings.push_back(fmt::format("model '{}' did not converge for {}, so its evidence may be too low",
-                                              model, name_subjects(unconverged)));
-  }
 }
 
 Standing model_standing(const std::vector<ScoreRow>& rows, std::size_t model) {
@@ -219,7 +88,7 @@ void gather_families(const std::vector<Family>& families, Ranking& ranking) {
   ranking.standings = std::move(standings);
 }
 
-void add_selection(Ranking& ranking) {
+void add_selection(const RandomEffects& selection, Ranking& ranking) {
   const std::size_t count = ranking.standings.size();
   for (std::size_t first = 0; first < ranking.evidence.size(); first += count) {
     const std::span<const double> row(ranking.evidence.data() + first, count);
@@ -230,7 +99,6 @@ void add_selection(Ranking& ranking) {
       if (wins(row[k])) ranking.standings[k].best_for += 1 / winners;
     }
   }
-  const RandomEffects selection = select_models(ranking.evidence, count);
   ranking.omnibus_risk = selection.omnibus_risk;
   for (std::size_t k = 0; k < count; ++k) {
     Standing& standing = ranking.standings[k];
@@ -241,14 +109,69 @@ void add_selection(Ranking& ranking) {
   }
 }
 
+/// Each model's summed elpd_loo, and its difference from the best, whose error is √N times the sd over subjects.
+void add_loo(const std::vector<ScoreRow>& rows, std::vector<Standing>& standings) {
+  for (std::size_t m = 0; m < standings.size(); ++m) {
+    standings[m].elpd_loo = standings[m].p_loo = 0;
+    for (const ScoreRow& row : rows) {
+      standings[m].elpd_loo += row[m]->elpd_loo;
+      standings[m].p_loo += row[m]->p_loo;
+    }
+  }
+  const std::size_t best = std::ranges::max_element(standings, {}, &Standing::elpd_loo) - standings.begin();
+  const auto count = static_cast<double>(rows.size());
+  for (std::size_t m = 0; m < standings.size(); ++m) {
+    const double difference = standings[m].elpd_diff = standings[m].elpd_loo - standings[best].elpd_loo;
+    double squares = 0;
+    for (const ScoreRow& row : rows)
+      squares += std::pow(row[m]->elpd_loo - row[best]->elpd_loo - difference / count, 2);
+    standings[m].elpd_diff_se = count > 1 ? std::sqrt(count * squares / (count - 1)) : not_available;
+  }
+}
+
+/// A row for each subject, with an entry for each model.
+std::vector<double> evidence_of(const std::vector<ScoreRow>& rows, Evidence kind) {
+  std::vector<double> evidence;
+  for (const ScoreRow& row : rows) {
+    for (const Score* const score : row) evidence.push_back(score->evidence(kind));
+  }
+  return evidence;
+}
+
+/// Among the families, if there are any.
+RandomEffects select_rivals(std::span<const double> evidence, std::size_t models, std::span<const Family> families) {
+  return families.empty() ? select_models(evidence, models)
+                          : select_families(evidence, models, families, family_tolerance);
+}
+
+std::optional<std::size_t> clear_winner(const RandomEffects& selection) {
+  const auto best = std::ranges::max_element(selection.pxp);
+  return *best > 0.9 ? std::optional<std::size_t>(best - selection.pxp.begin()) : std::nullopt;
+}
+
+void warn_of_other_verdicts(const std::vector<ScoreRow>& rows, std::span<const Family> families, const Ranking& ranking,
+                            std::size_t winner, Comparison& comparison) {
+  const CompareOptions& options = comparison.options;
+  for (const Evidence kind : all_evidences) {
+    if (kind == options.evidence) continue;
+    const std::vector<double> evidence = evidence_of(rows, kind);
+    if (!std::ranges::all_of(evidence, [](double value) { return std::isfinite(value); })) continue;
+    const std::optional<std::size_t> other = clear_winner(select_rivals(evidence, rows[0].size(), families));
+    if (!other || other == winner) continue;
+    comparison.warnings.push_back(fmt::format(
+        "{}{} clearly favours '{}', and --evidence {} as clearly favours '{}'; the verdict rests on how complexity is "
+        "penalised, so report both",
+        options.by ? fmt::format("where {} = {}, ", *options.by, ranking.stratum) : "",
+        evidence_column(options.evidence), ranking.standings[winner].name, evidence_name(kind),
+        ranking.standings[*other].name));
+  }
+}
+
 Ranking rank_stratum(const std::vector<ScoreRow>& rows, const std::vector<std::string>& models,
                      Comparison& comparison) {
   const CompareOptions& options = comparison.options;
-  Ranking ranking{.stratum = rows[0][0]->stratum};
-  for (const ScoreRow& row : rows) {
-    ranking.subjects.push_back(row[0]->subject);
-    for (const Score* const score : row) ranking.evidence.push_back(score->evidence(options.evidence));
-  }
+  Ranking ranking{.stratum = rows[0][0]->stratum, .evidence = evidence_of(rows, options.evidence)};
+  for (const ScoreRow& row : rows) ranking.subjects.push_back(row[0]->subject);
   for (std::size_t m = 0; m < models.size(); ++m) {
     ranking.standings.push_back(model_standing(rows, m));
     // It belongs to the whole group that was pooled.
@@ -256,8 +179,17 @@ Ranking rank_stratum(const std::vector<ScoreRow>& rows, const std::vector<std::s
   }
   if (options.against)
     test_against(rows, std::ranges::find(models, *options.against) - models.begin(), ranking, comparison);
-  if (!options.families.empty()) gather_families(parse_families(options.families, models), ranking);
-  add_selection(ranking);
+  if (options.evidence == Evidence::loo) add_loo(rows, ranking.standings);
+  const std::vector<Family> families = parse_families(options.families, models);
+  const RandomEffects selection = select_rivals(ranking.evidence, models.size(), families);
+  if (selection.error > 5 * family_tolerance) {
+    comparison.warnings.push_back(
+        fmt::format("with so many subjects and models, the families' frequency and xp have a sampling error of {:.2g}",
+                    selection.error));
+  }
+  if (!families.empty()) gather_families(families, ranking);
+  add_selection(selection, ranking);
+  if (const auto winner = clear_winner(selection)) warn_of_other_verdicts(rows, families, ranking, *winner, comparison);
   return ranking;
 }
 
@@ -271,6 +203,14 @@ void check_compare_options(const CompareOptions& options, std::span<const std::s
     throw UsageError(fmt::format("--against {}: there is no such model; the models are {}", *options.against,
                                  fmt::join(models, ", ")));
   }
+}
+
+std::vector<std::size_t> best_first(const Comparison& comparison, const Ranking& ranking) {
+  const auto merit = comparison.options.families.empty() ? &Standing::evidence : &Standing::frequency;
+  std::vector<std::size_t> order(ranking.standings.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::ranges::greater(), [&](std::size_t k) { return ranking.standings[k].*merit; });
+  return order;
 }
 
 Comparison compare_scores(std::span<const Score> scores, const CompareOptions& options) {
@@ -289,12 +229,24 @@ Comparison compare_scores(std::span<const Score> scores, const CompareOptions& o
         "of the larger one",
         *options.against));
   }
+  // The log odds that each group has frequencies of its own (Rigoux et al. 2014).
+  const auto free_energy = [&](const std::vector<ScoreRow>& group) {
+    return options.by ? selection_free_energy(evidence_of(group, options.evidence), models.size()) : 0;
+  };
+  double apart = -free_energy(rows);
   while (!rows.empty()) {
     const std::string stratum = rows[0][0]->stratum;
     const auto rest = std::stable_partition(rows.begin(), rows.end(),
                                             [&](const ScoreRow& row) { return row[0]->stratum == stratum; });
-    comparison.rankings.push_back(rank_stratum({rows.begin(), rest}, models, comparison));
+    const std::vector<ScoreRow> group(rows.begin(), rest);
+    comparison.rankings.push_back(rank_stratum(group, models, comparison));
+    apart += free_energy(group);
     rows.erase(rows.begin(), rest);
+  }
+  for (Ranking& ranking : comparison.rankings) {
+    for (Standing& standing : ranking.standings) {
+      if (comparison.rankings.size() > 1) standing.p_same = 1 / (1 + std::exp(apart));
+    }
   }
   return comparison;
 }

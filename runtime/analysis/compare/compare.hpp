@@ -1,10 +1,12 @@
 // Ranks models by their fits to the same subjects. docs/comparing.md describes the method.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "runtime/analysis/fit/fit_table.hpp"
@@ -12,11 +14,15 @@
 
 namespace hunch {
 
-enum class Evidence : std::uint8_t { bic, aic, laplace, heldout };
+enum class Evidence : std::uint8_t { bic, aic, laplace, heldout, loo };
+inline constexpr std::array all_evidences{Evidence::bic, Evidence::aic, Evidence::laplace, Evidence::heldout,
+                                          Evidence::loo};
 
 /// Reads the value of --evidence. Throws UsageError.
 [[nodiscard]] Evidence parse_evidence(const std::string& name);
-/// The column of `fit` that it comes from.
+/// As --evidence spells it.
+[[nodiscard]] std::string_view evidence_name(Evidence evidence);
+/// The column of `fit` or `sample --each` that it comes from.
 [[nodiscard]] std::string evidence_column(Evidence evidence);
 
 /// What a comparison needs of one fit. What is not known is NaN.
@@ -32,6 +38,7 @@ struct Score {
   double bic = not_available;
   double log_evidence = not_available;
   double loglik_heldout = not_available;
+  double elpd_loo = not_available, p_loo = not_available, k_high = not_available;
   double integrated_bic = not_available;  ///< The group's, if the fits were pooled.
   bool collapsed = false;
   std::string place;  ///< "file:line", if it was read from one.
@@ -59,10 +66,13 @@ struct Standing {
   double n_params = not_available, loglik = not_available, llr_chance = not_available;
   double aic = not_available, bic = not_available;
   double loglik_heldout = not_available, integrated_bic = not_available;
+  /// Sums over subjects, with --evidence loo. The difference is from the best model.
+  double elpd_loo = not_available, p_loo = not_available, elpd_diff = not_available, elpd_diff_se = not_available;
   double evidence = 0;  ///< The mean of Score::evidence.
   double best_for = 0;  ///< Those that tie share the subject.
   double frequency = 0, xp = 0, pxp = 0;
   double llr = not_available, df = not_available, p = not_available;
+  double p_same = not_available;  ///< With --by: that all groups share their frequencies. The same for each.
   long not_ok = 0;
 };
 
@@ -85,6 +95,9 @@ struct Comparison {
 void check_compare_options(const CompareOptions& options, std::span<const std::string> models);
 /// Throws Error if the scores cannot fairly be compared.
 [[nodiscard]] Comparison compare_scores(std::span<const Score> scores, const CompareOptions& options);
+
+/// The standings' indices: models by their mean evidence, and families by their frequency.
+[[nodiscard]] std::vector<std::size_t> best_first(const Comparison& comparison, const Ranking& ranking);
 
 /// Writes the table to a file, or to standard output if `path` is empty.
 void write_comparison(const Comparison& comparison, const std::string& path);

@@ -46,6 +46,13 @@ std::vector<StandingColumn> standing_columns(const Comparison& comparison) {
   if (known_anywhere(comparison, &Standing::integrated_bic)) {
     columns.push_back({"ibic", &Standing::integrated_bic, "{:.2f}"});
   }
+  if (evidence == Evidence::loo) {
+    columns.insert(columns.end(), {{"elpd_loo", &Standing::elpd_loo, "{:.2f}"},
+                                   {"p_loo", &Standing::p_loo, "{:.2f}"},
+                                   {"elpd_diff", &Standing::elpd_diff, "{:.2f}"},
+                                   {"elpd_diff.se", &Standing::elpd_diff_se, "{:.2f}"}});
+  }
+  if (comparison.options.by) columns.push_back({"p_same", &Standing::p_same, "{:.3f}"});
   return columns;
 }
 
@@ -75,9 +82,8 @@ std::vector<std::vector<std::string>> rounded_ranking(const Comparison& comparis
   std::vector<std::vector<std::string>> lines{{comparison.options.families.empty() ? "model" : "family"}};
   for (const StandingColumn& column : columns) lines[0].push_back(column.header);
   if (comparison.has_status) lines[0].emplace_back("not ok");
-  std::vector<Standing> standings = ranking.standings;
-  std::ranges::stable_sort(standings, std::ranges::greater(), &Standing::evidence);
-  for (const Standing& standing : standings) {
+  for (const std::size_t k : best_first(comparison, ranking)) {
+    const Standing& standing = ranking.standings[k];
     std::vector<std::string>& line = lines.emplace_back(1, standing.name);
     for (const StandingColumn& column : columns) {
       const double value = standing.*column.field;
@@ -119,9 +125,13 @@ std::string format_comparison(const Comparison& comparison) {
   for (const Ranking& ranking : comparison.rankings) text += format_ranking(comparison, ranking) + '\n';
   const Evidence evidence = comparison.options.evidence;
   const bool lower_is_better = evidence == Evidence::bic || evidence == Evidence::aic;
-  text += fmt::format("Best first, by mean {}: {} is better.\n", evidence_column(evidence),
-                      lower_is_better ? "lower" : "higher");
+  text += !comparison.options.families.empty()
+              ? "Best first, by frequency.\n"
+              : fmt::format("Best first, by mean {}: {} is better.\n", evidence_column(evidence),
+                            lower_is_better ? "lower" : "higher");
   text += "pxp is the probability of being the commonest in the population, allowing for chance: higher is better.\n";
+  if (comparison.rankings.size() > 1)
+    text += "p_same is the probability that all groups share one set of frequencies.\n";
   if (comparison.options.against) text += "llr and df are sums over subjects; loglik and n_params are means.\n";
   return comparison.has_status ? text + describe_not_ok(comparison) + '\n' : text;
 }

@@ -1,14 +1,10 @@
 #include "runtime/analysis/compare/random_effects.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
 #include "runtime/analysis/common/special.hpp"
-#include "runtime/model/error.hpp"
 
 namespace hunch {
 namespace {
@@ -52,8 +48,8 @@ std::vector<double> posterior_counts(const std::vector<double>& evidence, std::s
   return counts;
 }
 
-/// 1 / (1 + exp(F₁ − F₀)), from the free energies of frequencies that differ and of equal ones.
-double omnibus_risk_of(const std::vector<double>& evidence, const std::vector<double>& counts) {
+/// F₁ − F₀: the free energy of frequencies that differ, less that of equal ones.
+double advantage_of_differing(const std::vector<double>& evidence, const std::vector<double>& counts) {
   const std::size_t models = counts.size();
   const std::vector<double> weights = geometric_frequencies(counts);
   double advantage = special::log_gamma(static_cast<double>(models)) - special::log_gamma(total_of(counts));
@@ -64,27 +60,7 @@ double omnibus_risk_of(const std::vector<double>& evidence, const std::vector<do
     const double if_equal = total_of({row, models}) / static_cast<double>(models);
     advantage += std::log(std::inner_product(weights.begin(), weights.end(), row, 0.0) / if_equal);
   }
-  return 1 / (1 + std::exp(advantage));
-}
-
-Family parse_family(const std::string& text, std::span<const std::string> models) {
-  const std::size_t equals = text.find('=');
-  if (equals == 0 || equals == std::string::npos) {
-    throw UsageError(fmt::format("--family {}: write it as --family NAME=MODEL[,MODEL]", text));
-  }
-  Family family{text.substr(0, equals)};
-  for (std::size_t start = equals + 1; start <= text.size();) {
-    const std::size_t end = std::min(text.find(',', start), text.size());
-    const std::string name = text.substr(start, end - start);
-    const auto found = std::ranges::find(models, name);
-    if (found == models.end()) {
-      throw UsageError(
-          fmt::format("--family {}: there is no model '{}'; the models are {}", text, name, fmt::join(models, ", ")));
-    }
-    family.members.push_back(found - models.begin());
-    start = end + 1;
-  }
-  return family;
+  return advantage;
 }
 
 }  // namespace
@@ -92,12 +68,23 @@ Family parse_family(const std::string& text, std::span<const std::string> models
 RandomEffects select_models(std::span<const double> log_evidence, std::size_t models) {
   const std::vector<double> evidence = relative_evidence(log_evidence, models);
   const std::vector<double> counts = posterior_counts(evidence, models);
-  RandomEffects selection{.xp = exceedance(counts), .omnibus_risk = omnibus_risk_of(evidence, counts)};
+  RandomEffects selection{.xp = exceedance(counts),
+                          .omnibus_risk = 1 / (1 + std::exp(advantage_of_differing(evidence, counts)))};
   for (std::size_t k = 0; k < models; ++k) {
     selection.frequency.push_back(counts[k] / total_of(counts));
     selection.pxp.push_back(std::lerp(selection.xp[k], 1 / static_cast<double>(models), selection.omnibus_risk));
   }
   return selection;
+}
+
+double selection_free_energy(std::span<const double> log_evidence, std::size_t models) {
+  const std::vector<double> evidence = relative_evidence(log_evidence, models);
+  double energy = advantage_of_differing(evidence, posterior_counts(evidence, models));
+  for (std::size_t row = 0; row < evidence.size(); row += models) {
+    energy += std::ranges::max(log_evidence.subspan(row, models)) +
+              std::log(total_of({evidence.data() + row, models}) / static_cast<double>(models));
+  }
+  return energy;
 }
 
 // A Dirichlet variable is independent Gamma variables over their sum, so entry k is the largest with probability
@@ -122,41 +109,6 @@ std::vector<double> exceedance(std::span<const double> counts) {
   const double total = total_of(xp);
   for (double& share : xp) share /= total;
   return xp;
-}
-
-std::vector<Family> parse_families(std::span<const std::string> texts, std::span<const std::string> models) {
-  std::vector<Family> families;
-  std::vector<int> memberships(models.size());
-  for (const std::string& text : texts) {
-    Family family = parse_family(text, models);
-    if (std::ranges::find(families, family.name, &Family::name) != families.end()) {
-      throw UsageError(fmt::format("--family names '{}' twice; list its models in one, with commas", family.name));
-    }
-    for (const std::size_t member : family.members) ++memberships[member];
-    families.push_back(std::move(family));
-  }
-  for (std::size_t k = 0; !families.empty() && k < models.size(); ++k) {
-    if (memberships[k] == 1) continue;
-    throw UsageError(fmt::format("--family: model '{}' is {}; each model must be in exactly one family", models[k],
-                                 memberships[k] == 0 ? "in no family" : "listed more than once"));
-  }
-  return families;
-}
-
-std::vector<double> family_evidence(std::span<const double> log_evidence, std::size_t models,
-                                    std::span<const Family> families) {
-  std::vector<double> result;
-  for (std::size_t row = 0; row < log_evidence.size(); row += models) {
-    for (const Family& family : families) {
-      double highest = log_evidence[row + family.members.front()];
-      for (const std::size_t member : family.members) highest = std::max(highest, log_evidence[row + member]);
-      double sum = 0;
-      for (const std::size_t member : family.members) sum += std::exp(log_evidence[row + member] - highest);
-      const double mean = sum / static_cast<double>(family.members.size());
-      result.push_back(std::isinf(highest) ? highest : highest + std::log(mean));
-    }
-  }
-  return result;
 }
 
 }  // namespace hunch

@@ -11,32 +11,37 @@
 namespace hunch {
 namespace {
 
-constexpr std::array<std::string_view, 4> evidence_names{"bic", "aic", "laplace", "heldout"};
-constexpr std::array<const char*, 4> evidence_columns{"bic", "aic", "log_evidence", "loglik_heldout"};
+constexpr std::array<std::string_view, 5> evidence_names{"bic", "aic", "laplace", "heldout", "loo"};
+constexpr std::array<const char*, 5> evidence_columns{"bic", "aic", "log_evidence", "loglik_heldout", "elpd_loo"};
 
 struct ScoreColumn {
   const char* header;
   double Score::*field;
 };
 
-constexpr std::array<ScoreColumn, 9> score_columns{{{"n_responses", &Score::n_responses},
-                                                    {"n_params", &Score::n_params},
-                                                    {"loglik", &Score::loglik},
-                                                    {"loglik_chance", &Score::loglik_chance},
-                                                    {"aic", &Score::aic},
-                                                    {"bic", &Score::bic},
-                                                    {"log_evidence", &Score::log_evidence},
-                                                    {"loglik_heldout", &Score::loglik_heldout},
-                                                    {"ibic", &Score::integrated_bic}}};
+constexpr std::array<ScoreColumn, 12> score_columns{{{"n_responses", &Score::n_responses},
+                                                     {"n_params", &Score::n_params},
+                                                     {"loglik", &Score::loglik},
+                                                     {"loglik_chance", &Score::loglik_chance},
+                                                     {"aic", &Score::aic},
+                                                     {"bic", &Score::bic},
+                                                     {"log_evidence", &Score::log_evidence},
+                                                     {"loglik_heldout", &Score::loglik_heldout},
+                                                     {"elpd_loo", &Score::elpd_loo},
+                                                     {"p_loo", &Score::p_loo},
+                                                     {"k_high", &Score::k_high},
+                                                     {"ibic", &Score::integrated_bic}}};
 
 void require_evidence(const TextTable& table, Evidence evidence) {
   if (table.find(evidence_column(evidence))) return;
-  std::string mend = evidence == Evidence::heldout ? "fit with --holdout COLUMN" : "add that column";
+  std::string mend = evidence == Evidence::heldout ? "fit with --holdout COLUMN"
+                     : evidence == Evidence::loo   ? "give the tables of 'hunch sample --each'"
+                                                   : "add that column";
   for (std::size_t other = 0; other < evidence_names.size(); ++other) {
     if (table.find(evidence_columns.at(other))) mend += fmt::format(", or use --evidence {}", evidence_names.at(other));
   }
   throw Error(fmt::format("{}: there is no column '{}', which --evidence {} ranks by; {}", table.name(),
-                          evidence_column(evidence), evidence_names.at(static_cast<std::size_t>(evidence)), mend));
+                          evidence_column(evidence), evidence_name(evidence), mend));
 }
 
 std::string naming_cell(const TextTable& table, long row, int column) {
@@ -51,15 +56,17 @@ std::string naming_cell(const TextTable& table, long row, int column) {
 Evidence parse_evidence(const std::string& name) {
   const auto* const found = std::ranges::find(evidence_names, name);
   if (found == evidence_names.end()) {
-    throw UsageError(fmt::format("--evidence {}: choose bic, aic, laplace or heldout", name));
+    throw UsageError(fmt::format("--evidence {}: choose bic, aic, laplace, heldout or loo", name));
   }
   return static_cast<Evidence>(found - evidence_names.begin());
 }
 
+std::string_view evidence_name(Evidence evidence) { return evidence_names.at(static_cast<std::size_t>(evidence)); }
+
 std::string evidence_column(Evidence evidence) { return evidence_columns.at(static_cast<std::size_t>(evidence)); }
 
 double Score::evidence(Evidence kind) const {
-  return std::array{-bic / 2, -aic / 2, log_evidence, loglik_heldout}.at(static_cast<std::size_t>(kind));
+  return std::array{-bic / 2, -aic / 2, log_evidence, loglik_heldout, elpd_loo}.at(static_cast<std::size_t>(kind));
 }
 
 Score score_of(const std::string& model, const std::string& subject, const Fit& fit) {
@@ -101,7 +108,9 @@ std::vector<Score> read_scores(const TextTable& table, Evidence evidence, const 
   }
   for (const auto& [header, field] : score_columns) {
     const auto column = table.find(header);
-    if (!column) continue;
+    // A model may have a parameter of such a name.
+    const bool of_loo = field == &Score::elpd_loo || field == &Score::p_loo || field == &Score::k_high;
+    if (!column || (of_loo && evidence != Evidence::loo)) continue;
     table.check_unambiguous(*column);
     for (long row = 0; row < table.rows(); ++row) scores[row].*field = table.number(row, *column);
   }

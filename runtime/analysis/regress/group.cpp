@@ -14,6 +14,9 @@
 namespace hunch {
 namespace {
 
+/// Looser than that of `compare`, since there may be tens of thousands of signals.
+constexpr double signal_family_tolerance = 0.007;
+
 /// A model's name beats a readout's.
 std::vector<std::string> regressors_called(std::span<const Regressor> regressors, const std::string& name) {
   const bool is_model = std::ranges::count(regressors, name, &Regressor::model_name) > 0;
@@ -65,6 +68,7 @@ GroupRegression select_regressors(const Regression& regression, std::vector<Riva
   for (const Rival& rival : rivals) {
     families.push_back({rival.model, rival.members.empty() ? std::vector{null} : rival.members});
   }
+  const bool by_family = !rivals.front().regressor;
   const std::vector<double> unknown(rivals.size(), NAN);
   GroupRegression group{std::move(rivals)};
   group.n_subjects.resize(regression.signal_count());
@@ -79,7 +83,8 @@ GroupRegression select_regressors(const Regression& regression, std::vector<Riva
       ++group.n_subjects[signal];
     }
     if (!evidence.empty()) {
-      group.selections[signal] = select_models(family_evidence(evidence, null + 1, families), families.size());
+      group.selections[signal] = by_family ? select_families(evidence, null + 1, families, signal_family_tolerance)
+                                           : select_models(evidence, null + 1);
     }
     progress.advance();
   });

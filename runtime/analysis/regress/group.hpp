@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/analysis/compare/random_effects.hpp"
+#include "runtime/analysis/compare/families.hpp"
 #include "runtime/analysis/regress/regress.hpp"
 
 namespace hunch {

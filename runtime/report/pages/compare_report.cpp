@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
 #include <tuple>
 
 #include "runtime/data/table/cells.hpp"
@@ -24,10 +23,7 @@ struct Order {
   std::vector<std::size_t> indices;
   std::vector<std::string> names;
 
-  explicit Order(const Ranking& ranking) : indices(ranking.standings.size()) {
-    std::iota(indices.begin(), indices.end(), 0);
-    std::ranges::stable_sort(indices, std::ranges::greater(),
-                             [&](std::size_t k) { return ranking.standings[k].evidence; });
+  Order(const Comparison& comparison, const Ranking& ranking) : indices(best_first(comparison, ranking)) {
     for (const std::size_t k : indices) names.push_back(ranking.standings[k].name);
   }
 };
@@ -99,7 +95,7 @@ Heat posterior_of(Heat heat) {
   return heat;
 }
 
-/// Against the first model, which is the best on average.
+/// Against the first model, which is the best.
 Svg draw_differences(const Shortfalls& shortfalls, const Order& order) {
   const Heat& heat = shortfalls.heat;
   std::vector<std::vector<double>> differences(heat.rows - 1);
@@ -183,9 +179,12 @@ void report_comparison(Page& page, const Comparison& comparison) {
     const std::vector<Cells> lines = rounded_ranking(comparison, ranking);
     page.table({lines.front(), 1, {lines.begin() + 1, lines.end()}});
     page.paragraph(
-        fmt::format("Best first, by mean log evidence, which here is {}. Figures up to bic are means over subjects.",
-                    evidence_words(comparison.options.evidence)));
-    const Order order(ranking);
+        !comparison.options.families.empty()
+            ? "Best first, by frequency. A subject's evidence for a family is the mean of its models'."
+            : fmt::format(
+                  "Best first, by mean log evidence, which here is {}. Figures up to bic are means over subjects.",
+                  evidence_words(comparison.options.evidence)));
+    const Order order(comparison, ranking);
     page.figure("frequencies-" + stratum, draw_shares(ranking, order), "How common each " + rivals + " is",
                 fmt::format("Random-effects selection. Exceedance is the probability of being the commonest in the "
                             "population. The protected form allows for all being equally common, which here has "
