@@ -9,10 +9,9 @@
 namespace hunch::cli {
 namespace {
 
-std::vector<std::string> fit_headers(const Dataset& data, const FitColumns& columns) {
+std::vector<std::string> leading_fit_headers(const Dataset& data) {
   std::vector<std::string> headers{"model", "subject"};
   for (const int column : data.kept()) headers.push_back(data.headers()[column]);
-  for (const std::string& header : columns.headers()) headers.push_back(header);
   return headers;
 }
 
@@ -42,10 +41,14 @@ int do_fit(const Call& call) {
   for (long s = 0; s < data.subjects(); ++s) {
     for (const int column : data.kept()) (void)data.constant(s, column);
   }
-  const FitColumns columns(all, {.heldout = call.has("--holdout"), .pooled = call.has("--pool")});
-  TableWriter writer(path, fit_headers(data, columns));
+  std::vector<std::string> headers = leading_fit_headers(data);
+  const FitColumns columns(
+      all, {.heldout = call.has("--holdout"), .pooled = call.has("--pool"), .held = true, .taken = headers});
+  for (const std::string& header : columns.headers()) headers.push_back(header);
+  TableWriter writer(path, headers);
 
   Resumable resumable(call, describe_job(call, models, &data));
+  if (const std::optional<int> status = resumable.finished_before()) return *status;
   make_fits(call, data, bindings, all, resumable);
   write_fits(writer, data, columns, all);
   record_output(call, models, &data);

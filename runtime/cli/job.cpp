@@ -78,7 +78,8 @@ Shard shard_of_slurm() {
   const long last = slurm_array_number("MAX");
   const long step = std::max(1L, slurm_array_number("STEP"));
   if ((last - first) / step + 1 != count || (task - first) % step != 0) {
-    throw UsageError("--shard slurm needs a job array with no gaps, such as 1-20; to redo one part, use --shard K/N");
+    throw UsageError(
+        "--shard slurm needs a job array with no gaps, such as 1-20; to redo some of N parts, use --shard slurm/N");
   }
   return {(task - first) / step + 1, count};
 }
@@ -86,7 +87,14 @@ Shard shard_of_slurm() {
 Shard shard_of_text(const std::string& text) {
   const auto pieces = split_at(text, '/');
   if (pieces.size() != 2) return {0, 0};
-  return {whole_number(pieces[0]).value_or(0), whole_number(pieces[1]).value_or(0)};
+  const long count = whole_number(pieces[1]).value_or(0);
+  if (pieces[0] != "slurm") return {whole_number(pieces[0]).value_or(0), count};
+  const long task = slurm_array_number("ID");
+  if (count > 0 && (task < 1 || task > count)) {
+    throw UsageError(fmt::format("--shard {} takes each task's number as its shard, from 1 to {}, but this is task {}",
+                                 text, count, task));
+  }
+  return {task, count};
 }
 
 }  // namespace
@@ -112,7 +120,8 @@ std::string differences(const Job& first, const Job& second) {
 }
 
 Options shard_option() {
-  return {{"--shard", Option::Takes::one, "K/N|slurm", "Does the Kth of N shares of the subjects, for 'hunch merge'."}};
+  return {
+      {"--shard", Option::Takes::one, "K/N|slurm[/N]", "Does the Kth of N shares of the subjects, for 'hunch merge'."}};
 }
 
 std::optional<Shard> read_shard(const Call& call) {
@@ -121,7 +130,8 @@ std::optional<Shard> read_shard(const Call& call) {
   if (call.has("--pool")) throw UsageError("--pool cannot be sharded: each subject's fit depends on all the others");
   const Shard shard = *text == "slurm" ? shard_of_slurm() : shard_of_text(*text);
   if (!shard.valid()) {
-    throw UsageError(fmt::format("--shard takes 'slurm', or K/N with 1 <= K <= N <= {}, not '{}'", Shard::most, *text));
+    throw UsageError(
+        fmt::format("--shard takes slurm, slurm/N, or K/N with 1 <= K <= N <= {}, not '{}'", Shard::most, *text));
   }
   if (const auto path = call.text("--output"); path && *path != "-" && !separator_of(*path)) {
     throw UsageError("a shard is written as .csv or .tsv; 'hunch merge -o' can then write any format");
@@ -134,6 +144,10 @@ std::pair<long, long> shard_range(const Call& call, long subjects) {
   if (!shard) return {0, subjects};
   if (shard->count > subjects) {
     throw UsageError(fmt::format("--shard: there are more shards ({}) than subjects ({})", shard->count, subjects));
+  }
+  if (call.text("--shard") == "slurm" && slurm_array_number("MIN") > 1) {
+    warn(fmt::format("this array is taken as a whole job of {} shard(s); if it redoes some of N, use --shard slurm/N",
+                     shard->count));
   }
   const long first = subjects * (shard->index - 1) / shard->count;
   const long last = subjects * shard->index / shard->count;

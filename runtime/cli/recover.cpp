@@ -6,6 +6,7 @@
 
 #include "runtime/cli/commands.hpp"
 #include "runtime/cli/designs.hpp"
+#include "runtime/cli/fitting.hpp"
 #include "runtime/cli/job.hpp"
 #include "runtime/cli/options.hpp"
 #include "runtime/cli/reporting.hpp"
@@ -23,19 +24,9 @@ Options recovery_evidence_option() {
 
 Evidence read_recovery_evidence(const Call& call) {
   const Evidence evidence = parse_evidence(call.text("--evidence").value_or("bic"));
-  if (evidence == Evidence::heldout) throw UsageError("recover holds nothing out; use --evidence bic, aic or laplace");
+  if (evidence == Evidence::heldout || evidence == Evidence::loo)
+    throw UsageError("recover holds nothing out; use --evidence bic, aic or laplace");
   return evidence;
-}
-
-std::vector<FitOptions> refit_options(const Call& call, std::span<const Model> models, const ParamOptions& settings) {
-  std::vector<FitOptions> options;
-  for (const Model& model : models) {
-    options.push_back({.fixed = set_values(model.info(), settings.set),
-                       .starts = call.integer("--starts", 1).value_or(0),
-                       .seed = read_seed(call)});
-    prepare_to_fit(model, options.back());
-  }
-  return options;
 }
 
 void tell_of(const Generation& generation) {
@@ -64,7 +55,7 @@ int do_recover(const Call& call) {
   const int threads = read_threads(call);
   const std::string path = read_output_path(call);
   const Reporter reporter(call);
-  const std::vector<FitOptions> options = refit_options(call, models, settings);
+  const std::vector<ModelFits> plans = plan_fits(call, models, settings);
 
   const Dataset designs = read_designs(call, models);
   for (long design = 0; design < designs.subjects(); ++design) {
@@ -83,12 +74,14 @@ int do_recover(const Call& call) {
   }
 
   Resumable resumable(call, describe_job(call, models, &designs, tables_of(settings)));
+  if (const std::optional<int> status = resumable.finished_before()) return *status;
   std::vector<Generation> generations;
   for (std::size_t i = 0; i < models.size(); ++i) {
     const auto fit = [&](std::size_t model, std::span<const FitSubject> subjects) {
       const std::string label = fmt::format("fit {} to {}", models[model].info().name, models[i].info().name);
-      return ModelFits{models[model], options[model],
-                       resumable.fit(label, models[model], subjects, options[model], threads)};
+      ModelFits fits = plans[model];
+      make_fits_of(call, label, subjects, fits, resumable);
+      return fits;
     };
     tell_of(generations.emplace_back(generators[i].recover(std::move(cohorts[i]), threads, fit)));
   }
@@ -117,14 +110,12 @@ int do_recover(const Call& call) {
 }  // namespace
 
 Command recover_command() {
-  const Options own{
-      {"--starts", Option::Takes::one, "N", "Starting points for each fit (default: as many as needed)."}};
   return {.name = "recover",
           .summary = "Simulates, refits, and reports how well parameters and models are recovered.",
           .operands = "MODEL...",
-          .options = design_options() + data_options() + own + recovery_evidence_option() + set_option() +
-                     params_option() + keep_option() + output_option() + report_options() + seed_option() +
-                     threads_option() + resume_option() + shard_option(),
+          .options = design_options() + data_options() + estimating_options() + recovery_evidence_option() +
+                     set_option() + params_option() + keep_option() + output_option() + report_options() +
+                     seed_option() + threads_option() + resume_option() + shard_option(),
           .examples = {"models.hunch --data trials.csv --subjects 100 -o recovery.csv",
                        "model.hunch --rows 200 --subjects 50 --set beta=5",
                        "models.hunch --data trials.csv --subjects 100 --params fits.csv --replay outcome"},

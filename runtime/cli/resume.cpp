@@ -23,7 +23,32 @@ Job with_shard(Job job, const std::optional<Shard>& shard) {
   return job;
 }
 
-void refuse_if_changed(const std::string& path, Job earlier, Job job) {
+/// Without the options that only say what to make of the fits.
+Job fitting_part(Job job) {
+  for (const std::string option : {"--evidence", "--by", "--family", "--against"}) job.erase("option " + option);
+  return job;
+}
+
+/// The exit status of the job that wrote this output, unless the output has changed since.
+std::optional<int> status_of_output(const std::string& path, const Record& record) {
+  using std::filesystem::last_write_time;
+  const bool changed = record.shard ? record.shard->hash != hash_of_file(path)
+                                    : last_write_time(path) > last_write_time(path + ".record.json");
+  if (changed) return std::nullopt;
+  try {
+    const TextTable table = read_table(path);
+    const std::optional<int> status = table.find("status");
+    for (long row = 0; status && row < table.rows(); ++row) {
+      if (table.text(row, *status) == status_name(FitStatus::failed)) return 1;
+    }
+    return 0;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+void refuse_if_changed(const std::string& path, const Job& earlier_whole, const Job& whole) {
+  Job earlier = fitting_part(earlier_whole), job = fitting_part(whole);
   earlier.erase("version");
   job.erase("version");
   if (earlier == job) return;
@@ -70,9 +95,6 @@ Options resume_option() {
 
 Resumable::Resumable(const Call& call, Job job) : resuming_(call.has("--resume")) {
   const std::string output = call.text("--output").value_or("");
-  if (resuming_ && call.has("--pool")) {
-    throw UsageError("--pool cannot be resumed: no subject's fit is finished until all are");
-  }
   if (!is_ordinary_output(output)) {
     if (resuming_) throw UsageError("--resume needs -o FILE, beside which the finished fits are kept");
     return;
@@ -82,20 +104,29 @@ Resumable::Resumable(const Call& call, Job job) : resuming_(call.has("--resume")
   if (journal.size() == 0) {
     const auto record = resuming_ && std::filesystem::exists(output) ? read_record(output) : std::nullopt;
     if (record) refuse_if_changed(output, with_shard(record->job, record->shard), job);
+    // A report needs more of each fit than the table has.
+    if (record && with_shard(record->job, record->shard) == job && !call.has("--report") && !call.has("--figures")) {
+      finished_before_ = status_of_output(output, *record);
+    }
+    if (finished_before_) {
+      say(fmt::format("{} is already finished{}; to make it again, leave out --resume", output,
+                      finished_before_ == 0 ? "" : ", with fits that failed"));
+    }
   } else if (resuming_) {
     refuse_if_changed(journal.path(), journal.job(), job);
     say(fmt::format("resuming from {} finished fit(s)", journal.size()));
-    if (const auto made_by = journal.job().find("version"); journal.job() != job && made_by != journal.job().end()) {
+    if (const auto made_by = journal.job().find("version");
+        made_by != journal.job().end() && made_by->second != job["version"]) {
       warn(fmt::format("they were made by hunch {}; to have all from this version, leave out --resume",
                        made_by->second));
     }
-  } else if (journal.job() == job) {
+  } else if (fitting_part(journal.job()) == fitting_part(job)) {
     warn(fmt::format("starting afresh; --resume would go on from the {} fit(s) in {}", journal.size(), journal.path()));
   } else {
     warn(fmt::format("the {} fit(s) of another job are moved to {}; to resume that job, rename it to {}",
                      journal.size(), copy_aside(journal.path()), journal.path()));
   }
-  if (journal.size() == 0 || (!resuming_ && journal.job() != job)) journal.restart(job);
+  if (journal.size() == 0 || (!resuming_ && fitting_part(journal.job()) != fitting_part(job))) journal.restart(job);
   has_kept_fits = journal.size() > 0;
   for (const int signal : {SIGINT, SIGTERM}) point_to_resume_on(signal);
 }
@@ -112,6 +143,13 @@ std::vector<Fit> Resumable::fit(const std::string& label, const Model& model, st
     progress.advance();
   };
   return fit_subjects(model, subjects, options, batch);
+}
+
+std::vector<double> Resumable::compute(const std::string& label, const std::function<std::vector<double>()>& work) {
+  if (auto kept = resuming_ && journal_ ? journal_->find_numbers(label) : std::nullopt) return std::move(*kept);
+  std::vector<double> numbers = work();
+  if (journal_) journal_->add_numbers(label, numbers);
+  return numbers;
 }
 
 void Resumable::finish() {

@@ -1,14 +1,18 @@
-#include "runtime/cli/saved_fits.hpp"
-
+// `compare --fits`, with the checks that tables of fits cannot give and the records beside them do.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <filesystem>
 
+#include "runtime/cli/compare.hpp"
+#include "runtime/cli/fitting.hpp"
 #include "runtime/cli/job.hpp"
-#include "runtime/cli/options.hpp"
+#include "runtime/cli/reporting.hpp"
 #include "runtime/data/output/record.hpp"
+#include "runtime/data/table/cells.hpp"
 #include "runtime/model/error.hpp"
+#include "runtime/report/pages/reports.hpp"
 
 namespace hunch::cli {
 namespace {
@@ -55,16 +59,51 @@ void warn_of_missing_shards(const std::vector<Record>& records) {
   }
 }
 
-}  // namespace
-
 void check_records(std::span<const std::string> files, std::span<const Score> scores) {
   std::vector<Record> records;
   for (const std::string& file : files) {
-    if (std::optional<Record> record = read_record(file)) records.push_back(std::move(*record));
+    if (std::optional<Record> record = read_record(file)) {
+      records.push_back(std::move(*record));
+    } else if (std::error_code unknown; std::filesystem::exists(file + ".record.json", unknown)) {
+      warn(
+          fmt::format("{0}.record.json cannot be read, so the checks that {0} scored the same columns of the same data "
+                      "as the rest, and is whole, were skipped",
+                      file));
+    }
   }
   refuse_different_responses(records, scores);
   warn_of_different_data(records);
   warn_of_missing_shards(records);
+}
+
+}  // namespace
+
+int compare_saved(const Call& call, const CompareOptions& options) {
+  if (!call.operands.empty()) throw UsageError("give either models and --data, or --fits, and not both");
+  for (const Option& option : data_options() + fitting_options()) {
+    if (call.has(option.name)) throw UsageError(option.name + " is for fitting, and --fits reads fits that are done");
+  }
+  const std::string path = read_output_path(call);
+  const Reporter reporter(call);
+  std::vector<TextTable> tables;
+  std::vector<Score> scores;
+  for (const std::string& file : call.texts("--fits")) {
+    for (Score& score : read_scores(tables.emplace_back(read_table(file)), options.evidence, options.by)) {
+      scores.push_back(std::move(score));
+    }
+  }
+  const Comparison comparison = compare_scores(scores, options);
+  check_records(call.texts("--fits"), scores);
+  show_comparison(call, comparison, path);
+  record_output(call, {}, nullptr, tables);
+  if (reporter.wanted()) {
+    report::Page page = reporter.page(std::span<const Model>(), nullptr);
+    page.fact("Data",
+              fmt::format("{} from {}", show_count(std::ssize(scores), "fit"), show_count(std::ssize(tables), "file")));
+    report::report_comparison(page, comparison);
+    reporter.write(page);
+  }
+  return 0;
 }
 
 }  // namespace hunch::cli

@@ -5,6 +5,10 @@
 #   hunch merge parts/*.csv -o fits.csv
 #
 # The first argument is the folder for the parts, and the rest is a run, fit or recover command with no -o.
+# To redo some tasks, say how many there were in all:
+#
+#   sbatch --array=3,5 hunch.sbatch parts fit model.hunch --data trials.csv --shard slurm/20
+#
 # Set HUNCH if the program is not on the path, or to use a stand-alone fitter.
 #
 #SBATCH --job-name=hunch
@@ -21,6 +25,15 @@ folder=$1
 shift
 mkdir -p -- "$folder"
 
+shard='' previous=''
+for word in "$@"; do
+  if [[ $previous == --shard || $word == --shard=* ]]; then shard=${word#--shard=}; fi
+  previous=$word
+done
+[[ $shard ]] || set -- "$@" --shard slurm
+part=$SLURM_ARRAY_TASK_ID
+if [[ $shard =~ ^([0-9]+)/ ]]; then part=${BASH_REMATCH[1]}; fi
+
 # A task that was requeued goes on from its finished fits.
 [[ $1 == run ]] || set -- "$@" --resume
-exec "${HUNCH:-hunch}" "$@" --shard slurm --threads "${SLURM_CPUS_PER_TASK:-1}" -o "$folder/part-$SLURM_ARRAY_TASK_ID.csv"
+exec "${HUNCH:-hunch}" "$@" --threads "${SLURM_CPUS_PER_TASK:-1}" -o "$folder/part-$part.csv"

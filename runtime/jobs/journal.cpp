@@ -60,13 +60,16 @@ struct Unpacker {
   }
 };
 
-/// The binding stops compiling when Fit gains a member, which then has to be stored too.
+/// The binding stops compiling when Fit gains a member, which then has to be stored too. It goes at the end, and is
+/// read only if `goes_on`, since an earlier release's entry stops short of it.
 template <class SomeFit, class Visit>
-void visit_members(SomeFit& fit, Visit& visit) {
+void visit_members(SomeFit& fit, Visit& visit, const auto& goes_on) {
   auto& [status, n_responses, n_params, loglik, loglik_chance, log_evidence, loglik_heldout, params, se, summaries,
-         tallies, collapsed, notes] = fit;
-  [&](auto&... members) { (visit(members), ...); }(status, n_responses, n_params, loglik, loglik_chance, log_evidence,
-                                                   loglik_heldout, params, se, summaries, tallies, collapsed, notes);
+         tallies, collapsed, notes, n_optima, runner_up] = fit;
+  const auto each = [&](auto&... members) { (visit(members), ...); };
+  each(status, n_responses, n_params, loglik, loglik_chance, log_evidence, loglik_heldout, params, se, summaries,
+       tallies, collapsed, notes);
+  if (goes_on()) each(n_optima, runner_up);
 }
 
 std::string journal_entry(const std::string& key, const std::string& value) {
@@ -143,9 +146,19 @@ std::optional<Fit> Journal::find(const std::string& key) const {
   if (stored == fits_.end()) return std::nullopt;
   Fit fit;
   Unpacker unpack{stored->second};
-  visit_members(fit, unpack);
+  visit_members(fit, unpack, [&] { return !unpack.bytes.empty(); });
   if (!unpack.whole || !unpack.bytes.empty()) return std::nullopt;
   return fit;
+}
+
+std::optional<std::vector<double>> Journal::find_numbers(const std::string& key) const {
+  const auto stored = fits_.find(key);
+  if (stored == fits_.end()) return std::nullopt;
+  std::vector<double> numbers;
+  Unpacker unpack{stored->second};
+  unpack(numbers);
+  if (!unpack.whole || !unpack.bytes.empty()) return std::nullopt;
+  return numbers;
 }
 
 void Journal::restart(const Job& job) {
@@ -161,11 +174,21 @@ void Journal::restart(const Job& job) {
 }
 
 void Journal::add(const std::string& key, const Fit& fit) {
-  if (fits_.contains(key)) return;
   Packer stored;
-  visit_members(fit, stored);
-  append(journal_entry(key, stored.bytes));
-  fits_[key] = std::move(stored.bytes);
+  visit_members(fit, stored, [] { return true; });
+  add_bytes(key, std::move(stored.bytes));
+}
+
+void Journal::add_numbers(const std::string& key, const std::vector<double>& numbers) {
+  Packer stored;
+  stored(numbers);
+  add_bytes(key, std::move(stored.bytes));
+}
+
+void Journal::add_bytes(const std::string& key, std::string bytes) {
+  if (fits_.contains(key)) return;
+  append(journal_entry(key, bytes));
+  fits_[key] = std::move(bytes);
 }
 
 void Journal::cut_to(std::size_t bytes) {

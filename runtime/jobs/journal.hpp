@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "runtime/analysis/fit/fit.hpp"
 #include "runtime/data/output/record.hpp"
@@ -25,13 +26,17 @@ class Journal {
   [[nodiscard]] const Job& job() const { return job_; }
   [[nodiscard]] long size() const { return std::ssize(fits_); }
   [[nodiscard]] std::optional<Fit> find(const std::string& key) const;
+  [[nodiscard]] std::optional<std::vector<double>> find_numbers(const std::string& key) const;
 
   /// Forgets every fit.
   void restart(const Job& job);
   void add(const std::string& key, const Fit& fit);
+  /// For finished work that is not a fit.
+  void add_numbers(const std::string& key, const std::vector<double>& numbers);
 
  private:
   void load();
+  void add_bytes(const std::string& key, std::string bytes);
   void cut_to(std::size_t bytes);
   void append(const std::string& bytes);
   [[noreturn]] void fail(const char* action) const;

@@ -5,10 +5,13 @@
 #include <numeric>
 #include <utility>
 
+#include "runtime/optimise/curvature.hpp"
+
 namespace hunch::optimise {
 namespace {
 
 constexpr long screened_per_search = 3;
+constexpr double contending_gap = 5;
 constexpr long most_impossible_points = 4096;
 /// Enough to fill the widest lanes.
 constexpr long searches_abreast = 2 * usual_pack;
@@ -90,7 +93,8 @@ std::vector<Vector> variations(const Point& best, long count, const Starts& star
 
 /// The minima that come close to the lowest. Those far above it abound in the corners of a box, and foretell nothing.
 long count_contenders(const std::vector<End>& ends) {
-  return std::ranges::count_if(ends, [&](const End& end) { return end.point.cost < ends[0].point.cost + 5; });
+  return std::ranges::count_if(ends,
+                               [&](const End& end) { return end.point.cost < ends[0].point.cost + contending_gap; });
 }
 
 /// After n searches have found w minima, w (n − 1) / (n − w − 2) are expected in all (Boender and Rinnooy Kan 1987).
@@ -102,9 +106,20 @@ long searches_needed(long minima, long size) {
   return std::min(2 * counted * counted + 3 * counted + 2, 48 + 16 * size);
 }
 
+/// Whether the cost rises above both ends, on the line between them. A ridge is likeliest near the higher, `from`.
+bool ridge_between(Objective& objective, const Point& from, const Point& to) {
+  std::vector<Point> line;
+  for (const double share : {0.01, 0.03, 0.1, 0.2, 0.35, 0.5, 0.7, 0.85}) {
+    line.push_back({from.at});
+    column(line.back().at) += share * (column(to.at) - column(from.at));
+  }
+  objective.evaluate_all(line);
+  return std::ranges::max_element(line, {}, &Point::cost)->cost > std::max(from.cost, to.cost) + 0.001;
+}
+
 }  // namespace
 
-std::vector<Point> explore(Objective& objective, const Starts& starts, Draws& draws) {
+std::vector<Point> explore(Objective& objective, const Starts& starts, Draws& draws, std::vector<Point>* ties) {
   Race race(objective);
   std::vector<Point> waiting;
   long made = 0;
@@ -133,6 +148,26 @@ std::vector<Point> explore(Objective& objective, const Starts& starts, Draws& dr
   }
   std::vector<Point> minima;
   for (const End& end : race.ends()) minima.push_back(end.point);
+  if (ties != nullptr) *ties = race.ties();
+  return minima;
+}
+
+std::vector<Point> separate_minima(Objective& objective, const Point& best, std::vector<Point> ends) {
+  std::ranges::stable_sort(ends, {}, &Point::cost);
+  ends.resize(std::min<std::size_t>(ends.size(), searches_abreast));
+  std::vector<Point> minima;
+  for (Point& end : ends) {
+    if (!ridge_between(objective, end, best)) continue;
+    if (end.cost < best.cost + contending_gap) {
+      end = descend(objective, end).point;
+      if (end.cost > best.cost - 0.001 && !ridge_between(objective, end, best)) continue;
+    }
+    const auto is_same = [&](const Point& known) {
+      return std::abs(known.cost - end.cost) < level_change && !ridge_between(objective, end, known);
+    };
+    if (std::ranges::none_of(minima, is_same)) minima.push_back(std::move(end));
+  }
+  std::ranges::stable_sort(minima, {}, &Point::cost);
   return minima;
 }
 

@@ -15,7 +15,12 @@ struct Starts {
   long searches = 0;  ///< 0 to go on until a further minimum is unlikely.
 };
 
-/// The minima of distinct cost, lowest first; none if no possible point was found.
-[[nodiscard]] std::vector<Point> explore(Objective& objective, const Starts& starts, Draws& draws);
+/// The minima of distinct cost, lowest first; none if no possible point was found. `ties` takes Race::ties.
+[[nodiscard]] std::vector<Point> explore(Objective& objective, const Starts& starts, Draws& draws,
+                                         std::vector<Point>* ties = nullptr);
+
+/// Those of the places where searches ended that a ridge parts from `best` and from each other, lowest first. A search
+/// may have been given up early, so those that come close to `best` are first searched to their end.
+[[nodiscard]] std::vector<Point> separate_minima(Objective& objective, const Point& best, std::vector<Point> ends);
 
 }  // namespace hunch::optimise

@@ -92,10 +92,23 @@ void Race::record(const Search& search) {
   const auto alike = [&](const End& other) {
     return std::abs(other.point.cost - cost) < same_cost + 0.1 * (cost - lowest_);
   };
-  if (std::ranges::any_of(ends_, [&](const End& other) { return alike(other) && other.point.cost <= cost; })) return;
+  for (const End& other : ends_) {
+    if (alike(other) && other.point.cost <= cost) return note_tie(search.best(), other.point);
+  }
+  for (const End& other : ends_) {
+    if (alike(other)) note_tie(other.point, search.best());
+  }
   std::erase_if(ends_, alike);
   const auto place = std::ranges::find_if(ends_, [&](const End& other) { return other.point.cost > cost; });
   ends_.insert(place, {search.best(), search.bowl()});
+}
+
+void Race::note_tie(const Point& dropped, const Point& kept) {
+  const auto beaten = [&](const Point& point) { return point.cost > lowest_ + 10 * same_cost; };
+  const auto beside = [&](const Point& other) { return (column(other.at) - column(dropped.at)).norm() < 0.1; };
+  std::erase_if(ties_, beaten);
+  if (beaten(dropped) || beside(kept) || std::ranges::any_of(ties_, beside) || ties_.size() >= usual_pack) return;
+  ties_.push_back(dropped);
 }
 
 End descend(Objective& objective, Point start, std::optional<Matrix> hessian) {

@@ -33,15 +33,19 @@ class Race {
   [[nodiscard]] long running() const { return std::ssize(searches_); }
   /// Those of distinct cost, lowest first.
   [[nodiscard]] const std::vector<End>& ends() const { return ends_; }
+  /// Some that were left out of `ends` for their cost, though they lie elsewhere.
+  [[nodiscard]] const std::vector<Point>& ties() const { return ties_; }
 
  private:
   void lend_spare_lanes();
   void retire();
   void record(const Search& search);
+  void note_tie(const Point& dropped, const Point& kept);
 
   Objective* objective_;
   std::vector<Search> searches_;
   std::vector<End> ends_;
+  std::vector<Point> ties_;
   double lowest_ = impossible;
   std::vector<Point*> asked_;
   std::vector<Search*> asking_;

@@ -14,7 +14,22 @@ namespace {
 constexpr const char* erase_line = "\r\033[K";
 constexpr std::chrono::milliseconds redraw_interval{200};
 
+bool log_is_due(std::chrono::steady_clock::time_point now) {
+  static std::mutex mutex;
+  static LogPace pace;
+  const std::lock_guard lock(mutex);
+  return pace.due(std::chrono::duration<double>(now.time_since_epoch()).count());
+}
+
 }  // namespace
+
+bool LogPace::due(double seconds) {
+  if (!last_) last_ = seconds;
+  if (seconds < *last_ + wait_) return false;
+  last_ = seconds;
+  wait_ = std::min(2 * wait_, 300.0);
+  return true;
+}
 
 Progress::Progress(std::string label, long total)
     : label_(std::move(label)), total_(total), on_terminal_(isatty(STDERR_FILENO) != 0) {}
@@ -24,14 +39,13 @@ Progress::~Progress() {
 }
 
 void Progress::advance(long steps) {
-  if (!on_terminal_) return;
   const std::lock_guard lock(mutex_);
   done_ += steps;
   const auto now = Clock::now();
-  if (now - drawn_ < redraw_interval) return;
-  drawn_ = now;
-  const double seconds = std::chrono::duration<double>(now - start_).count();
-  std::fputs((erase_line + progress_line(label_, done_, total_, seconds)).c_str(), stderr);
+  if (on_terminal_ ? now - drawn_ < redraw_interval : !log_is_due(now)) return;
+  if (on_terminal_) drawn_ = now;
+  const std::string line = progress_line(label_, done_, total_, std::chrono::duration<double>(now - start_).count());
+  std::fputs((on_terminal_ ? erase_line + line : line + '\n').c_str(), stderr);
 }
 
 std::string progress_line(const std::string& label, long done, long total, double seconds) {

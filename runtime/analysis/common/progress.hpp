@@ -3,12 +3,24 @@
 
 #include <chrono>
 #include <mutex>
+#include <optional>
 #include <string>
 
 namespace hunch {
 
-/// Shows nothing unless standard error is a terminal and the work takes a while, and leaves nothing behind. Safe to
-/// use from several threads.
+/// When a log gets its next line of progress: after 10 s of work, and then ever more seldom, down to every 5 minutes.
+class LogPace {
+ public:
+  /// The first call starts the work. `seconds` is the time on any clock.
+  [[nodiscard]] bool due(double seconds);
+
+ private:
+  double wait_ = 10;
+  std::optional<double> last_;
+};
+
+/// Shows nothing unless the work takes a while. On a terminal it is one line, which leaves nothing behind; elsewhere
+/// it adds lines, at one pace for the whole process. Safe to use from several threads.
 class Progress {
  public:
   Progress(std::string label, long total);

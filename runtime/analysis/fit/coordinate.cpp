@@ -140,6 +140,7 @@ double Coordinate::start(double p, long index) const {
     if (remote_ || std::isfinite(width)) return coordinate(centre_ + typical_ * spread);
     return std::clamp(coordinate(centre_) + 1.5 * log_odds(p), lower_, upper_);
   }
+  if (jacobian_) return coordinate(std::lerp(prior_.lower(), prior_.upper(), p));
   // A few points fall on the bounds themselves. A long search also tries the edges and corners, where optima can hide.
   constexpr long long_search = 96;
   const double on_each = index >= long_search && index % 4 >= 2 ? 0.25 : 0.02;

@@ -4,18 +4,22 @@
 #include <utility>
 
 #include "runtime/optimise/explore.hpp"
+#include "runtime/optimise/steps.hpp"
 
 namespace hunch {
 namespace {
 
 constexpr long fewest_searches_on_a_face = 16;
+/// Steps that are all this far below the best log likelihood leave its curvature a fair guide.
+constexpr double distant_steps = 10;
 
 std::vector<Coordinate> axes_to_search(const ModelInfo& info, std::span<const int> free, const FitOptions& options) {
   std::vector<Coordinate> axes;
   for (std::size_t i = 0; i < free.size(); ++i) {
     const ParamInfo& param = info.params[free[i]];
-    axes.push_back(options.group ? Coordinate::in_group(param, options.group->mean[i], options.group->sd[i])
-                                 : Coordinate::declared(param));
+    axes.push_back(options.group      ? Coordinate::in_group(param, options.group->mean[i], options.group->sd[i])
+                   : options.jacobian ? Coordinate::on_line(param)
+                                      : Coordinate::declared(param));
   }
   return axes;
 }
@@ -55,6 +59,14 @@ double Estimator::score(const Estimate& estimate) const {
   return sum;
 }
 
+optimise::Indices Estimator::step_suspects() const {
+  optimise::Indices axes;
+  for (std::size_t i = 0; i < free_.size(); ++i) {
+    if (model_.info().params[free_[i]].stepped) axes.push_back(i);
+  }
+  return axes;
+}
+
 std::optional<Estimate> Estimator::search(std::span<const double> hint, optimise::Draws& draws) {
   if (free_.empty()) {
     Estimate estimate{.params = likelihood_.all_params({}), .account = likelihood_.account({})};
@@ -66,11 +78,30 @@ std::optional<Estimate> Estimator::search(std::span<const double> hint, optimise
       .searches = options_.starts};
   if (!hint.empty()) starts.given.insert(starts.given.begin(), posterior_.coordinates(hint));
   (void)posterior_.take_steep_bounds();
-  const std::vector<optimise::Point> minima = optimise::explore(posterior_, starts, draws);
+  std::vector<optimise::Point> ends;
+  const std::vector<optimise::Point> minima = optimise::explore(posterior_, starts, draws, &ends);
   if (minima.empty()) return std::nullopt;
-  Estimate estimate{.best = optimise::polish(posterior_, minima[0], draws),
-                    .rivals = {minima.begin() + 1, minima.end()},
-                    .steep_bounds = posterior_.take_steep_bounds()};
+  Estimate estimate{.rivals = {minima.begin() + 1, minima.end()}};
+  optimise::Point best = minima[0];
+  const optimise::Indices suspects = step_suspects();
+  const auto has_steps = [&](const optimise::Vector& at) {
+    return !optimise::find_steps(posterior_, at, suspects, starts).empty();
+  };
+  if (has_steps(best.at) || has_steps(starts.given.back())) {
+    best = optimise::search_steps(posterior_, best, suspects, starts, draws);
+    estimate.stepped = optimise::find_steps(posterior_, best.at, suspects, starts, best.cost + distant_steps);
+  }
+  if (estimate.stepped.empty()) {
+    ends.insert(ends.end(), estimate.rivals.begin(), estimate.rivals.end());
+    estimate.optima = optimise::separate_minima(posterior_, best, ends);
+    if (!estimate.optima.empty() && estimate.optima[0].cost < best.cost - 0.001) {
+      ends = std::exchange(estimate.optima, {});
+      std::swap(best, ends[0]);
+      estimate.optima = optimise::separate_minima(posterior_, best, ends);
+    }
+  }
+  estimate.best = optimise::polish(posterior_, best, draws);
+  estimate.steep_bounds = posterior_.take_steep_bounds();
   take_bounds(estimate);
   return estimate;
 }
@@ -86,7 +117,7 @@ void Estimator::take_bounds(Estimate& estimate) {
   const std::vector<double> inside = posterior_.values(point.at);
   std::vector<double> values = inside;
   std::vector<Bound> reached;
-  for (std::size_t i = 0; i < free_.size() && !options_.group; ++i) {
+  for (std::size_t i = 0; i < free_.size() && !options_.on_line(); ++i) {
     const double bound = posterior_.axes()[i].nearer_bound(point.at[i]);
     if (!posterior_.box().on_side(point, i) || std::isinf(bound)) continue;
     values[i] = bound;
@@ -113,7 +144,7 @@ void Estimator::take_bounds(Estimate& estimate) {
 
 std::optional<Face> Estimator::search_faces(const Estimate& inside, optimise::Draws& draws) const {
   std::optional<Face> best;
-  while (!options_.group) {
+  while (!options_.on_line()) {
     const Estimator& from = best ? *best->estimator : *this;
     const Estimate& known = best ? best->estimate : inside;
     std::optional<Face> better;

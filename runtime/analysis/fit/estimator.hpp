@@ -15,6 +15,8 @@ struct Estimate {
   std::vector<double> params;           ///< One for each of ModelInfo::params, with the bounds that were reached.
   Likelihood::Account account;          ///< At `params`.
   std::vector<Bound> steep_bounds;      ///< Those on which there may be something better.
+  std::vector<optimise::Point> optima;  ///< The other minima that a ridge parts from it, even at its cost, best first.
+  optimise::Indices stepped;            ///< The axes along which the likelihood jumps, near its best values.
 };
 
 class Estimator;
@@ -48,6 +50,7 @@ class Estimator {
   [[nodiscard]] const Posterior& posterior() const { return posterior_; }
 
  private:
+  [[nodiscard]] optimise::Indices step_suspects() const;
   void take_bounds(Estimate& estimate);
   [[nodiscard]] double score(const Estimate& estimate) const;
 

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "runtime/analysis/fit/estimator.hpp"
+#include "runtime/analysis/fit/quadrature.hpp"
 #include "runtime/analysis/fit/status.hpp"
 #include "runtime/model/error.hpp"
 #include "runtime/platform/parallel.hpp"
@@ -81,7 +82,7 @@ void prepare_to_fit(const Model& model, const FitOptions& options) {
 struct Fitter::State {
   Model model;
   std::uint64_t seed;
-  bool grouped;
+  bool grouped, jacobian;
   Estimator estimator;
   Posterior on_line;
 
@@ -89,18 +90,29 @@ struct Fitter::State {
       : model(fitted),
         seed(options.seed),
         grouped(options.group),
+        jacobian(options.jacobian),
         estimator(fitted, options),
         on_line(estimator.likelihood(), axes_on_line(fitted.info(), estimator.free())) {}
 
   void add_evidence(const Estimate& found, optimise::Draws& draws, Fit& fit) {
     const auto proper = [](const Coordinate& axis) { return axis.prior().proper(); };
-    if (!grouped && !std::ranges::all_of(on_line.axes(), proper)) return;
     const Posterior& posterior = estimator.posterior();
-    const std::optional<double> evidence = grouped
-                                               ? laplace_integral(posterior.box(), found.best)
-                                               : laplace_evidence(on_line, posterior, found.best, found.rivals, draws);
+    if (grouped) {
+      // Pooling integrates each subject itself, and takes this only as a sign of a mode that it missed.
+      fit.log_evidence = laplace_integral(posterior.box(), found.best).value_or(not_available);
+      return;
+    }
+    if (!std::ranges::all_of(on_line.axes(), proper)) return;
+    const bool stepped = !found.stepped.empty();
+    const std::optional<double> evidence =
+        stepped    ? integrated_evidence(estimator.likelihood(), on_line.axes(), estimator.free_values(fit.params),
+                                         estimator.free_values(fit.se), seed)
+        : jacobian ? laplace_integral(posterior.box(), found.best)
+                   : laplace_evidence(on_line, posterior, found.best, found.rivals, draws);
     fit.log_evidence = evidence.value_or(not_available);
-    if (!evidence) fit.notes.emplace_back("the posterior is not bowl-shaped at its mode, so there is no log_evidence");
+    if (evidence) return;
+    fit.notes.emplace_back(stepped ? "the integral over the steps did not settle, so there is no log_evidence"
+                                   : "the posterior is not bowl-shaped at its mode, so there is no log_evidence");
   }
 
   /// `searched` is this estimator, or that of a face.
@@ -112,8 +124,14 @@ struct Fitter::State {
       if (std::ranges::count(searched.free(), param) > 0) continue;
       judge_bound(info.params[param], fit.params[param] == estimator.posterior().axes()[i].prior().lower(), fit);
     }
-    if (searched.free().empty()) return;
-    judge_minimum(info, searched.free(), searched.posterior(), estimate.best, fit);
+    if (searched.free().empty()) {
+      fit.n_optima = 1;
+      return;
+    }
+    judge_minimum(info, searched.free(), searched.posterior(), estimate.best, fit, estimate.stepped);
+    if (estimate.stepped.empty()) {
+      judge_optima(info, searched.free(), searched.posterior(), estimate.best.point, estimate.optima, fit);
+    }
     judge_collapse(info, searched.free(), searched.posterior(), estimate.best, series, fit);
   }
 
@@ -174,8 +192,8 @@ struct Fitter::State {
     const OwnedSeries training = subject.series.holding_out(in_fold);
     in_fold.flip();
     const OwnedSeries testing = subject.series.holding_out(in_fold);
-    const auto note = [&](const char* text) {
-      if (std::ranges::find(fit.notes, text) == fit.notes.end()) fit.notes.emplace_back(text);
+    const auto note = [&](const std::string& text) {
+      if (std::ranges::find(fit.notes, text) == fit.notes.end()) fit.notes.push_back(text);
     };
 
     Likelihood& likelihood = estimator.likelihood();
@@ -198,6 +216,9 @@ struct Fitter::State {
     }
     estimator.use(subject, testing);
     fit.loglik_heldout += likelihood.at(values);
+    if (!std::isinf(fit.loglik_heldout)) return;
+    note(fmt::format("{}loglik_heldout is -inf, since a fit to the other rows rules out a held-out response",
+                     warning_mark));
   }
 };
 

@@ -18,6 +18,8 @@ namespace hunch {
 
 inline constexpr double not_available = std::numeric_limits<double>::quiet_NaN();
 
+inline constexpr std::string_view warning_mark = "warning: ";
+
 /// From worst to best.
 enum class FitStatus : std::uint8_t { failed, not_converged, flat, at_bound, ok };
 
@@ -37,6 +39,10 @@ struct FitOptions {
   std::uint64_t seed = 1;
   /// Takes the place of the declared priors, and the estimates are then the mode on its scale.
   std::optional<GroupPrior> group;
+  /// Whether the estimates are the mode on the log or logit scale under the declared priors.
+  bool jacobian = false;
+
+  [[nodiscard]] bool on_line() const { return group || jacobian; }
 };
 
 /// The indices, into ModelInfo::params, of the parameters that are estimated.
@@ -68,7 +74,10 @@ struct Fit {
   std::vector<kernel::Tally> tallies;  ///< One for each response; empty if no run got to the end.
   /// Whether the spread of a real response shrank as far as it could, which inflates `loglik`.
   bool collapsed = false;
-  std::vector<std::string> notes;  ///< Why the status is what it is, or a number is missing.
+  /// Why the status is what it is, or a number is missing. One that starts with `warning_mark` is shown as a warning.
+  std::vector<std::string> notes;
+  double n_optima = not_available;
+  double runner_up = not_available;  ///< How far below the best the next optimum is.
 
   [[nodiscard]] double aic() const;
   [[nodiscard]] double bic() const;

@@ -27,6 +27,8 @@ class FitColumns {
     bool pooled = false;
     /// Parameters that get a column NAME.true, beside their estimate if they have one.
     std::vector<std::string> truths;
+    bool held = false;               ///< Whether the values of --set get columns.
+    std::vector<std::string> taken;  ///< The table's other headers, which a column that is not essential gives way to.
   };
 
   /// Reads only each one's `model` and `options`.
@@ -38,7 +40,18 @@ class FitColumns {
              const Group* group = nullptr) const;
 
  private:
-  enum class Kind : std::uint8_t { estimate, se, truth, group_mean, group_sd, summary, integrated_bic, collapsed };
+  enum class Kind : std::uint8_t {
+    estimate,
+    se,
+    truth,
+    group_mean,
+    group_sd,
+    summary,
+    integrated_bic,
+    collapsed,
+    n_optima,
+    runner_up
+  };
   struct Column {
     std::string header;
     Kind kind;
@@ -48,15 +61,23 @@ class FitColumns {
   Column& column(const std::string& header, Kind kind, std::size_t models);
 
   void add_unless_declared(const std::string& header, Kind kind, std::size_t models);
+  void add_held(std::span<const ModelFits> models);
+  [[nodiscard]] bool has(const std::string& header) const;
 
   bool heldout_;
+  std::vector<std::string> taken_;
   std::vector<Column> columns_;
 };
 
 /// "subject 4", or "subjects 1, 2, 3, 5, 8 and 12 more".
 [[nodiscard]] std::string name_subjects(std::span<const std::string> subjects);
 
-/// For standard error: how many fits have each status, and their notes. Empty if there is nothing to say.
+/// What the models' authors are unlikely to have meant: parameters that do nothing, and priors that cut the bounds.
+/// Reads only each one's `model` and `options`.
+[[nodiscard]] std::vector<std::string> doubt_declarations(std::span<const ModelFits> models);
+
+/// For standard error: how many fits have each status, their notes, and then warnings. Empty if there is nothing to
+/// say.
 [[nodiscard]] std::string describe_fits(const ModelFits& fits, std::span<const std::string> subjects);
 
 }  // namespace hunch

@@ -24,8 +24,9 @@ std::string listed_params(const ModelInfo& info, std::span<const int> free, cons
 }
 
 /// The sets of axes along which the likelihood, leaving the priors aside, is level.
-std::vector<Indices> unconstrained_sets(const Posterior& posterior, const Minimum& minimum) {
-  const Indices loose = optimise::loose_coordinates(posterior, minimum.point);
+std::vector<Indices> unconstrained_sets(const Posterior& posterior, const Minimum& minimum, const Indices& stepped) {
+  Indices loose = optimise::loose_coordinates(posterior, minimum.point);
+  for (const std::size_t axis : stepped) std::erase(loose, axis);
   Vector spans = posterior.values(minimum.point.at);
   Vector slope = posterior.data_slope(minimum.point);
   for (std::size_t i = 0; i < spans.size(); ++i) {
@@ -41,12 +42,12 @@ std::vector<Indices> unconstrained_sets(const Posterior& posterior, const Minimu
   return sets;
 }
 
-/// Of the parameters that are not on a bound, with the others held where they are.
+/// Of the parameters that are neither on a bound nor stepped, with the others held where they are.
 void add_standard_errors(const ModelInfo& info, std::span<const int> free, const Posterior& posterior,
-                         const Minimum& minimum, Fit& fit) {
+                         const Minimum& minimum, const Indices& stepped, Fit& fit) {
   Indices inside;
   for (std::size_t i = 0; i < free.size(); ++i) {
-    if (!posterior.box().on_side(minimum.point, i)) inside.push_back(i);
+    if (!posterior.box().on_side(minimum.point, i) && std::ranges::count(stepped, i) == 0) inside.push_back(i);
   }
   const Matrix& hessian = minimum.curvature.hessian;
   const auto spread = optimise::spread_of(optimise::part(hessian, inside));
@@ -106,7 +107,12 @@ void judge_bound(const ParamInfo& param, bool lower, Fit& fit) {
 }
 
 void judge_minimum(const ModelInfo& info, std::span<const int> free, const Posterior& posterior, const Minimum& minimum,
-                   Fit& fit) {
+                   Fit& fit, const Indices& stepped) {
+  if (!stepped.empty()) {
+    fit.notes.push_back(fmt::format(
+        "the likelihood has steps in {}, so the estimate is one point of the best step, with no standard error",
+        listed_params(info, free, stepped)));
+  }
   if (!minimum.converged) {
     lower_status(fit, FitStatus::not_converged,
                  "the search stopped while the fit could still improve; try narrower bounds, or priors");
@@ -131,14 +137,42 @@ void judge_minimum(const ModelInfo& info, std::span<const int> free, const Poste
     fit.notes.emplace_back(
         "the likelihood has a kink, a step or a spike at the best values, so there are no standard errors");
   } else if (minimum.converged) {
-    for (const Indices& set : unconstrained_sets(posterior, minimum)) {
+    for (const Indices& set : unconstrained_sets(posterior, minimum, stepped)) {
       const std::string names = listed_params(info, free, set);
       lower_status(fit, FitStatus::flat,
                    set.size() == 1 ? fmt::format("the data does not constrain {}", names)
                                    : fmt::format("{} only matter together; fix one with --set", names));
     }
-    add_standard_errors(info, free, posterior, minimum, fit);
+    add_standard_errors(info, free, posterior, minimum, stepped, fit);
   }
+}
+
+void judge_optima(const ModelInfo& info, std::span<const int> free, const Posterior& posterior,
+                  const optimise::Point& best, std::vector<optimise::Point> others, Fit& fit) {
+  constexpr double close_gap = 3;
+  const bool flat = fit.status == FitStatus::flat;
+  // The points of one level valley look like separate optima if it is curved.
+  if (flat) std::erase_if(others, [&](const auto& other) { return other.cost < best.cost + optimise::level_change; });
+  fit.n_optima = static_cast<double>(others.size() + 1);
+  if (!others.empty()) fit.runner_up = std::max(0.0, others[0].cost - best.cost);
+  Indices hidden;
+  for (std::size_t i = 0; i < free.size() && !flat; ++i) {
+    const double estimate = fit.params[free[i]];
+    const double se = fit.se[free[i]];
+    const auto surprises = [&](const optimise::Point& other) {
+      const double gap = other.cost - best.cost;
+      const double off = std::abs(posterior.axes()[i].value(other.at[i]).value - estimate);
+      // At that distance the standard error would claim a fall of (off / se)² / 2.
+      return gap < close_gap &&
+             (std::isnan(se) ? off > 0.1 * posterior.axes()[i].span(estimate) : std::pow(off / se, 2) / 2 > gap + 4.5);
+    };
+    if (std::ranges::any_of(others, surprises)) hidden.push_back(i);
+  }
+  if (hidden.empty()) return;
+  fit.notes.push_back(
+      fmt::format("{}another optimum fits almost as well (see runner_up) with a very different {}, which no standard "
+                  "error shows; 'hunch sample' weighs both",
+                  warning_mark, listed_params(info, free, hidden)));
 }
 
 void judge_collapse(const ModelInfo& info, std::span<const int> free, const Posterior& posterior,

@@ -120,9 +120,10 @@ Generation Generator::recover(std::vector<Member> cohort, int threads, const Fit
 
 void write_generations(std::span<const Generation> generations, const Dataset& designs, const std::string& path) {
   const std::vector<std::string> truths = names_of_truths(generations);
-  const FitColumns columns(generations.front().fits, {.truths = truths});
   std::vector<std::string> headers{"generated_by", "model", "subject"};
   for (const int column : designs.kept()) headers.push_back(designs.headers()[column]);
+  const std::vector<ModelFits>& plans = generations.front().fits;
+  const FitColumns columns(plans, {.pooled = plans.front().group.has_value(), .truths = truths, .taken = headers});
   for (const std::string& header : columns.headers()) headers.push_back(header);
 
   TableWriter writer(path, headers);
@@ -134,7 +135,9 @@ void write_generations(std::span<const Generation> generations, const Dataset& d
         row.text(generation.fits[model].model.info().name);
         row.text(generation.cohort[i].name);
         for (const int column : designs.kept()) row.cell(designs.constant(generation.cohort[i].design, column));
-        columns.write(row, model, generation.fits[model].fits[i], truths_under(truths, generation, i));
+        const ModelFits& fits = generation.fits[model];
+        columns.write(row, model, fits.fits[i], truths_under(truths, generation, i),
+                      fits.group ? &*fits.group : nullptr);
         row.end_row();
       }
       writer.append(row);

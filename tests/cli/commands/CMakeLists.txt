@@ -1,4 +1,4 @@
-hunch_tests(commands hunch_program hunch_analysis)
+hunch_tests(commands hunch_program hunch_jobs)
 option(HUNCH_TEST_SLURM "Test under a private Slurm, which takes root" OFF)
 if(HUNCH_TEST_SLURM)
   hunch_add_test(slurm bash ${CMAKE_CURRENT_SOURCE_DIR}/slurm_test.sh $<TARGET_FILE:hunch>)

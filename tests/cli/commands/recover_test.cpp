@@ -104,4 +104,13 @@ TEST_CASE_METHOD(Console, "recover refuses before it starts", "[recover]") {
   CHECK_THAT(refusal(1, recover("plain,other")), says("its response 'reward' is not drawn"));
 }
 
+TEST_CASE_METHOD(Bandit, "recover --pool refits the same subjects, and shrinks them", "[recover]") {
+  const std::string command = "recover bandit.hunch:biased --data design.csv --subjects 20";
+  const Printed separate = table(command);
+  const Printed pooled = table(command + " --pool");
+  CHECK(pooled.texts("bias.true") == separate.texts("bias.true"));
+  CHECK(std::ranges::max(pooled.numbers("bias")) < std::ranges::max(separate.numbers("bias")));
+  CHECK(pooled.numbers("bias.group_sd").at(0) > 0);
+}
+
 }  // namespace hunch::test

@@ -109,11 +109,42 @@ TEST_CASE_METHOD(LongFit, "recover and compare resume too", "[resume]") {
   check_resumes(command, expected);
 }
 
+TEST_CASE_METHOD(LongFit, "another way to rank the same fits resumes them", "[resume]") {
+  const std::string command = "compare bandit.hunch --data many.csv --starts 40";
+  interrupt(command + " --against biased", SIGKILL);
+  check_resumes(command + " --evidence aic", output(command + " --evidence aic"));
+}
+
+TEST_CASE_METHOD(Bandit, "a pooled fit resumes from any stage to the same result", "[resume]") {
+  output("simulate bandit.hunch:learner --data design.csv --subjects 6 -o few.csv");
+  const std::string fit = "fit bandit.hunch:learner --data few.csv --pool";
+  const std::string unbroken = output(fit);
+  file_size_limit = GENERATE(1000, 3500);
+  CHECK_THAT(refusal(1, fit + " -o fits.csv"), says("--resume goes on"));
+  CHECK((read("fits.csv.partial").find("round 2") != std::string::npos) == (file_size_limit > 1000));
+  file_size_limit = 0;
+  CHECK_THAT(type(fit + " -o fits.csv --resume").err, says("resuming from"));
+  CHECK(read("fits.csv") == unbroken);
+}
+
+TEST_CASE_METHOD(Bandit, "a finished job that had failed fits keeps its exit status", "[resume]") {
+  write("d.csv", "subject,choice\na,left\nb,\n");
+  const std::string fit = "fit bandit.hunch:biased --data d.csv -o fits.csv --resume";
+  CHECK(type(fit).status == 1);
+  const Outcome again = type(fit);
+  CHECK(again.status == 1);
+  CHECK_THAT(again.err, says("already finished"));
+}
+
 TEST_CASE_METHOD(Bandit, "--resume starts afresh where nothing is kept, and spares other files", "[resume]") {
   output("simulate bandit.hunch:learner --data design.csv -o few.csv");
   const std::string fit = "fit bandit.hunch:learner --data few.csv";
   CHECK_THAT(refusal(2, fit + " --resume"), says("needs -o"));
-  CHECK_THAT(refusal(2, fit + " --resume --pool -o fits.csv"), says("--pool"));
+  output(fit + " --resume -o fits.csv");
+  CHECK(read("fits.csv") == output(fit));
+  CHECK_THAT(type(fit + " --resume -o fits.csv").err, says("already finished"));
+  write("fits.csv", "edited");
+  std::filesystem::last_write_time(path("fits.csv"), std::filesystem::file_time_type::clock::now());
   output(fit + " --resume -o fits.csv");
   CHECK(read("fits.csv") == output(fit));
   write("fits.csv.partial", "my notes");

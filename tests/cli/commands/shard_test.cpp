@@ -84,6 +84,17 @@ TEST_CASE_METHOD(Sharded, "the sbatch script takes its shard from the job array"
     REQUIRE(run(words).status == 0);
   }
   CHECK(output("merge parts/part-0.csv parts/part-2.csv parts/part-4.csv") == output(fit));
+  // Shard 2 is task 2's, and the others are done by an array with a gap and by a lone task.
+  for (const auto& [task, shard] : {std::pair("1", "--shard slurm/3"), std::pair("9", "--shard=3/3")}) {
+    array(task, "1", "9", "1", "2");
+    Texts words = split_text("parts " + fit + " " + shard, ' ');
+    words.insert(words.begin(), {"bash", HUNCH_SOURCE_DIR "/runtime/jobs/hunch.sbatch"});
+    REQUIRE(run(words).status == 0);
+  }
+  CHECK(output("merge parts/part-1.csv parts/part-2.csv parts/part-3.csv") == output(fit));
+  CHECK_THAT(refusal(2, fit + " --shard slurm/3"), says("this is task 9"));
+  array("3", "3", "4", "1", "2");
+  CHECK_THAT(type(fit + " --shard slurm").err, says("use --shard slurm/N"));
   array("3", "1", "7", "1", "3");
   CHECK_THAT(refusal(2, fit + " --shard slurm"), says("no gaps"));
   array("", "", "", "", "");

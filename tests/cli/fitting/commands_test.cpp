@@ -35,7 +35,7 @@ TEST_CASE("fit writes the union of the models' columns") {
   Ratings console;
   const Printed fits = console.table("fit m.hunch:all,middle --data d.csv --keep group --holdout block");
   CHECK(fits.headers == split_text("model,subject,group,status,n_responses,n_params,loglik,loglik_chance,aic,bic,"
-                                   "log_evidence,loglik_heldout,centre,centre.se,sd,sd.se,collapsed",
+                                   "log_evidence,loglik_heldout,centre,centre.se,sd,sd.se,collapsed,n_optima,runner_up",
                                    ','));
   const Printed c = fits.where("subject", "c");
   CHECK(c.texts("n_params") == Texts{"2", "1"});
@@ -47,6 +47,7 @@ TEST_CASE("fit writes the union of the models' columns") {
 
   const Printed held = console.table("fit m.hunch:all --data d.csv --set centre=5");
   CHECK(held.texts("n_params")[0] == "1");
+  CHECK(held.numbers("centre") == Numbers{5, 5, 5});
   CHECK_THAT(held.numbers("bic")[2], WithinAbs(c.numbers("bic")[1], 1e-8));
 }
 
@@ -121,7 +122,7 @@ TEST_CASE("compare takes groups, a nested model, held-out scores and pooled fits
   Ratings console;
   const Printed by_group = console.table("compare m.hunch:all,middle --data d.csv --by group --against middle");
   CHECK(by_group.headers ==
-        split_text("model,group,n_params,loglik,llr_chance,aic,bic,best_for,frequency,xp,pxp,llr,df,p", ','));
+        split_text("model,group,n_params,loglik,llr_chance,aic,bic,best_for,frequency,xp,pxp,llr,df,p,p_same", ','));
   CHECK(by_group.texts("df") == Texts{"2", "1", "NA", "NA"});
   CHECK_THAT(by_group.numbers("llr")[1], WithinAbs(2 * std::log(10), 1e-8));
   const Printed heldout = console.table("compare m.hunch:all,middle --data d.csv --holdout block --evidence heldout");
@@ -144,6 +145,58 @@ TEST_CASE("compare refuses models that score different cells, and wrong calls") 
   refuses(2, "m.hunch:all,middle --data d.csv --evidence dic", "choose bic");
   refuses(2, "m.hunch --fits d.csv", "not both");
   refuses(2, "--fits d.csv --starts 3", "--starts is for fitting");
+}
+
+TEST_CASE("A table of fits holds what --set held, so that run repeats the fit") {
+  Ratings console;
+  console.output("fit m.hunch:all,middle --data d.csv --set centre=4 --jacobian -o fits.csv");
+  const Outcome again = console.type("run m.hunch:all,middle --data d.csv --params fits.csv --summary");
+  CHECK(Printed(again.out).texts("loglik") == Printed(console.read("fits.csv")).texts("loglik"));
+  CHECK_THAT(again.err, !ContainsSubstring("warning"));
+}
+
+TEST_CASE("Absurd amounts of work are refused, or counted") {
+  Ratings console;
+  CHECK_THAT(console.refusal(2, "fit m.hunch:all --data d.csv --starts 1000000000000"), ContainsSubstring("limit"));
+  std::string rows = "trial,rating\n";
+  for (int row = 0; row < 40; ++row) rows += std::to_string(row) + "," + std::to_string(row % 7) + "\n";
+  console.write("long.csv", rows);
+  CHECK_THAT(console.type("fit m.hunch:all --data long.csv --holdout trial").err, ContainsSubstring("makes 41 fits"));
+}
+
+TEST_CASE("compare refuses before it fits") {
+  Ratings console;
+  console.write("loose.hunch", "input rating : real\nparam centre = 0\nresponse rating ~ normal(centre, 1)");
+  CHECK_THAT(console.refusal(1, "compare loose.hunch --data d.csv --evidence laplace -o r.csv"),
+             ContainsSubstring("'centre' has neither a prior nor two bounds"));
+  CHECK_THAT(console.refusal(1, "compare m.hunch:all,middle --data d.csv --holdout group --evidence heldout -o r.csv"),
+             ContainsSubstring("subject 'a' has only one value of 'group'"));
+  CHECK_FALSE(console.has("r.csv.partial"));
+}
+
+TEST_CASE("Steps are found through a let's arguments, and an idle parameter is named") {
+  Ratings console;
+  console.write("steps.hunch", R"(
+    input rating : real
+    input block : real
+    param idle = 1
+    param centre in [0, 10] = 5
+    let coarse(x: real) = floor(x)
+    response rating ~ normal(coarse(centre), 1))");
+  const Outcome outcome = console.type("fit steps.hunch --data d.csv");
+  CHECK_THAT(outcome.err, ContainsSubstring("steps in centre") && ContainsSubstring("the parameter 'idle'"));
+  CHECK(std::floor(Printed(outcome.out).numbers("centre").at(2)) == 8);
+}
+
+TEST_CASE("The hint for an impossible choice can be followed") {
+  Console console;
+  console.write("d.csv", "choice\nleft\nright\n");
+  const std::string head = "input choice : {left, right}\nresponse choice ~ ";
+  console.write("m.hunch", head + "bernoulli(0)");
+  CHECK_THAT(console.type("fit m.hunch --data d.csv").err, ContainsSubstring("~ 0.99 * (DISTRIBUTION) + 0.01 / 2'"));
+  console.write("m.hunch", head + "0.99 * (bernoulli(0)) + 0.01 / 2");
+  CHECK_THAT(console.table("fit m.hunch --data d.csv").numbers("loglik").at(0),
+             WithinAbs(std::log(0.995 * 0.005), 1e-12));
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "runtime/analysis/common/progress.hpp"
+#include "runtime/analysis/fit/fit_table.hpp"
 #include "runtime/model/error.hpp"
 #include "tests/runtime/analysis/hand_model.hpp"
 #include "tests/support/catch.hpp"
@@ -248,6 +250,97 @@ TEST_CASE("A model with no response, or a prior outside its bounds, is refused")
   info.responses.clear();
   CHECK_THROWS_WITH(prepare_to_fit(Model(info, {}), {}), ContainsSubstring("has no response"));
   CHECK_THROWS_WITH(prepare_to_fit(coin_model(PriorInfo{Shape::uniform, 2, 3}), {}), ContainsSubstring("no mass"));
+}
+
+TEST_CASE("With the Jacobian, the mode is that on the logit scale, and stays off the bounds") {
+  const Model model = coin_model(PriorInfo{Shape::beta, 4, 16});
+  const Fit fit = fit_one(model, subject_of(flips(6, 4)), {.jacobian = true});
+  CHECK_THAT(fit.params[0], WithinAbs(10.0 / 30, 1e-7));
+  CHECK_THAT(fit.loglik, WithinAbs(6 * std::log(1.0 / 3) + 4 * std::log(2.0 / 3), 1e-6));
+  CHECK_THAT(fit.log_evidence, WithinAbs(fit_one(model, subject_of(flips(6, 4))).log_evidence, 1e-5));
+  CHECK_THAT(fit_one(coin_model(), subject_of(flips(0, 8)), {.jacobian = true}).params[0], WithinAbs(0.1, 1e-7));
+}
+
+/// Rows with x = 0 give the size of the parameter, and the others its sign.
+Number mirrored(const Number* p, double x, double y) { return log_normal(y, x == 0 ? p[0] * p[0] : x * p[0], 0.1); }
+
+TEST_CASE("A second optimum is counted, and warned of if it comes close or ties") {
+  const Model model = hand_model<mirrored>(Response::real, param("size", -3, 3, 1));
+  const double x = GENERATE(0.0, 0.02, 0.2);
+  CAPTURE(x);
+  const Fit fit = fit_one(model, x == 0 ? subject_of({4, 4}) : subject_of({4, 4, 2 * x}, {0, 0, x}));
+  CHECK(fit.status == FitStatus::ok);
+  CHECK(fit.n_optima == 2);
+  CHECK_THAT(fit.runner_up, WithinAbs(800 * x * x, 0.001 + x * x * 8));
+  CHECK((notes_of(fit).find("warning: another optimum") != std::string::npos) == (x < 0.1));
+  const Fit lone = fit_one(coin_model(), subject_of(flips(3, 9)));
+  CHECK(lone.n_optima == 1);
+  CHECK(std::isnan(lone.runner_up));
+}
+
+ParamInfo with_steps(ParamInfo info) {
+  info.stepped = true;
+  return info;
+}
+
+Number thresholded(const Number* p, double x, double y) { return log_normal(y, x > p[0].real() ? p[1] : 0.0, 1); }
+
+TEST_CASE("A likelihood with steps is searched, described and integrated as one") {
+  const Model model =
+      hand_model<thresholded>(Response::real, with_steps(param("edge", 0, 1, 0.5)), param("rise", -10, 10, 0));
+  const std::vector<double> x{0.1, 0.3, 0.710, 0.713, 0.9}, y{0.5, -1, -2, 4, 3};
+  const Fit fit = fit_one(model, subject_of(y, x), {.seed = GENERATE(1U, 2U)});
+  CHECK(fit.status == FitStatus::ok);
+  CHECK((fit.params[0] >= 0.710 && fit.params[0] < 0.713));
+  CHECK_THAT(fit.params[1], WithinAbs(3.5, 1e-5));
+  CHECK(std::isnan(fit.se[0]));
+  CHECK_THAT(fit.se[1], WithinAbs(std::sqrt(0.5), 1e-5));
+  CHECK_THAT(notes_of(fit), ContainsSubstring("steps in edge"));
+  double evidence = 0;
+  for (std::size_t first = 0; first <= x.size(); ++first) {
+    const double width = (first < x.size() ? x[first] : 1) - (first > 0 ? x[first - 1] : 0);
+    for (int i = 0; i < 400; ++i) {
+      Number loglik;
+      for (std::size_t row = 0; row < x.size(); ++row)
+        loglik += log_normal(y[row], row >= first ? (i - 199.5) / 20 : 0, 1);
+      evidence += width * std::exp(loglik.real()) / 400;
+    }
+  }
+  CHECK_THAT(fit.log_evidence, WithinAbs(std::log(evidence), 0.1));
+}
+
+Number hinged(const Number* p, double x, double y) { return log_normal(y, p[0].real() > x ? p[0] - x : 0.0, 1); }
+
+TEST_CASE("A comparison that makes no jump leaves the standard error") {
+  const Fit fit = fit_one(hand_model<hinged>(Response::real, with_steps(param("p", -5, 5, 1))), subject_of({1, 3}));
+  CHECK(fit.notes.empty());
+  CHECK_THAT(fit.se[0], WithinAbs(std::sqrt(0.5), 1e-5));
+}
+
+TEST_CASE("A parameter that does nothing, and a prior that cuts the bounds, are warned of") {
+  const auto warnings = [](const ParamInfo& info, const FitOptions& options = {}) {
+    const std::vector<ModelFits> plans{{hand_model<coin>(Response::binary, info), options}};
+    const std::vector<std::string> texts = doubt_declarations(plans);
+    return std::accumulate(texts.begin(), texts.end(), std::string());
+  };
+  CHECK_THAT(warnings(param("p", 0, 25, 0.5, PriorInfo{Shape::beta, 2, 4})), ContainsSubstring("outside [0, 1]"));
+  CHECK_THAT(warnings(param("p", -1, 9, 0.5, PriorInfo{Shape::gamma, 2, 4})), ContainsSubstring("prior of 'p'"));
+  CHECK(warnings(param("p", -infinity, infinity, 0.5, PriorInfo{Shape::gamma, 2, 4})).empty());
+  ParamInfo idle = param("idle", 0, 1, 0.5);
+  idle.free = false;
+  CHECK_THAT(warnings(idle), ContainsSubstring("no response depends on the parameter 'idle'"));
+  CHECK(warnings(idle, {.fixed = {0.2}}).empty());
+  idle.in_task = true;
+  CHECK(warnings(idle).empty());
+}
+
+TEST_CASE("A log gets its lines of progress ever more seldom") {
+  LogPace pace;
+  std::vector<int> times;
+  for (int second = 1000; second < 1700; ++second) {
+    if (pace.due(second)) times.push_back(second - 1000);
+  }
+  CHECK(times == std::vector{10, 30, 70, 150, 310, 610});
 }
 
 }  // namespace

@@ -1,0 +1,136 @@
+// `compare` from models and data.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "runtime/analysis/compare/comparability.hpp"
+#include "runtime/analysis/fit/likelihood.hpp"
+#include "runtime/analysis/fit/prior.hpp"
+#include "runtime/cli/compare.hpp"
+#include "runtime/cli/fitting.hpp"
+#include "runtime/cli/job.hpp"
+#include "runtime/cli/reporting.hpp"
+#include "runtime/jobs/shards.hpp"
+#include "runtime/model/error.hpp"
+#include "runtime/report/pages/reports.hpp"
+
+namespace hunch::cli {
+namespace {
+
+void require_proper_priors(std::span<const ModelFits> plans) {
+  for (const ModelFits& plan : plans) {
+    const ModelInfo& model = plan.model.info();
+    for (const int index : free_params(model, plan.options)) {
+      if (Prior(model.params[index]).proper()) continue;
+      throw Error(
+          fmt::format("model '{}' can have no log_evidence, since '{}' has neither a prior nor two bounds; add "
+                      "one or the other, or choose another --evidence",
+                      model.name, model.params[index].name));
+    }
+  }
+}
+
+/// Throws Error if it is already plain that this subject, who has responses, could not be ranked.
+void check_rankable(const Call& call, const CompareOptions& options, const FitSubject& subject,
+                    const std::string& stratum, bool has_params) {
+  if (options.by && stratum.empty()) {
+    throw Error(fmt::format("subject '{}' has no value of '{}'; fill it in, or leave the subject out", subject.name,
+                            *options.by));
+  }
+  if (options.evidence != Evidence::heldout) return;
+  const std::set<int> folds(subject.folds.begin(), subject.folds.end());
+  if (folds.size() > 1 || (!has_params && !folds.contains(-1))) return;
+  throw Error(
+      fmt::format("subject '{}' has {} value of '{}', so no part of it can be held out and the rest fitted; "
+                  "leave the subject out, or hold out by another column",
+                  subject.name, folds.contains(-1) ? "no" : "only one", call.text("--holdout").value_or("")));
+}
+
+/// Refuses before the long work what would be refused after it.
+void check_comparable(const Call& call, const CompareOptions& options, const Dataset& data,
+                      std::span<const Model> models, std::span<const Binding> bindings,
+                      std::span<const ModelFits> plans, std::span<const std::string> strata) {
+  std::vector<std::vector<std::vector<kernel::Tally>>> tallies(data.subjects());
+  for (std::size_t m = 0; m < models.size(); ++m) {
+    const ModelInfo& info = models[m].info();
+    std::vector<double> declared;
+    for (const int index : free_params(info, plans[m].options)) declared.push_back(info.params[index].value);
+    Likelihood likelihood(models[m], plans[m].options);
+    const std::vector<FitSubject> subjects = subjects_to_fit(call, data, bindings[m]);
+    for (long s = 0; s < data.subjects(); ++s) {
+      likelihood.use(subjects[s], subjects[s].series);
+      const Likelihood::Account account = likelihood.account(declared);
+      tallies[s].push_back(account.fault.empty() ? account.tallies : std::vector<kernel::Tally>());
+      if (std::ranges::any_of(tallies[s].back(), [](const kernel::Tally& tally) { return tally.count > 0; })) {
+        check_rankable(call, options, subjects[s], strata[s], !declared.empty());
+      }
+    }
+  }
+  for (long s = 0; s < data.subjects(); ++s) check_same_cells(data, s, models, bindings, tallies[s]);
+}
+
+std::vector<std::string> read_strata(const Dataset& data, const std::optional<std::string>& by) {
+  std::vector<std::string> strata(data.subjects());
+  if (!by) return strata;
+  const int column = data.require(*by, "name the column within whose values --by compares");
+  for (long s = 0; s < data.subjects(); ++s) strata[s] = data.constant(s, column).value_or("");
+  return strata;
+}
+
+}  // namespace
+
+int compare_models(const Call& call, const CompareOptions& options) {
+  if (options.evidence == Evidence::heldout && !call.has("--holdout")) {
+    throw UsageError("--evidence heldout needs --holdout COLUMN, to say which rows are left out together");
+  }
+  if (options.evidence == Evidence::loo) {
+    throw UsageError("--evidence loo needs draws: write them with 'hunch sample --each FILE', and compare --fits FILE");
+  }
+  for (const std::string& operand : call.operands) {
+    if (separator_of(operand))
+      throw UsageError(fmt::format("'{}' is a table, not a model; for saved fits, write --fits {}", operand, operand));
+  }
+  const std::vector<Model> models = call.models();
+  std::vector<std::string> names;
+  names.reserve(models.size());
+  for (const Model& model : models) names.push_back(model.info().name);
+  check_compare_options(options, names);
+  const std::string path = read_output_path(call);
+  const Reporter reporter(call);
+  std::vector<ModelFits> all = plan_fits(call, models);
+  if (options.evidence == Evidence::laplace && !call.has("--pool")) require_proper_priors(all);
+  const Dataset data = read_data(call, models);
+  const std::vector<Binding> bindings = bind_models(data, models);
+  const std::vector<std::string> strata = read_strata(data, options.by);
+  check_comparable(call, options, data, models, bindings, all, strata);
+  if (call.has("--holdout") && !call.has("--evidence"))
+    warn("the ranking is by bic; add --evidence heldout to use --holdout");
+
+  Resumable resumable(call, describe_job(call, models, &data));
+  if (resumable.finished_before()) return 0;
+  make_fits(call, data, bindings, all, resumable);
+  std::vector<Score> scores;
+  for (long s = 0; s < data.subjects(); ++s) {
+    std::vector<std::vector<kernel::Tally>> tallies;
+    for (std::size_t m = 0; m < models.size(); ++m) {
+      tallies.push_back(all[m].fits[s].tallies);
+      Score& score = scores.emplace_back(score_of(names[m], data.subject_name(s), all[m].fits[s]));
+      score.stratum = strata[s];
+      if (all[m].group) score.integrated_bic = all[m].group->integrated_bic;
+    }
+    check_same_cells(data, s, models, bindings, tallies);
+  }
+  const Comparison comparison = compare_scores(scores, options);
+  show_comparison(call, comparison, path);
+  record_output(call, models, &data);
+  resumable.finish();
+  if (reporter.wanted()) {
+    report::Page page = reporter.page(models, &data);
+    report::report_comparison(page, comparison);
+    reporter.write(page);
+  }
+  return 0;
+}
+
+}  // namespace hunch::cli
