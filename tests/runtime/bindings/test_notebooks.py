@@ -99,3 +99,11 @@ def test_a_notebook_shows_compiling_and_progress(models, trials, tmp_path, monke
     assert "\033" not in shown
     assert "compiling" not in notes
     assert "\r" not in notes
+
+
+def test_a_table_of_subjects_and_an_order_are_keywords(models, trials):
+    data = trials.assign(right=models["free"].run(trials).probability, day=1, step=np.arange(120))[::-1]
+    people = pd.DataFrame({"subject": ["007", "7", "1.10"], "age": [30, 40, 50]})
+    got = models["free"].run(data, order=["day", "step"], subject_table=people, keep="age", align=True)
+    assert list(got.probability) == list(data.right)
+    assert list(got.age) == [50] * 40 + [40] * 40 + [30] * 40

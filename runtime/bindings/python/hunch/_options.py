@@ -24,6 +24,9 @@ class DataOptions(TypedDict, total=False):
     missing: str | float | Iterable[str | float]
     header: Names
     sheet: str
+    encoding: str
+    subject_table: Table
+    order: Names
 
 
 class LikelihoodOptions(DataOptions, total=False):
@@ -70,6 +73,7 @@ class FittingOptions(CommonOptions, total=False):
     starts: int
     holdout: str
     pool: bool
+    jacobian: bool
     resume: bool
 
 
@@ -79,7 +83,7 @@ class FitOptions(FittingOptions, total=False):
 
 
 class RankingOptions(TypedDict, total=False):
-    evidence: Literal["bic", "aic", "laplace", "heldout"]
+    evidence: Literal["bic", "aic", "laplace", "heldout", "loo"]
     family: Mapping[str, Names]
     by: str
     against: str
@@ -95,6 +99,8 @@ class CompareFitsOptions(RankingOptions, OutputOptions, total=False):
 
 class RecoverOptions(DrawingOptions, total=False):
     starts: int
+    pool: bool
+    jacobian: bool
     evidence: Literal["bic", "aic", "laplace"]
     keep: Names
     resume: bool
