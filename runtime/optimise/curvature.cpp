@@ -137,7 +137,7 @@ Curvature measure_curvature(Objective& objective, const Point& point) {
     }
     std::erase_if(pending, [&](std::size_t axis) { return shapes[axis] == Shape::smooth; });
   }
-  Curvature curvature{(rows + rows.transpose()) / 2};
+  Curvature curvature{.hessian = (rows + rows.transpose()) / 2, .rough = pending};
   for (const Shape shape : shapes) curvature.shape = std::max(curvature.shape, shape);
   return curvature;
 }

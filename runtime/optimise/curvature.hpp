@@ -19,8 +19,9 @@ enum class Shape : std::uint8_t {
 };
 
 struct Curvature {
-  Matrix hessian;  ///< Means nothing unless the shape is smooth.
+  Matrix hessian;  ///< Means nothing in the rows and columns that are `rough`.
   Shape shape = Shape::smooth;
+  Indices rough;  ///< The coordinates along which the shape is not smooth.
 };
 
 /// At a point that has been evaluated. Its probes stay within the box.

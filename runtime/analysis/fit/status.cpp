@@ -133,7 +133,8 @@ void judge_minimum(const ModelInfo& info, std::span<const int> free, const Poste
   if (minimum.curvature.shape == optimise::Shape::cliff) {
     lower_status(fit, FitStatus::at_bound,
                  "the best values border on impossible ones, so there are no standard errors");
-  } else if (minimum.curvature.shape == optimise::Shape::creased) {
+  } else if (minimum.curvature.shape == optimise::Shape::creased &&
+             !std::ranges::includes(stepped, minimum.curvature.rough)) {
     fit.notes.emplace_back(
         "the likelihood has a kink, a step or a spike at the best values, so there are no standard errors");
   } else if (minimum.converged) {

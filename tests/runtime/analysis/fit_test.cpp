@@ -309,6 +309,15 @@ TEST_CASE("A likelihood with steps is searched, described and integrated as one"
   CHECK_THAT(fit.log_evidence, WithinAbs(std::log(evidence), 0.1));
 }
 
+TEST_CASE("A prior pushes an estimate to the edge of its step, and the other errors remain") {
+  const Model model = hand_model<thresholded>(
+      Response::real, with_steps(param("edge", 0, 1, 0.5, PriorInfo{Shape::beta, 2, 2})), param("rise", -10, 10, 0));
+  const Fit fit = fit_one(model, subject_of({-2, 4, 3}, {0.7, 0.8, 0.9}));
+  CHECK_THAT(fit.params[0], WithinAbs(0.7, 1e-6));
+  CHECK_THAT(fit.se[1], WithinAbs(std::sqrt(0.5), 1e-4));
+  CHECK(fit.notes.size() == 1);
+}
+
 Number hinged(const Number* p, double x, double y) { return log_normal(y, p[0].real() > x ? p[0] - x : 0.0, 1); }
 
 TEST_CASE("A comparison that makes no jump leaves the standard error") {
