@@ -14,11 +14,12 @@ namespace hunch {
 namespace {
 
 std::optional<int> usual_subject_column(const TextTable& table) {
-  for (const char* const header : subject_headers) {
-    if (const auto column = table.find(header)) return column;
-  }
-  for (const char* const header : doubtful_headers) {
-    if (const auto column = table.find(header)) return column;
+  std::vector<const char*> usual(subject_headers.begin(), subject_headers.end());
+  usual.insert(usual.end(), program_subject_headers.begin(), program_subject_headers.end());
+  usual.insert(usual.end(), doubtful_headers.begin(), doubtful_headers.end());
+  for (const char* const header : usual) {
+    const auto found = std::ranges::find(table.headers(), header_letters(header), header_letters);
+    if (found != table.headers().end()) return static_cast<int>(found - table.headers().begin());
   }
   return std::nullopt;
 }

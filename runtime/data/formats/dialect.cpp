@@ -150,6 +150,12 @@ bool is_one_column(const Attempt& whole, const Attempt& best, std::size_t named)
          std::none_of(rows.begin() + 1, rows.end(), [](const SampleRow& row) { return row.has_words(); });
 }
 
+/// What stands above it is then a title, even if its words are as many as the columns.
+bool has_header_below_gap(const Dialect& dialect) {
+  const std::size_t header = dialect.header.value_or(0);
+  return header > 0 && dialect.rows[header - 1].extent() == 0 && !dialect.rows[header].has_numbers();
+}
+
 Dialect choose_dialect(std::string_view text, long line, std::size_t named, char declared) {
   Attempt best;
   for (const char separator : declared != 0 ? std::string(1, declared) : std::string("\t;,| ")) {
@@ -160,7 +166,8 @@ Dialect choose_dialect(std::string_view text, long line, std::size_t named, char
     };
     // Spaces divide titles and cells too, so they are the separator only where no other gives a table.
     const bool outdone = separator == ' ' && best.splits && best.fitting > 0 &&
-                         (!attempt.dialect.header || attempt.dialect.header >= best.dialect.header);
+                         (!attempt.dialect.header || attempt.dialect.header >= best.dialect.header ||
+                          has_header_below_gap(best.dialect));
     if (best.dialect.rows.empty() || (merit(attempt) > merit(best) && !outdone)) best = std::move(attempt);
   }
   Attempt whole = sample_with(text, line, '\n');

@@ -45,6 +45,7 @@ TEST_CASE("the columns of a table of subjects work wherever the data's do") {
 
 TEST_CASE("a table of subjects is joined by the subjects' columns, or by a usual one") {
   CHECK(cells_by_subject(joined("y\n1\n", "participant_id,x\nt,5\n")) == "t: 5");
+  CHECK(cells_by_subject(joined("y\n1\n", "Our people\n\nParticipant Id\tx\nt\tcontrol\n")) == "t: control");
   CHECK(cells_by_subject(joined("who\na\n", "ID,x\na,5\n", {.subject = {"who"}})) == "a: 5");
   CHECK(cells_by_subject(joined("p,day\na,1\na,2\n", "p,x\na,5\n", {.subject = {"p,day"}})) == "a.1: 5; a.2: 5");
   CHECK(cells_by_subject(joined("p,day\na,1\na,2\n", "day,p,x\n2,a,6\n1,a,5\n", {.subject = {"p,day"}})) ==
