@@ -1,0 +1,1 @@
+hunch_tests(sample hunch_sample hunch_data)
