@@ -1,4 +1,4 @@
-hunch_component(analysis hunch_data hunch_model hunch_optimise)
+hunch_component(analysis hunch_data hunch_model hunch_optimise hunch_sample)
 target_link_libraries(hunch_analysis PRIVATE Boost::headers Eigen3::Eigen)
 
 # Unoptimised code would share inline functions of the standard library with the rest, and AVX2 with them.

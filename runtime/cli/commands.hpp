@@ -8,6 +8,7 @@ namespace hunch::cli {
 [[nodiscard]] Command run_command();
 [[nodiscard]] Command simulate_command();
 [[nodiscard]] Command fit_command();
+[[nodiscard]] Command sample_command();
 [[nodiscard]] Command compare_command();
 [[nodiscard]] Command recover_command();
 [[nodiscard]] Command regress_command();
@@ -16,8 +17,8 @@ namespace hunch::cli {
 /// In the order of the help.
 [[nodiscard]] inline std::vector<Command> runtime_commands() {
   return {
-      run_command(),     simulate_command(), fit_command(),   compare_command(),
-      recover_command(), regress_command(),  merge_command(),
+      run_command(),     simulate_command(), fit_command(),     sample_command(),
+      compare_command(), recover_command(),  regress_command(), merge_command(),
   };
 }
 

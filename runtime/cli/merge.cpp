@@ -8,6 +8,7 @@
 #include "runtime/cli/commands.hpp"
 #include "runtime/cli/job.hpp"
 #include "runtime/cli/options.hpp"
+#include "runtime/cli/sample_output.hpp"
 #include "runtime/data/output/output_file.hpp"
 #include "runtime/data/output/writer.hpp"
 #include "runtime/data/table/input_file.hpp"
@@ -140,12 +141,23 @@ Evidence evidence_in(const std::vector<std::string>& words) {
 int do_merge(const Call& call) {
   if (call.operands.empty()) throw UsageError("name the files that the shards wrote");
   const std::string path = read_output_path(call);
+  const std::string saved = call.text("--save").value_or("");
+  if (call.has("--save") && (!is_ordinary_output(saved) || saved == path))
+    throw UsageError("--save needs a file of its own");
+  check_output_path(saved);
   for (const std::string& part : call.operands) {
-    std::error_code absent;
-    if (!std::filesystem::equivalent(path, part, absent)) continue;
-    throw UsageError(fmt::format("-o would replace {}, which is given as a part; choose another name", part));
+    for (const auto& [option, output] : {std::pair("-o", path), std::pair("--save", saved)}) {
+      std::error_code absent;
+      if (!std::filesystem::equivalent(output, part, absent)) continue;
+      throw UsageError(fmt::format("{} would replace {}, which is given as a part; choose another name", option, part));
+    }
   }
   WholeJob whole = gather_parts(call.operands);
+  if (whole.record.job["command"] == "sample") {
+    merge_chains(call, whole.paths, std::move(whole.record));
+    return 0;
+  }
+  if (call.has("--save")) throw UsageError("--save is for the shards of 'hunch sample', which hold draws");
   const bool recovers = whole.record.job["command"] == "recover";
   const char separator = separator_of(whole.paths.front()).value_or(',');
   const bool as_it_is = separator == (is_ordinary_output(path) ? separator_of(path) : ',');
@@ -180,7 +192,8 @@ Command merge_command() {
   return {.name = "merge",
           .summary = "Joins the outputs of a job's shards into the output of the whole job.",
           .operands = "PART...",
-          .options = output_option(),
+          .options = output_option() + Options{{"--save", Option::Takes::one, "FILE",
+                                                "For the shards of 'sample': also writes every draw."}},
           .examples = {"parts/*.csv -o fits.csv"},
           .action = do_merge};
 }
