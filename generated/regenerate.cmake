@@ -1,13 +1,11 @@
-# Compiles models/ with the program HUNCH into the folder FRESH. With REWRITE it makes generated/ the same as that;
+# Compiles the models of the papers and the README with the program HUNCH into the folder FRESH. With REWRITE it makes generated/ the same as that;
 # without, it fails if they differ.
 set(kept ${CMAKE_CURRENT_LIST_DIR})
 cmake_path(GET kept PARENT_PATH root)
 
 file(REMOVE_RECURSE ${FRESH})
-file(GLOB models RELATIVE ${root} ${root}/models/*.hunch)
-foreach(model IN LISTS models)
-  cmake_path(GET model STEM name)
-  execute_process(COMMAND ${HUNCH} compile ${model} -o ${FRESH}/${name} WORKING_DIRECTORY ${root}
+foreach(name IN ITEMS dirichlet hmm moral reversal split tracking)
+  execute_process(COMMAND ${HUNCH} compile models/${name}.hunch -o ${FRESH}/${name} WORKING_DIRECTORY ${root}
                   RESULT_VARIABLE status ERROR_VARIABLE said)
   if(NOT status EQUAL 0)
     message(SEND_ERROR "${said}")

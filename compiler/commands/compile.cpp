@@ -7,6 +7,7 @@
 
 #include "compiler/commands/arguments.hpp"
 #include "compiler/commands/commands.hpp"
+#include "compiler/passes/plan.hpp"
 #include "compiler/toolchain/link.hpp"
 #include "runtime/cli/options.hpp"
 #include "runtime/data/output/output_file.hpp"
@@ -64,6 +65,14 @@ int compile_models(const Call& call) {
     throw UsageError("--cpu goes with --exe or --object: the C++ is the same for every CPU");
   }
   if (call.has("--depfile") && !object) throw UsageError("--depfile goes with --object");
+  if (call.has("--ir")) {
+    if (exe || object || call.has("-o")) throw UsageError("--ir prints to standard output, and builds nothing");
+    if (call.operands.empty()) throw UsageError("name a model: file.hunch, or file.hunch:name");
+    for (const std::string& argument : call.operands) {
+      for (const typed::Model& model : load_argument(argument)) print(hunch::print(make_plan(model)));
+    }
+    return 0;
+  }
   const fs::path folder = call.text("-o").value_or(".");
   const std::vector<Generated> models = generate_models(call.operands);
   refuse_clashes(models, folder, exe);
@@ -72,7 +81,10 @@ int compile_models(const Call& call) {
     write_file(file, bytes);
     say("wrote " + file);
   };
-  for (const Generated& model : models) write(folder / (model.info.name + ".cpp"), model.code);
+  for (const Generated& model : models) {
+    write(folder / (model.info.name + ".cpp"), model.code);
+    if (!model.simulator.empty()) write(folder / (model.info.name + ".simulator.cpp"), model.simulator);
+  }
   if (!exe && !object) return 0;
 
   const build::Toolchain toolchain(call.text("--cpu").value_or(""));
@@ -93,7 +105,9 @@ Command compile_command() {
   return {.name = "compile",
           .summary = "Writes each model's C++, and builds programs that need no compiler.",
           .operands = "MODEL...",
-          .options = {{"-o,--output", one, "DIR", "Where NAME.cpp goes. The default is the current folder."},
+          .options = {{"-o,--output", one, "DIR",
+                       "Where NAME.cpp and NAME.simulator.cpp go. The default is the current folder."},
+                      {"--ir", nothing, "", "Prints what the compiler has planned, in place of writing C++."},
                       {"--exe", nothing, "", "Also builds DIR/NAME, a stand-alone fitter with run, simulate and fit."},
                       {"--object", one, "FILE", "Also builds all the models into one object file, for C++ programs."},
                       {"--depfile", one, "FILE", "Lists the files that the object depends on, as a rule for make."},

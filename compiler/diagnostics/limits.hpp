@@ -21,4 +21,7 @@ inline constexpr int working_cells = 1 << 26;  ///< Of any array that inference 
 inline constexpr int columns = 100'000;        ///< Entries of one input, parameter or readout.
 inline constexpr int expansion = 100'000;      ///< Operations added by writing out every call of a let.
 
+/// Past this many in one entry point, a model is not refused, but is built without optimisation.
+inline constexpr long optimised_operations = 20'000;
+
 }  // namespace hunch::limits

@@ -5,8 +5,9 @@
 
 #include <bit>
 #include <filesystem>
+#include <set>
 
-#include "compiler/emit/structure.hpp"
+#include "compiler/emit/program_struct.hpp"
 #include "compiler/emit/text.hpp"
 #include "compiler/passes/plan.hpp"
 
@@ -14,7 +15,6 @@ namespace hunch {
 namespace {
 
 using emit::Text;
-using kernel::Purpose;
 
 /// The numbers that one run keeps busy on each row, and those that it holds in all. They decide the width of its lanes.
 std::string footprint_of(const ir::Program& program, Purpose purpose) {
@@ -22,10 +22,10 @@ std::string footprint_of(const ir::Program& program, Purpose purpose) {
   double held = 0;
   for (ir::NodeId id = 0; id < program.size(); ++id) {
     const ir::Node& node = program.graph[id];
-    if ((program.placements[id].purposes & ir::only(purpose)) == 0 ||
-        program.placements[id].storage == ir::Storage::none)
+    const bool is_held = program.placements[id].storage != ir::Storage::none || node.op == ir::Op::reduce;
+    if ((program.placements[id].purposes & ir::only(purpose)) == 0 || !is_held) continue;
+    if (node.variation == ir::Variation::uniform || node.sort == ir::Sort::flag || node.sort == ir::Sort::flaw)
       continue;
-    if (node.variation == ir::Variation::uniform || node.sort == ir::Sort::flag) continue;
     const double numbers =
         program.graph.cells(node.axes) * (purpose == Purpose::gradient ? 1 + std::popcount(node.tangents) : 1);
     held += numbers;
@@ -47,9 +47,7 @@ void write_estimate(Text& text, const typed::Model& model, const ir::Program& es
   for (const typed::State& state : model.states) {
     if (state.kind == typed::State::Kind::carried) joint_states *= model.domains[state.domain].size();
   }
-  text.blank();
-  text.line("template <class Setup>");
-  text.line("using Estimating = Estimator<Setup>;");
+  text.line("template <class Setup> using Estimating = estimator::Estimator<Setup>;");
   text.line(fmt::format("static constexpr TableShape tables[]{{{}}};", fmt::join(shapes, ", ")));
   text.line(fmt::format(
       "static constexpr Estimate estimate{{.each_row = {}, .episodes = {}, .tolerance = {}, .iterations = {}, "
@@ -59,54 +57,80 @@ void write_estimate(Text& text, const typed::Model& model, const ir::Program& es
       emit::spell_number(estimate.pseudocount), joint_states, footprint_of(estimator, Purpose::loglik)));
 }
 
-void write_descriptor(Text& text, const typed::Model& model, const Plan& plan) {
+/// What the kernel's drivers need to know.
+void write_descriptor(Text& text, const typed::Model& model, const Plan& plan, const std::string& running) {
   const ModelInfo& info = plan.info;
   std::size_t columns = 0;
   for (const InputInfo& input : info.inputs) columns += input.columns.size();
-  std::vector<std::string> footprints;
-  for (const Purpose purpose :
-       {Purpose::loglik, Purpose::gradient, Purpose::summaries, Purpose::readouts, Purpose::predictions}) {
-    footprints.push_back(footprint_of(plan.observer, purpose));
-  }
   text.blank();
-  text.comment("What the kernel's drivers need to know.");
   text.open("struct Model");
-  text.line("template <class Setup>");
-  text.line(plan.simulator
-                ? "using Running = Either<Setup::purpose == Purpose::simulate, Simulator<Setup>, Observer<Setup>>;"
-                : "using Running = Observer<Setup>;");
+  text.line(fmt::format("template <class Setup> using Running = {}<Setup>;", running));
   text.line(fmt::format(
       "static constexpr Sizes sizes{{.columns = {}, .params = {}, .responses = {}, .readouts = {}, .states = {}}};",
       columns, info.params.size(), info.responses.size(), info.readouts.size(), info.states.size()));
-  text.line(fmt::format("static constexpr Footprint footprints[]{{{}}};", fmt::join(footprints, ", ")));
+  if (running == "Observer") {
+    std::vector<std::string> footprints;
+    for (const Purpose purpose :
+         {Purpose::loglik, Purpose::gradient, Purpose::summaries, Purpose::readouts, Purpose::predictions}) {
+      footprints.push_back(footprint_of(plan.observer, purpose));
+    }
+    text.line(fmt::format("static constexpr Footprint footprints[]{{{}}};", fmt::join(footprints, ", ")));
+  }
   if (plan.estimator) write_estimate(text, model, *plan.estimator);
   text.close("};");
 }
 
-}  // namespace
+void write_includes(Text& text, const Plan& plan, const ir::Program& program) {
+  std::set<std::string_view> used;
+  for (const ir::Program* each : {&program, plan.estimator ? &*plan.estimator : &program}) {
+    for (ir::NodeId id = 0; id < each->size(); ++id) {
+      if (each->is_live(id) && each->graph[id].function != nullptr) used.insert(each->graph[id].function->family);
+    }
+  }
+  for (const typed::Family& family : typed::families()) {
+    if (used.contains(family.name))
+      text.line(fmt::format("#include \"runtime/kernel/distributions/{}.hpp\"", family.name));
+  }
+  text.line("#include \"runtime/kernel/kernels.hpp\"");
+}
 
-Generated generate(const typed::Model& model, Bulk bulk) {
-  const Plan plan = make_plan(model, bulk);
+std::string write_file(const typed::Model& model, const Plan& plan, const ir::Program& program,
+                       const std::string& name) {
   Text text;
   const std::string file = std::filesystem::path(model.sources.front()->path).filename().string();
-  text.comment(
-      fmt::format("The model {} of {}, as hunch generates it. Edit the model, not this file.", model.name, file));
-  text.comment("A numbered comment quotes the declaration that the code under it is for. In runtime/kernel/drivers,");
-  text.comment("program.hpp explains the types, and runner.hpp has the loops over rows.");
-  text.line("#include \"runtime/kernel/drivers/entry.hpp\"");
+  text.comment(fmt::format("The {} of {}:{}, as hunch generates it. Edit the model, not this file.",
+                           emit::identifier_like(name), file, model.name));
+  write_includes(text, plan, program);
   text.blank();
-  text.line("namespace hunch::kernel {");
-  text.line("namespace {");
-  write_struct(text, plan.observer, "Observer", "Filters, learns, scores and reads out.");
-  if (plan.estimator) write_struct(text, *plan.estimator, "Estimator", "One E-step of Baum-Welch.");
-  if (plan.simulator) write_struct(text, *plan.simulator, "Simulator", "Draws inputs and responses.");
-  write_descriptor(text, model, plan);
-  text.blank();
-  text.line("}  // namespace");
-  text.line("}  // namespace hunch::kernel");
-  text.blank();
-  text.line("HUNCH_DEFINE_ENTRY(hunch::kernel::Model)");
-  return {text.str(), plan.info};
+  text.line("namespace hunch::kernel { namespace {");
+  if (plan.estimator) {
+    text.comment("One E-step of Baum-Welch.");
+    text.line("namespace estimator {");
+    write_program(text, *plan.estimator, "Estimator");
+    text.line("}  // namespace estimator");
+    text.blank();
+  }
+  write_program(text, program, name);
+  write_descriptor(text, model, plan, name);
+  text.line("}}  // namespace hunch::kernel");
+  text.line(
+      fmt::format("HUNCH_DEFINE_ENTRY(hunch::kernel::Model, {})", name == "Observer" ? "HUNCH_PURPOSE" : "simulate"));
+  return text.str();
+}
+
+}  // namespace
+
+Generated generate(const typed::Model& model, Division division) {
+  const Plan plan = make_plan(model, division);
+  Generated generated{write_file(model, plan, plan.observer, "Observer"),
+                      plan.simulator ? write_file(model, plan, *plan.simulator, "Simulator") : "", plan.info};
+  for (std::size_t i = 0; i < generated.lengths.size(); ++i) {
+    const ir::Purposes purpose = ir::only(static_cast<Purpose>(i));
+    generated.lengths.at(i) = plan.observer.length_for(purpose) +
+                              (plan.simulator ? plan.simulator->length_for(purpose) : 0) +
+                              (plan.estimator ? plan.estimator->length_for(ir::every_purpose) : 0);
+  }
+  return generated;
 }
 
 }  // namespace hunch

@@ -1,11 +1,11 @@
-// The C++ for a program's names, types and expressions.
+// The C++ for a program's types and expressions.
 #pragma once
 
 #include <map>
 #include <string>
 #include <vector>
 
-#include "compiler/emit/text.hpp"
+#include "compiler/emit/naming.hpp"
 #include "compiler/ir/program.hpp"
 
 namespace hunch::emit {
@@ -16,57 +16,54 @@ struct Code {
   int precedence = tightest;
 };
 
-/// Where an expression is written: in which stage, and at which level of each axis.
+/// Where an expression is written: in which stage, and with what for the level of each axis.
 struct Point {
   ir::Stage stage = ir::Stage::constant;
   std::map<ir::AxisId, Code> levels;
-  bool ahead = false;  ///< Whether it is for the row `ahead` of a block.
-
-  [[nodiscard]] Point at(ir::AxisId axis, Code level) const;
+  std::vector<std::string> axes;  ///< The C++ axes that are in scope.
 };
 
 class Spelling {
  public:
-  explicit Spelling(const ir::Program& program);
+  explicit Spelling(const ir::Program& program) : program_(program), graph_(program.graph), naming_(program) {}
 
-  /// In a very large program a stored node is a field of a part, and its name is part.field.
-  [[nodiscard]] std::string name(ir::NodeId id) const;
-  [[nodiscard]] const std::string& part(ir::NodeId id) const { return parts_[id]; }
-  [[nodiscard]] const std::string& field(ir::NodeId id) const { return names_[id]; }
-  [[nodiscard]] const std::string& axis_name(ir::AxisId axis) const { return axis_names_.at(axis); }
+  /// Where a statement stands.
+  [[nodiscard]] Point point_of(ir::NodeId id) const;
+  /// The same, inside a kernel that looks along some axes.
+  [[nodiscard]] Point inside(Point point, const ir::Axes& axes) const;
+  [[nodiscard]] const Naming& naming() const { return naming_; }
   /// Of one cell, and of the whole array.
   [[nodiscard]] std::string cell_type(ir::NodeId id) const;
   [[nodiscard]] std::string type(ir::NodeId id) const;
+  /// "<Person, Intent>", or nothing.
+  [[nodiscard]] static std::string axis_list(const ir::Axes& axes, const Point& point);
 
-  /// One cell of a node: read if it is stored, and else computed.
+  /// A node: read if it is stored, and else computed.
   [[nodiscard]] Code use(ir::NodeId id, const Point& point) const;
-  /// One cell of a map, select, index, read or call, from its operands.
+  /// A node that is no slot, from its operands.
   [[nodiscard]] Code compute(ir::NodeId id, const Point& point) const;
-  /// The array that holds a stored node, as it is seen from there.
-  [[nodiscard]] std::string holder(ir::NodeId id, const Point& point) const;
-  [[nodiscard]] std::string subscript(ir::NodeId id, const Point& point) const;
-  /// `addend` + one cell of a node, fused if it is a product.
-  [[nodiscard]] std::string plus(ir::NodeId id, const std::string& addend, const Point& point) const;
-  /// Whether a select takes one branch for all its cells and lanes.
-  [[nodiscard]] bool branches(ir::NodeId id) const;
+  /// The variable that holds a stored node, as it is seen from a stage.
+  [[nodiscard]] std::string holder(ir::NodeId id, ir::Stage stage) const;
+  [[nodiscard]] std::string arguments(const std::vector<ir::NodeId>& args, const Point& point) const;
 
  private:
-  void divide_into_parts(Names& names);
-  [[nodiscard]] Code operand(ir::NodeId id, const Point& point, int precedence) const;
+  [[nodiscard]] std::string subscript(ir::NodeId id, const Point& point) const;
   [[nodiscard]] Code apply(ir::NodeId id, const Point& point) const;
+  [[nodiscard]] Code look_along(ir::NodeId id, const Point& outer) const;
+  [[nodiscard]] Code ask_driver(ir::NodeId id, const Point& point) const;
   [[nodiscard]] Code choose(ir::NodeId id, const Point& point) const;
-  [[nodiscard]] std::string arguments(const std::vector<ir::NodeId>& args, const Point& point) const;
-  [[nodiscard]] bool is_inline_product(ir::NodeId id) const;
   [[nodiscard]] bool is_plain_double(ir::NodeId id, bool& from_array) const;
+  [[nodiscard]] double inline_work(ir::NodeId id) const;
 
   const ir::Program& program_;
   const ir::Graph& graph_;
-  std::vector<std::string> names_, parts_;
-  std::map<ir::AxisId, std::string> axis_names_;
+  mutable Naming naming_;  ///< It names axes as they are met.
 };
 
+[[nodiscard]] Code bracketed(const Code& code, int precedence);
 /// "for_readouts | for_summaries"
 [[nodiscard]] std::string spell_purposes(ir::Purposes purposes);
 [[nodiscard]] std::string spell_tracked(ir::Tangents tangents);
+[[nodiscard]] const char* spell_listing(ir::Listing listing);
 
 }  // namespace hunch::emit

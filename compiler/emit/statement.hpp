@@ -1,12 +1,15 @@
 // The C++ that computes one stored node, or has one effect.
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "compiler/emit/spelling.hpp"
-#include "compiler/emit/text.hpp"
 
 namespace hunch::emit {
 
-/// With `declares`, the node is a local that is declared here.
-void write_statement(Text& text, const ir::Program& program, const Spelling& spelling, ir::NodeId id, bool declares);
+/// Nearly always one statement. With `declares`, the node is a local that is declared here.
+[[nodiscard]] std::vector<std::string> spell_statement(const ir::Program& program, const Spelling& spelling,
+                                                       ir::NodeId id, bool declares);
 
 }  // namespace hunch::emit

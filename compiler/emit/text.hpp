@@ -1,10 +1,9 @@
 // Indented lines of C++, and the user's words made safe to stand in them.
 #pragma once
 
-#include <map>
-#include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace hunch::emit {
 
@@ -18,8 +17,9 @@ class Text {
   void blank();
   void open(const std::string& head);
   void close(std::string_view tail = "}");
-  /// "} else {"
-  void otherwise();
+  /// Short statements, as many to a line as fit.
+  void lines(const std::vector<std::string>& statements);
+  void append(const Text& other) { text_ += other.text_; }
 
   [[nodiscard]] const std::string& str() const { return text_; }
 
@@ -28,15 +28,8 @@ class Text {
   std::size_t indent_ = 0;
 };
 
-/// Hands out C++ names that are like the modeller's, and unlike each other and all that C++ and the kernel use.
-class Names {
- public:
-  std::string fresh(std::string_view wanted);
-
- private:
-  std::set<std::string> taken_;
-  std::map<std::string, int> repeats_;
-};
+/// An identifier like the name, in lower case so that it is never a type or one of the usual macros.
+[[nodiscard]] std::string identifier_like(std::string_view name);
 
 /// Reads back exactly.
 [[nodiscard]] std::string spell_number(double number);

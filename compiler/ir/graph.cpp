@@ -1,10 +1,6 @@
 #include "compiler/ir/graph.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
-#include <array>
 #include <bit>
 
 namespace hunch::ir {
@@ -41,15 +37,31 @@ NodeId Graph::intern(Node node) {
   return id;
 }
 
-AxisId Graph::add_axis(std::string name, int size) {
-  axes.push_back({std::move(name), size});
+AxisId Graph::add_axis(std::string name, int size, int domain) {
+  axes.push_back({std::move(name), size, domain});
   return static_cast<AxisId>(axes.size()) - 1;
+}
+
+const Function& Graph::adopt(const Function& function, const std::string& name) {
+  auto& [key, kept] = *adopted_.try_emplace({function.family, name}, function).first;
+  kept.name = key.second;
+  return kept;
+}
+
+double Graph::visits(const Node& node) const {
+  if (node.op != Op::reduce) return cells(node.axes);
+  return cells(node.axes) * (node.function->reads > 0 ? node.function->reads : cells(node.bound));
 }
 
 double Graph::cells(const Axes& of) const {
   double product = 1;
   for (const AxisId axis : of) product *= axes[axis].size;
   return product;
+}
+
+bool is_renaming(const Node& node, const Graph& graph) {
+  return node.op == Op::index && node.axes.size() == graph[node.args[0]].axes.size() &&
+         std::all_of(node.args.begin() + 1, node.args.end(), [&](NodeId level) { return graph[level].op == Op::axis; });
 }
 
 bool contains(const std::vector<int>& items, int item) { return std::ranges::find(items, item) != items.end(); }
@@ -64,28 +76,6 @@ Axes unite(Axes a, const Axes& b) {
 Axes without(Axes a, const Axes& b) {
   std::erase_if(a, [&](AxisId axis) { return contains(b, axis); });
   return a;
-}
-
-std::string print(const Graph& graph) {
-  constexpr std::array ops{"constant", "axis",  "literal", "context", "read",   "carried", "final",  "map",
-                           "select",   "index", "list",    "reduce",  "others", "call",    "assign", "accumulate"};
-  constexpr std::array stages{"constant", "params", "data", "episode", "row", "backward", "late", "summary"};
-  const auto named = [&](const Axes& axes) {
-    std::vector<std::string> names;
-    for (const AxisId axis : axes) names.push_back(graph.axes[axis].name);
-    return fmt::format("[{}]", fmt::join(names, ", "));
-  };
-  std::string text;
-  NodeId id = 0;
-  for (const Node& node : graph.nodes) {
-    std::string detail = node.function != nullptr ? std::string(node.function->spelling) : node.text;
-    if (node.op == Op::constant) detail = fmt::format("{}", node.number);
-    if (!node.bound.empty()) detail += named(node.bound);
-    text +=
-        fmt::format("%{} {}{} = {} {}({}) @{}\n", id++, node.name, named(node.axes), ops.at(static_cast<int>(node.op)),
-                    detail, fmt::join(node.args, ", "), stages.at(static_cast<int>(node.stage)));
-  }
-  return text;
 }
 
 }  // namespace hunch::ir

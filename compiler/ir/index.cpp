@@ -39,7 +39,8 @@ std::optional<Term> simplify_index(Term base, const Substitution& levels) {
   if (op == Op::axis) return levels[0].second;
   if (op == Op::index) return compose(base, levels);
   // Arithmetic on levels costs nothing, and later passes look for it.
-  if (is_cellwise(base) && base.node().sort != Sort::real && base.node().stage == Stage::constant) {
+  const bool is_of_levels = base.node().sort != Sort::real || base.applies(fn::bernoulli::sign);
+  if (is_cellwise(base) && is_of_levels && base.node().stage == Stage::constant) {
     return index_operands(base, levels);
   }
   if (!std::ranges::all_of(levels, [](const auto& entry) { return entry.second.constant().has_value(); })) {
@@ -60,7 +61,7 @@ std::optional<Term> simplify_index(Term base, const Substitution& levels) {
 
 }  // namespace
 
-Term index(Term base, Substitution levels) {
+Term index(Term base, Substitution levels, Indexing indexing) {
   Graph& graph = *base.graph;
   std::erase_if(levels, [&](const auto& entry) {
     return !base.has(entry.first) || (entry.second.node().op == Op::axis && entry.second.has(entry.first));
@@ -68,7 +69,11 @@ Term index(Term base, Substitution levels) {
   if (levels.empty()) return base;
   std::ranges::sort(levels, {}, [](const auto& entry) { return entry.first; });
 
-  Node node{.op = Op::index, .sort = base.node().sort, .args = {base.id}, .tame = base.node().tame};
+  Node node{.op = Op::index,
+            .sort = base.node().sort,
+            .args = {base.id},
+            .record = base.node().record,
+            .never_nan = base.node().never_nan};
   for (const auto& [axis, level] : levels) {
     node.bound.push_back(axis);
     node.args.push_back(level.id);
@@ -76,6 +81,7 @@ Term index(Term base, Substitution levels) {
   }
   node.axes = unite(std::move(node.axes), without(base.axes(), node.bound));
 
+  if (indexing == Indexing::of_the_array && is_cellwise(base)) return {&graph, graph.intern(std::move(node))};
   const auto key = std::tuple(base.id, node.bound, node.args);
   if (const auto done = graph.indexed.find(key); done != graph.indexed.end()) return {&graph, done->second};
   const auto simpler = simplify_index(base, levels);

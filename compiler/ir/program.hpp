@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "compiler/ir/bulk.hpp"
+#include "compiler/ir/division.hpp"
 #include "compiler/ir/graph.hpp"
 
 namespace hunch::ir {
@@ -33,13 +33,16 @@ struct Guard {
 };
 
 enum class Storage : std::uint8_t {
-  none,    ///< Written out where it is used.
-  local,   ///< On the stack, for one stage.
-  member,  ///< In the workspace.
-  block,   ///< In the workspace, for several rows that are computed together.
-  digest,  ///< With the row, and kept for as long as the data is the same.
-  tape,    ///< With the row, until its episode has been swept.
+  none,      ///< Written out where it is used.
+  local,     ///< On the stack, for one stage.
+  member,    ///< In the workspace.
+  block,     ///< In the workspace, for several rows that are computed together.
+  row_data,  ///< With the row, and kept for as long as the data is the same.
+  tape,      ///< With the row, until its episode has been swept.
 };
+
+/// The piece of a row in which tables learn from the episode that it ends.
+inline constexpr int episode_end_piece = -1;
 
 struct Placement {
   Purposes purposes = 0;  ///< Those that need the node.
@@ -47,14 +50,13 @@ struct Placement {
   Storage storage = Storage::none;
   /// Of a slot, which is always a member: where later stages find what it was on each row.
   Storage copy = Storage::none;
-  int piece = 0;         ///< Of a divided stage, from 1.
-  bool spilled = false;  ///< Whether it is a member only because a later piece reads it.
+  int piece = 0;  ///< Of a divided stage, from 1; or `episode_end_piece`.
 };
 
 struct Program {
   Graph graph;
   Purposes purposes = 0;  ///< Those that it serves.
-  Bulk bulk;
+  Division division;
   std::vector<Placement> placements;
   /// The stored nodes and the effects of each stage, in order.
   std::array<std::vector<NodeId>, stage_count> schedule;
@@ -63,15 +65,27 @@ struct Program {
   [[nodiscard]] bool is_inline(NodeId id) const {
     return placements[id].storage == Storage::none && !graph[id].is_effect();
   }
+  /// Whether a statement needs no comment: it reads an input or a parameter, or clears a slot.
+  [[nodiscard]] bool is_plain(NodeId id) const;
   [[nodiscard]] NodeId size() const { return static_cast<NodeId>(graph.nodes.size()); }
   /// The stored nodes and the effects that a statement's operands name.
   [[nodiscard]] std::vector<NodeId> reads(NodeId statement) const;
+  /// Those, and the flags of its guards.
+  [[nodiscard]] std::vector<NodeId> needs(NodeId statement) const;
+  /// The nodes that are written out for a purpose, which is about what the C++ compiler has to do.
+  [[nodiscard]] long length_for(Purposes purpose) const;
   /// The purposes that have work in a stage.
   [[nodiscard]] Purposes users_of(Stage stage) const;
 };
 
 /// Whether a node is a costly function of so many cells that a lone run should put them in its lanes.
 [[nodiscard]] bool is_whole_array_function(const Graph& graph, const Node& node);
+
+/// Whether a node is a sum over so large an array that it should read it in the order in which it is stored.
+[[nodiscard]] bool is_summed_in_order(const Graph& graph, const Node& node);
+
+/// A line for each statement, with what the passes have decided.
+[[nodiscard]] std::string print(const Program& program);
 
 // The passes, in order.
 
@@ -83,10 +97,11 @@ void find_purposes(Program& program);
 void find_guards(Program& program);
 /// Which nodes are stored, and where.
 void choose_storage(Program& program);
-/// Which sums are computed for several rows at once.
-void form_blocks(Program& program);
+/// Makes a sum one that is computed for several rows at once, if that pays. It is part of choosing storage.
+bool form_block(Program& program, NodeId id);
+/// The order of the statements.
 void schedule(Program& program);
-/// Which piece of a very long stage each statement is in.
+/// Which statements go into functions of their own.
 void divide(Program& program);
 
 }  // namespace hunch::ir

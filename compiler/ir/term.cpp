@@ -18,8 +18,8 @@ Node applied(Node node, const Terms& args) {
 
 Term make(Graph& graph, Node node) { return {&graph, graph.intern(std::move(node))}; }
 
-bool all_tame(const Terms& args) {
-  return std::ranges::all_of(args, [](Term arg) { return arg.node().tame; });
+bool are_never_nan(const Terms& args) {
+  return std::ranges::all_of(args, [](Term arg) { return arg.node().never_nan; });
 }
 
 /// Folds constants, but leaves to run time what doubles would lose: wide numbers may be asked to redo it.
@@ -33,6 +33,8 @@ std::optional<Term> fold(const Function& function, const Terms& args) {
   }
   const double result = function.fold(numbers);
   if (std::isnan(result) || (&function == &fn::exp && !std::isnormal(result))) return std::nullopt;
+  if (function.sort == Sort::flaw)
+    return result == 0 ? std::optional(constant(*args[0].graph, 0, Sort::flag)) : std::nullopt;
   return constant(*args[0].graph, result, *function.sort);
 }
 
@@ -51,7 +53,17 @@ std::optional<Term> fold_branches(const Function& function, const Terms& args) {
   return select(choice->arg(0), *yes, *no);
 }
 
-Term reduce_axes(const Function& function, Term body, const Axes& axes, const Terms& extra) {
+/// A node of the function's sort.
+Node result_of(Op op, const Function& function, const Terms& args) {
+  const Node& first = args.front().node();
+  Node node{.op = op, .sort = function.sort.value_or(first.sort), .function = &function};
+  node.record = function.sort ? function.record : first.record;
+  const bool passes_flaws = &function == &fn::both || &function == &fn::either || &function == &fn::any_of;
+  if (passes_flaws && args.back().node().sort == Sort::flaw) node.sort = Sort::flaw;
+  return applied(std::move(node), args);
+}
+
+Term reduce_axes(const Function& function, Term body, const Axes& axes) {
   if (&function == &fn::any_of && body.applies(fn::both)) {
     for (const int flat : {0, 1}) {
       const Axes alone = without(axes, body.arg(flat).axes());
@@ -59,20 +71,12 @@ Term reduce_axes(const Function& function, Term body, const Axes& axes, const Te
       return any_of(any_of(body.arg(0), alone) && any_of(body.arg(1), alone), without(axes, alone));
     }
   }
-  Terms args{body};
-  args.insert(args.end(), extra.begin(), extra.end());
-  Node node = applied({.op = Op::reduce, .sort = *function.sort, .bound = axes, .function = &function}, args);
-  node.axes = without(std::move(node.axes), axes);
-  node.tame = body.node().tame;
-  return make(*body.graph, std::move(node));
+  return along(function, axes, {body});
 }
 
-Term reduce_axis(const Function& function, Term body, AxisId axis, const Terms& extra) {
-  if (!body.has(axis)) {
-    if (&function == &fn::sum) return body.graph->axes[axis].size * body;
-    if (&function == &fn::first_where) return constant(*body.graph, 0, Sort::level);
-  }
-  return reduce_axes(function, body, {axis}, extra);
+Term reduce_axis(const Function& function, Term body, AxisId axis) {
+  if (body.has(axis)) return reduce_axes(function, body, {axis});
+  return &function == &fn::sum ? body.graph->axes[axis].size * body : constant(*body.graph, 0, Sort::level);
 }
 
 Term effect(Graph& graph, Node node, const Terms& guards, Term owner) {
@@ -97,43 +101,63 @@ std::optional<double> Term::constant() const {
 Term Term::real(double number) const { return ir::constant(*graph, number); }
 
 Term constant(Graph& graph, double number, Sort sort) {
-  return make(graph, {.op = Op::constant, .sort = sort, .number = number, .tame = std::isfinite(number)});
+  return make(graph, {.op = Op::constant, .sort = sort, .number = number, .never_nan = std::isfinite(number)});
 }
 
 Term level_at(Graph& graph, AxisId axis) {
-  return make(graph, {.op = Op::axis, .sort = Sort::level, .axes = {axis}, .tame = true});
+  return make(graph, {.op = Op::axis, .sort = Sort::level, .axes = {axis}, .never_nan = true});
 }
 
 Term literal(Graph& graph, const Axes& axes, std::vector<double> values) {
-  const bool tame = std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
+  const bool never_nan = std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
   const auto ref = static_cast<int>(std::ranges::find(graph.literals, values) - graph.literals.begin());
   if (ref == std::ssize(graph.literals)) graph.literals.push_back(std::move(values));
-  return make(graph, {.op = Op::literal, .axes = axes, .ref = ref, .tame = tame});
+  return make(graph, {.op = Op::literal, .axes = axes, .ref = ref, .never_nan = never_nan});
 }
 
-Term context(Graph& graph, std::string text, Sort sort, Stage stage, Variation variation) {
-  return make(
-      graph,
-      {.op = Op::context, .sort = sort, .text = std::move(text), .stage = stage, .variation = variation, .tame = true});
+Term symbol(Graph& graph, Listing listing, int place, std::string name) {
+  return make(graph, {.op = Op::symbol,
+                      .sort = Sort::level,
+                      .number = static_cast<double>(place),
+                      .ref = static_cast<int>(listing),
+                      .text = std::move(name)});
 }
 
-Term read(Graph& graph, std::string text, const Terms& args, Stage stage, Variation variation, Tangents tangents) {
-  return make(
-      graph,
-      applied({.op = Op::read, .text = std::move(text), .stage = stage, .variation = variation, .tangents = tangents},
-              args));
+Term context(Graph& graph, const Function& function, Stage stage, Variation variation, const Terms& args) {
+  return make(graph, applied({.op = Op::context,
+                              .sort = *function.sort,
+                              .function = &function,
+                              .stage = stage,
+                              .variation = variation,
+                              .never_nan = true},
+                             args));
+}
+
+Term read(Graph& graph, const Read& what) {
+  return make(graph, applied({.op = Op::read,
+                              .sort = *what.function.sort,
+                              .axes = unite(what.axes, {}),
+                              .bound = what.axes,
+                              .function = &what.function,
+                              .record = what.function.record,
+                              .stage = what.stage,
+                              .variation = what.variation,
+                              .tangents = what.tangents,
+                              .never_nan = what.function.total},
+                             what.args));
 }
 
 Term map(const Function& function, const Terms& args, Stage stage) {
   if (const auto folded = fold(function, args)) return *folded;
   if (const auto folded = fold_branches(function, args)) return *folded;
-  const Sort sort = function.sort.value_or(args[0].node().sort);
+  Node node = result_of(Op::map, function, args);
   // A product of numbers that nobody has seen may overflow, and what is made of infinities may be NaN.
   const bool may_overflow = (&function == &fn::multiply || &function == &fn::square) &&
                             std::ranges::none_of(args, [](Term arg) { return arg.node().stage == Stage::constant; });
-  const bool tame = sort != Sort::real || (function.total && !may_overflow && all_tame(args));
-  return make(*args[0].graph,
-              applied({.op = Op::map, .sort = sort, .function = &function, .stage = stage, .tame = tame}, args));
+  node.never_nan =
+      node.sort == Sort::real ? function.total && !may_overflow && are_never_nan(args) : node.sort != Sort::record;
+  node.stage = stage;
+  return make(*args[0].graph, std::move(node));
 }
 
 Term select(Term condition, Term yes, Term no) {
@@ -147,7 +171,8 @@ Term select(Term condition, Term yes, Term no) {
     if (yes.constant()) return yes.is(1) ? condition || no : !condition && no;
     if (no.constant()) return no.is(1) ? !condition || yes : condition && yes;
   }
-  return make(*yes.graph, applied({.op = Op::select, .sort = sort, .tame = all_tame({yes, no})}, {condition, yes, no}));
+  return make(*yes.graph,
+              applied({.op = Op::select, .sort = sort, .never_nan = are_never_nan({yes, no})}, {condition, yes, no}));
 }
 
 Term list(AxisId axis, const Terms& entries) {
@@ -168,21 +193,33 @@ Term list(AxisId axis, const Terms& entries) {
     }
     return literal(graph, unite({axis}, inner), std::move(values));
   }
-  return make(graph, applied({.op = Op::list, .axes = {axis}, .bound = {axis}, .tame = all_tame(entries)}, entries));
+  return make(graph,
+              applied({.op = Op::list, .axes = {axis}, .bound = {axis}, .never_nan = are_never_nan(entries)}, entries));
 }
 
-Term reduce(const Function& function, Term body, const Axes& axes, const Terms& extra) {
+Term reduce(const Function& function, Term body, const Axes& axes) {
   // Where the order does not matter, one loop nest does. Sums go axis by axis, so that their parts can be shared.
   if (&function == &fn::any_of || &function == &fn::largest || &function == &fn::smallest) {
     const Axes present = without(body.axes(), without(body.axes(), axes));
-    return present.empty() ? body : reduce_axes(function, body, present, extra);
+    return present.empty() ? body : reduce_axes(function, body, present);
   }
-  for (std::size_t i = axes.size(); i > 0; --i) body = reduce_axis(function, body, axes[i - 1], extra);
+  for (std::size_t i = axes.size(); i > 0; --i) body = reduce_axis(function, body, axes[i - 1]);
   return body;
 }
 
-Term others(Term body, AxisId axis) {
-  return make(*body.graph, applied({.op = Op::others, .axes = {axis}, .bound = {axis}}, {body}));
+Term along(const Function& function, const Axes& axes, const Terms& args) {
+  Node node = result_of(Op::reduce, function, args);
+  node.bound = axes;
+  node.axes = without(std::move(node.axes), axes);
+  node.never_nan = node.sort != Sort::real || (function.total && are_never_nan(args));
+  return make(*args[0].graph, std::move(node));
+}
+
+Term whole(const Function& function, AxisId axis, const Terms& args) {
+  Node node = result_of(Op::whole, function, args);
+  node.bound = {axis};
+  node.axes = unite(std::move(node.axes), {axis});
+  return make(*args[0].graph, std::move(node));
 }
 
 bool depends_on(Term term, Term source) {
@@ -198,9 +235,16 @@ bool depends_on(Term term, Term source) {
   return false;
 }
 
-Term named(Term term, const std::string& name) {
+Term labelled(Term term, const std::string& name) {
+  if (is_renaming(term.node(), *term.graph)) labelled(term.arg(0), name);
   if (std::string& current = term.graph->nodes[term.id].name; current.empty()) current = name;
   return term;
+}
+
+Term named(Term term, const std::string& name) {
+  if (is_renaming(term.node(), *term.graph)) named(term.arg(0), name);
+  term.graph->nodes[term.id].is_shown = true;
+  return labelled(term, name);
 }
 
 Term operator+(Term a, Term b) { return a.is(0) ? b : b.is(0) ? a : map(fn::add, {a, b}); }
@@ -216,7 +260,8 @@ Term operator&&(Term a, Term b) {
   };
   const auto denies = [](Term x, Term y) { return x.applies(fn::logical_not) && x.arg(0).id == y.id; };
   if (denies(a, b) || denies(b, a)) return constant(*a.graph, 0, Sort::flag);
-  return implies(a, b) ? a : implies(b, a) ? b : map(fn::both, {a, b});
+  if (implies(a, b)) return a;
+  return implies(b, a) ? b : map(fn::both, {a, b});
 }
 
 Term operator||(Term a, Term b) {
@@ -225,11 +270,11 @@ Term operator||(Term a, Term b) {
 }
 
 Term equal(Term a, Term b) {
-  if (a.id == b.id && a.node().tame) return constant(*a.graph, 1, Sort::flag);
+  if (a.id == b.id && a.node().never_nan) return constant(*a.graph, 1, Sort::flag);
   return map(fn::equal, {a, b});
 }
 
-Term is_nan(Term a) { return a.node().tame ? constant(*a.graph, 0, Sort::flag) : map(fn::is_nan, {a}); }
+Term is_nan(Term a) { return a.node().never_nan ? constant(*a.graph, 0, Sort::flag) : map(fn::is_nan, {a}); }
 
 Term as_flag(Term level) { return equal(level, constant(*level.graph, 1, Sort::level)); }
 
@@ -268,15 +313,22 @@ Term carry(Graph& graph, const std::string& name, Sort sort, const Axes& axes, S
                   .axes = unite(axes, {}),
                   .ref = static_cast<int>(graph.slots.size()),
                   .stage = stage,
-                  .tame = sort != Sort::real,
+                  .never_nan = sort != Sort::real && sort != Sort::record,
                   .name = name};
   const Term slot = make(graph, reset.exists() ? applied(node, {reset, start}) : node);
   graph.slots.push_back({.node = slot.id});
   return slot;
 }
 
+Term carry(Graph& graph, const std::string& name, const Record& record, const Axes& axes, Stage stage, Term reset) {
+  const Term slot = carry(graph, name, Sort::record, axes, stage, reset, constant(graph, 0, Sort::record));
+  graph.nodes[slot.id].record = &record;
+  return slot;
+}
+
 Term final_value(Term slot, Stage stage, Term after) {
-  Node node = applied({.op = Op::final, .sort = slot.node().sort, .stage = stage}, {slot});
+  Node node =
+      applied({.op = Op::final, .sort = slot.node().sort, .record = slot.node().record, .stage = stage}, {slot});
   if (after.exists()) node.args.push_back(after.id);
   return make(*slot.graph, std::move(node));
 }
@@ -301,7 +353,13 @@ void accumulate(Term slot, Term weight, const Substitution& levels, const Terms&
 
 Term call(Graph& graph, const Call& what) {
   return effect(graph,
-                applied({.op = Op::call, .text = what.text, .stage = what.stage, .purposes = what.purposes}, what.args),
+                applied({.op = Op::call,
+                         .axes = unite(what.axes, {}),
+                         .bound = what.axes,
+                         .function = &what.function,
+                         .stage = what.stage,
+                         .purposes = what.purposes},
+                        what.args),
                 what.guards, what.owner);
 }
 

@@ -35,24 +35,43 @@ Term constant(Graph& graph, double number, Sort sort = Sort::real);
 Term level_at(Graph& graph, AxisId axis);
 /// `values` are in the order of the ascending `axes`.
 Term literal(Graph& graph, const Axes& axes, std::vector<double> values);
-Term context(Graph& graph, std::string text, Sort sort, Stage stage, Variation variation = Variation::uniform);
-Term read(Graph& graph, std::string text, const Terms& args, Stage stage, Variation variation, Tangents tangents = 0);
+Term symbol(Graph& graph, Listing listing, int place, std::string name);
+Term context(Graph& graph, const Function& function, Stage stage, Variation variation = Variation::uniform,
+             const Terms& args = {});
+
+struct Read {
+  const Function& function;
+  Axes axes;  ///< In the order of the driver's cells.
+  Terms args;
+  Stage stage = Stage::row;
+  Variation variation = Variation::uniform;
+  Tangents tangents = 0;
+};
+Term read(Graph& graph, const Read& what);
 
 /// `stage` holds the work back until then.
 Term map(const Function& function, const Terms& args, Stage stage = Stage::constant);
 Term select(Term condition, Term yes, Term no);
-Term index(Term base, Substitution levels);
+/// Constant levels are usually put into a formula's operands, so that its other cells need not be computed.
+enum class Indexing : std::uint8_t { of_the_operands, of_the_array };
+Term index(Term base, Substitution levels, Indexing indexing = Indexing::of_the_operands);
 /// The same value as the index node `term`, with the indexing moved into the operands if it can be.
 Term push_index(Term term);
 Term rename(Term base, const Axes& from, const Axes& to);
 Term list(AxisId axis, const Terms& entries);
-Term reduce(const Function& function, Term body, const Axes& axes, const Terms& extra = {});
-Term others(Term body, AxisId axis);
+/// For `sum`, `largest`, `smallest`, `any_of` and `first_where`.
+Term reduce(const Function& function, Term body, const Axes& axes);
+/// Any other kernel that looks along axes. The result lacks them.
+Term along(const Function& function, const Axes& axes, const Terms& args);
+/// A kernel that looks along an axis, and makes all its levels at once.
+Term whole(const Function& function, AxisId axis, const Terms& args);
 
 /// Whether `term` is computed from `source` on the same row.
 bool depends_on(Term term, Term source);
 
-/// Gives a node the name that it has in generated code, unless it has one.
+/// Gives a node the name that it has in generated code if it is stored, unless it has one.
+Term labelled(Term term, const std::string& name);
+/// The same, and asks that it be stored.
 Term named(Term term, const std::string& name);
 
 Term operator+(Term a, Term b);
@@ -88,6 +107,9 @@ inline Term sum(Term body, const Axes& axes) { return reduce(fn::sum, body, axes
 inline Term any_of(Term body, const Axes& axes) { return reduce(fn::any_of, body, axes); }
 inline Term all_of(Term body, const Axes& axes) { return !any_of(!body, axes); }
 
+/// A flag, with the number that its message quotes.
+inline Term flaw(Term bad, Term quoted) { return bad.is(0) ? bad : map(fn::quoting, {bad, quoted}); }
+
 /// Between flags and the levels of `bool`, and from a flag to 0 or 1.
 Term as_flag(Term level);
 Term as_level(Term flag);
@@ -103,14 +125,17 @@ Substitution unravel(Term flat, const Axes& axes);
 /// A new slot. On rows where `reset` holds it is first set to `start`; without them, it is garbage until assigned.
 Term carry(Graph& graph, const std::string& name, Sort sort, const Axes& axes, Stage stage, Term reset = {},
            Term start = {});
+/// A slot that holds a record, which is all zeros where `reset` holds.
+Term carry(Graph& graph, const std::string& name, const Record& record, const Axes& axes, Stage stage, Term reset = {});
 /// A slot as it stands at `stage`, once `after` has happened.
 Term final_value(Term slot, Stage stage, Term after = {});
 void assign(Term slot, Term next, const Terms& guards = {});
 void accumulate(Term slot, Term weight, const Substitution& levels, const Terms& guards);
 
 struct Call {
-  std::string text;
+  const Function& function;
   Terms args;
+  Axes axes;  ///< In the order of the driver's cells.
   Stage stage = Stage::row;
   Purposes purposes = every_purpose;
   Terms guards;

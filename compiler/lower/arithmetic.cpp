@@ -69,7 +69,7 @@ Value lower_arithmetic(Lowering& lowering, const Expr& expr, const Context& cont
     operands.push_back(operand.term);
   }
   result.term = apply_entrywise(expr.op, operands);
-  if (may_give_nan(expr.op, operands) && !result.term.node().tame) result.inherit({.suspects = {&expr}});
+  if (may_give_nan(expr.op, operands) && !result.term.node().never_nan) result.inherit({.suspects = {&expr}});
   for (const std::size_t i : faint) {
     if (!magnifies(expr.op, operands, i)) continue;
     const Term lost = map(fn::abs, {primal(operands[i])}) < near_underflow;
@@ -77,9 +77,10 @@ Value lower_arithmetic(Lowering& lowering, const Expr& expr, const Context& cont
                    lowering.dimensions(expr.type, context.depth));
   }
   if (expr.op == Op::clamp) {
-    const int site = lowering.sites.error(expr.span, "the lower limit of this clamp, {}, is above its upper limit",
-                                          "the order is clamp(x, lo, hi)");
-    result.fail_if(site, operands[2] < operands[1], lowering.dimensions(expr.type, context.depth), operands[1]);
+    const int site =
+        lowering.sites.error("clamp_limits", expr.span, "the lower limit of this clamp, {}, is above its upper limit",
+                             "the order is clamp(x, lo, hi)");
+    result.fail_if(site, flaw(operands[2] < operands[1], operands[1]), lowering.dimensions(expr.type, context.depth));
   }
   return result;
 }

@@ -17,10 +17,15 @@ constexpr int band_search_depth = 12;
 
 bool is_axis(Term term, AxisId axis) { return term.node().op == ir::Op::axis && term.has(axis); }
 
-bool tests_for_staying(Term condition, AxisId from, AxisId to) {
-  if (!condition.applies(fn::equal)) return false;
-  return (is_axis(condition.arg(0), from) && is_axis(condition.arg(1), to)) ||
-         (is_axis(condition.arg(0), to) && is_axis(condition.arg(1), from));
+/// Whether a node's first two operands are the two axes.
+bool compares(Term term, AxisId from, AxisId to) {
+  return (is_axis(term.arg(0), from) && is_axis(term.arg(1), to)) ||
+         (is_axis(term.arg(0), to) && is_axis(term.arg(1), from));
+}
+
+std::optional<Band> staying(AxisId from, AxisId to, Term same, Term other) {
+  if (same.has(to) || other.has(to)) return std::nullopt;
+  return Band{.from = from, .to = to, .same = same, .other = other.is(0) ? Term{} : other};
 }
 
 /// Applies `combine` part by part. It fails if the free part comes to depend on the past.
@@ -47,14 +52,15 @@ std::optional<Band> search_band(Term term, AxisId from, AxisId to, int depth) {
   const Term zero = term.real(0);
   const auto operand = [&](int i) { return search_band(term.arg(i), from, to, depth - 1); };
 
-  if (term.applies(fn::walk) && is_axis(term.arg(0), to) && is_axis(term.arg(1), from) && !term.arg(2).has(to)) {
+  if (term.applies(fn::moves::walk) && is_axis(term.arg(0), to) && is_axis(term.arg(1), from) && !term.arg(2).has(to)) {
     return Band{.from = from, .to = to, .same = 1 - term.arg(2), .near = 0.5 * term.arg(2)};
   }
+  if (term.applies(fn::moves::point) && compares(term, from, to)) return staying(from, to, term.real(1), zero);
+  if (term.applies(fn::moves::stay) && compares(term, from, to)) return staying(from, to, term.arg(2), term.arg(3));
   if (term.node().op == ir::Op::select) {
     const Term condition = term.arg(0);
-    if (tests_for_staying(condition, from, to) && !term.arg(1).has(to) && !term.arg(2).has(to)) {
-      return Band{.from = from, .to = to, .same = term.arg(1), .other = term.arg(2).is(0) ? Term{} : term.arg(2)};
-    }
+    if (condition.applies(fn::equal) && compares(condition, from, to))
+      return staying(from, to, term.arg(1), term.arg(2));
     if (condition.has(to)) return std::nullopt;
     return merge_bands(operand(1), operand(2), zero, [&](Term x, Term y) { return select(condition, x, y); });
   }
@@ -70,22 +76,27 @@ std::optional<Band> search_band(Term term, AxisId from, AxisId to, int depth) {
 
 /// p at both neighbours of each level of `onto`.
 Term neighbours(Term p, AxisId along, AxisId onto) {
-  ir::Graph& graph = *p.graph;
-  const Term level = level_at(graph, onto);
-  const Term size = constant(graph, graph.axes[onto].size, ir::Sort::level);
-  return index(p, {{along, map(fn::below, {level})}}) + index(p, {{along, map(fn::above, {level, size})}});
+  return ir::along(fn::filter::neighbours, {along}, {p, level_at(*p.graph, onto)});
 }
 
 /// p summed over all but each level of `onto`. Subtracting from the total would lose the small beside the large.
 Term all_others(Term p, AxisId along, AxisId onto) {
-  ir::Graph& graph = *p.graph;
-  if (graph.axes[along].size == 2) return index(p, {{along, as_level(!as_flag(level_at(graph, onto)))}});
-  return rename(others(p, along), {along}, {onto});
+  return rename(whole(fn::filter::others, along, {p}), {along}, {onto});
+}
+
+/// Whether it is a random walk with the same chances at every level, and so its own transpose.
+bool is_plain_walk(const Band& band) {
+  return band.same.exists() && band.near.exists() && !band.other.exists() && !band.same.has(band.from) &&
+         !band.near.has(band.from);
+}
+
+Term walk(const Band& band, Term p, AxisId along, AxisId onto) {
+  return ir::along(fn::filter::walk, {along}, {p, level_at(*p.graph, onto), band.same, band.near});
 }
 
 /// Whether same·p + other·others(p) can be (same − other)·p + other·Σp, with no cancellation.
 bool surely_sticky(const Band& band) {
-  if (!band.same.exists() || !band.other.exists() || band.same.graph->axes[band.to].size == 2) return false;
+  if (!band.same.exists() || !band.other.exists()) return false;
   const auto same = band.same.constant();
   const auto other = band.other.constant();
   return same && other && *same >= *other;
@@ -99,13 +110,15 @@ Term Band::forward(Term p) const {
     return weight.has(from) ? gather(weight * p, from, to) : weight * gather(p, from, to);
   };
   Term result = p.real(0);
-  if (surely_sticky(*this)) {
-    result = (same - other) * moved(p) + other * sum(p, {from});
+  if (is_plain_walk(*this)) {
+    result = walk(*this, p, from, to);
+  } else if (surely_sticky(*this)) {
+    result = map(fn::filter::stay, {moved(p), sum(p, {from}), same - other, other});
   } else {
     if (same.exists()) result = moved(same) * moved(p);
     if (other.exists()) result = result + spread(other, all_others);
   }
-  if (near.exists()) result = result + spread(near, neighbours);
+  if (near.exists() && !is_plain_walk(*this)) result = result + spread(near, neighbours);
   if (free.exists()) result = result + free * sum(p, {from});
   return result;
 }
@@ -113,13 +126,15 @@ Term Band::forward(Term p) const {
 Term Band::backward(Term p) const {
   const Term moved = rename(p, {to}, {from});
   Term result = p.real(0);
-  if (surely_sticky(*this)) {
-    result = (same - other) * moved + other * sum(p, {to});
+  if (is_plain_walk(*this)) {
+    result = walk(*this, p, to, from);
+  } else if (surely_sticky(*this)) {
+    result = map(fn::filter::stay, {moved, sum(p, {to}), same - other, other});
   } else {
     if (same.exists()) result = same * moved;
     if (other.exists()) result = result + other * all_others(p, to, from);
   }
-  if (near.exists()) result = result + near * neighbours(p, to, from);
+  if (near.exists() && !is_plain_walk(*this)) result = result + near * neighbours(p, to, from);
   if (free.exists()) result = result + sum(free * p, {to});
   return result;
 }

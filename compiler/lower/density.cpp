@@ -1,9 +1,6 @@
 #include "compiler/lower/density.hpp"
 
-#include <fmt/format.h>
-
-#include <cmath>
-#include <numbers>
+#include <map>
 
 #include "compiler/diagnostics/diagnostics.hpp"
 #include "compiler/lower/filter.hpp"
@@ -13,56 +10,29 @@
 namespace hunch::lower {
 namespace {
 
-Term log_normal(Term x, Term mean, Term sd) {
-  const Term log_height = -0.5 * std::log(2 * std::numbers::pi) - log(sd);
-  return log_height - 0.5 * square((x - mean) * (1 / sd));
-}
-
-Term log_gamma_function(Term x) { return map(fn::lgamma, {x}); }
-Term times_log(Term factor, Term x) { return map(fn::xlogy, {factor, x}); }
-
-Term log_of_family(Op family, Term a, Term b, Term x) {
-  switch (family) {
-    case Op::normal: return log_normal(x, a, b);
-    case Op::lognormal: return select(0 < x, log_normal(log(x), a, b) - log(x), -infinity);
-    case Op::beta: {
-      const Term log_height = log_gamma_function(a + b) - log_gamma_function(a) - log_gamma_function(b);
-      return select(0 <= x && x <= 1, log_height + times_log(a - 1, x) + times_log(b - 1, 1 - x), -infinity);
-    }
-    case Op::gamma: return select(0 <= x, a * log(b) - log_gamma_function(a) + times_log(a - 1, x) - b * x, -infinity);
-    default: return select(a <= x && x <= b, 0 - log(b - a), -infinity);
-  }
-}
-
-Term mean_of_family(Op family, Term a, Term b) {
-  switch (family) {
-    case Op::normal: return a;
-    case Op::lognormal: return exp(a + 0.5 * square(b));
-    case Op::beta: return a / (a + b);
-    case Op::gamma: return a / b;
-    default: return 0.5 * (a + b);
-  }
+/// Applies one of a family's kernels.
+Term apply_kernel(const typed::Family& family, const std::string& name, int cost, const Terms& operands,
+                  Sort sort = Sort::real) {
+  return map(operands[0].graph->adopt({.family = family.name, .cost = cost, .sort = sort}, name), operands);
 }
 
 void check_arguments(Density& density, Sites& sites, const Expr& expr) {
-  const auto require = [&](int i, Term holds, const char* rule) {
-    const Term x = i == 0 ? density.first : density.second;
+  const typed::Family& family = *density.family;
+  for (std::size_t i = 0; i < family.arguments.size(); ++i) {
+    const typed::Family::Argument& argument = family.arguments[i];
+    Terms operands{density.arguments[i]};
+    for (const std::string_view other : argument.compared_with)
+      operands.push_back(density.arguments[family.index_of(other)]);
+    std::vector<double> constants;
+    for (const Term operand : operands) {
+      if (operand.constant()) constants.push_back(*operand.constant());
+    }
+    if (constants.size() == operands.size() && argument.is_valid(constants)) continue;
+    const std::string name(argument.name);
     const Span& span = expr.args[i]->span;
-    density.status.fail_if(sites.unless_underflow(span, quote(span) + " is {}", rule), !(is_finite(x) && holds), {}, x);
-  };
-  const Term a = density.first;
-  const Term b = density.second;
-  const Term anything = constant(*a.graph, 1, Sort::flag);
-  if (expr.op == Op::normal || expr.op == Op::lognormal) {
-    require(0, anything, "a mean must be a finite number");
-    require(1, 0 < b, "a standard deviation must be positive and finite; give the parameter a lower bound above 0");
-  } else if (expr.op == Op::uniform_density) {
-    require(0, anything, "the limits of uniform(lo, hi) must be finite");
-    require(1, a < b, "in uniform(lo, hi), hi must be finite and above lo");
-  } else {
-    const char* rule = "both arguments of beta(...) and gamma(...) must be positive and finite";
-    require(0, 0 < a, rule);
-    require(1, 0 < b, rule);
+    density.status.fail_if(
+        sites.unless_underflow("bad_" + name, span, quote(span) + " is {}", std::string(argument.hint)),
+        flaw(!apply_kernel(family, "valid_" + name, 2, operands, Sort::flag), operands[0]));
   }
 }
 
@@ -70,10 +40,11 @@ Density forecast_density(Lowering& lowering, const Expr& expr) {
   const typed::Likelihood& observation = lowering.model.observations[expr.ref];
   Density density = lower_density(lowering, *observation.distribution);
   if (observation.real_state >= 0) {
-    density.second = map(fn::sqrt, {lowering.hgf().forecast(observation.real_state).variance + square(density.second)});
+    Term& sd = density.arguments[1];
+    sd = map(fn::sqrt, {lowering.hgf().forecast(observation.real_state).variance + square(sd)});
     return density;
   }
-  const States& states = lowering.structure.observed_by(expr.ref);
+  const States& states = lowering.state_graph.observed_by(expr.ref);
   if (states.empty()) return density;
   density.mixed = lowering.axes_of(states);
   density.weights = lowering.filter().forecast(states, expr.given);
@@ -84,33 +55,46 @@ Density forecast_density(Lowering& lowering, const Expr& expr) {
 }  // namespace
 
 Term Density::log_at(Term x) const {
-  const Term each = log_of_family(family, first, second, x);
+  std::map<std::string_view, Term> known{{"x", x}};
+  for (std::size_t i = 0; i < arguments.size(); ++i) known[family->arguments[i].name] = arguments[i];
+  const std::string subject = x.graph->origins[x.graph->origin].name;
+  Term each;
+  for (const typed::Family::Formula& formula : family->formulas) {
+    Terms operands;
+    for (const std::string_view operand : formula.operands) operands.push_back(known.at(operand));
+    const std::string name(formula.name);
+    each = known[formula.name] = labelled(apply_kernel(*family, name, formula.cost, operands), subject + "_" + name);
+  }
   if (mixed.empty()) return each;
   const Term possible = select(0 < weights, each, -infinity);
   const Term top = largest(primal(possible), mixed);
-  const Term shift = select(is_finite(top), top, 0);
+  const Term shift = map(fn::filter::log_peak, {top});
   return shift + log(sum(weights * exp(possible - shift), mixed));
 }
 
 Term Density::mean() const {
-  const Term each = mean_of_family(family, first, second);
+  const Term each = apply_kernel(*family, "mean", 5, arguments);
   return mixed.empty() ? each : sum(weights * each, mixed);
+}
+
+Term Density::draw(Term stream) const {
+  Terms operands{stream};
+  operands.insert(operands.end(), arguments.begin(), arguments.end());
+  constexpr int cost = 100;
+  return apply_kernel(*family, "draw", cost, operands);
 }
 
 Density lower_density(Lowering& lowering, const Expr& expr, const Context& context) {
   if (expr.op == Op::forecast_observation) return forecast_density(lowering, expr);
-  const Value a = lowering.value(*expr.args[0], context);
-  const Value b = lowering.value(*expr.args[1], context);
-  Density density{expr.op, a.term, b.term, derived(a.term, {&a, &b})};
+  Density density{expr.family(), {}, certain(lowering.real(0))};
+  for (const auto& arg : expr.args) {
+    const Value argument = lowering.value(*arg, context);
+    density.arguments.push_back(argument.term);
+    density.status = derived(argument.term, {&density.status, &argument});
+  }
   check_arguments(density, lowering.sites, expr);
   density.status.known = all_of(density.status.known, density.status.known.axes());
   return density;
-}
-
-int infinite_density_site(Sites& sites, const Expr& expr) {
-  return sites.error(
-      expr.span, "the density " + quote(expr.span) + " is not finite at {}",
-      "a beta or gamma density with a shape below 1 is infinite at its edge; move such values inside it");
 }
 
 }  // namespace hunch::lower

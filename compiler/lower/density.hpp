@@ -1,4 +1,4 @@
-// Densities of a real number.
+// Densities of a real number, from the table of their families.
 #pragma once
 
 #include "compiler/lower/lowering.hpp"
@@ -6,20 +6,19 @@
 namespace hunch::lower {
 
 struct Density {
-  Op family = Op::normal;
-  Term first, second;  ///< The family's arguments. They may vary with the states.
-  Value status;        ///< Whether they are known, and their faults.
+  const typed::Family* family = nullptr;
+  Terms arguments;  ///< They may vary with the states.
+  Value status;     ///< Whether they are known, and their faults.
   /// Of a forecast: the density is a mixture, with these weights over these axes.
   Term weights;
   Axes mixed;
 
   [[nodiscard]] Term log_at(Term x) const;
   [[nodiscard]] Term mean() const;
+  /// Of one that is no mixture.
+  [[nodiscard]] Term draw(Term stream) const;
 };
 
 [[nodiscard]] Density lower_density(Lowering& lowering, const Expr& expr, const Context& context = {});
-
-/// The site of a density that is infinite, which would win any comparison.
-[[nodiscard]] int infinite_density_site(Sites& sites, const Expr& expr);
 
 }  // namespace hunch::lower

@@ -1,18 +1,14 @@
-// KL(Dirichlet(a) ‖ Dirichlet(b)) = Σ D(aᵢ, bᵢ) − D(Σa, Σb), where D(a, b) = lgamma(b) − lgamma(a) − (b − a)
-// digamma(a). As it stands the formula cancels at large counts, where slower forms of D take over.
+// The surprises of a table that learns by counting. runtime/kernel/inference/dirichlet.hpp has the formulas.
 #include "compiler/lower/tables.hpp"
 
 namespace hunch::lower {
 namespace {
 
-/// Up to here, the plain formula's error is about 1e-12.
-constexpr double large_total = 1024;
-
 /// lgamma and digamma of the cells that are present.
 Term gamma_terms(Term present, Term counts) { return map(fn::gamma_terms, {select(present, counts, 1)}); }
 
 Term plain_divergence(Term a, Term a_terms, Term b, Term lgamma_b) {
-  return lgamma_b - map(fn::its_lgamma, {a_terms}) - (b - a) * map(fn::its_digamma, {a_terms});
+  return map(fn::dirichlet::divergence, {a, a_terms, b, lgamma_b});
 }
 
 Term over_table(Term present, Term by_cell, Term by_row, const Axes& axes) {
@@ -21,8 +17,8 @@ Term over_table(Term present, Term by_cell, Term by_row, const Axes& axes) {
 }
 
 Value by_size(Term totals, Term careful, Term plain) {
-  const Term large = named(any_of(large_total < totals, totals.axes()), "counts_are_large");
-  return certain(map(fn::max, {select(large, careful, plain), plain.real(0)}));
+  const Term large = named(any_of(map(fn::dirichlet::is_large, {totals}), totals.axes()), "counts_are_large");
+  return certain(map(fn::surprise::bayesian, {select(large, careful, plain)}));
 }
 
 }  // namespace
@@ -39,8 +35,9 @@ Tables::Dirichlet& Tables::with_gamma_terms(int table) {
   }
   // One row's "after" is the next row's "before".
   const auto cached = [&](const std::string& role, const Axes& axes, Term start, Term next) {
-    const Term slot =
-        carry(graph_, name + role, Sort::gamma_terms, axes, Stage::data, lowering_.row.starts_sequence, start);
+    const Term slot = carry(graph_, name + role, Sort::record, axes, Stage::data, lowering_.row.starts_sequence,
+                            labelled(start, name + "_prior" + role));
+    graph_.nodes[slot.id].record = &ir::records::gamma_terms;
     assign(slot, named(next, name + role + "_after"));
     return slot;
   };
@@ -60,11 +57,12 @@ Value Tables::bayesian_surprise(int table) {
   const Term b = state.learned;
   const Term a_total = total_of(table, a);
   const Term b_total = total_of(table, b);
-  const Term by_cell = plain_divergence(a, state.cell_terms, b, map(fn::its_lgamma, {gamma_terms(state.present, b)}));
-  const Term by_row =
-      plain_divergence(a_total, state.row_terms, b_total, map(fn::its_lgamma, {map(fn::gamma_terms, {b_total})}));
-  const Term careful =
-      over_table(state.present, map(fn::near_divergence, {a, b}), map(fn::near_divergence, {a_total, b_total}), axes);
+  const Term by_cell =
+      plain_divergence(a, state.cell_terms, b, map(fn::dirichlet::lgamma_of, {gamma_terms(state.present, b)}));
+  const Term by_row = plain_divergence(a_total, state.row_terms, b_total,
+                                       map(fn::dirichlet::lgamma_of, {map(fn::gamma_terms, {b_total})}));
+  const Term careful = over_table(state.present, map(fn::dirichlet::near_divergence, {a, b}),
+                                  map(fn::dirichlet::near_divergence, {a_total, b_total}), axes);
   Value surprise = by_size(a_total, careful, over_table(state.present, by_cell, by_row, axes));
   if (!state.stays_positive) {
     const Term faded = state.present && (a < near_underflow || b < near_underflow);
@@ -87,8 +85,8 @@ Value Tables::corrected_surprise(int table) {
                            : sum(select(state.present, b, 0), {axes.back()});
   const Term by_cell = plain_divergence(a, state.cell_terms, b, map(fn::lgamma, {b}));
   const Term by_row = plain_divergence(a_total, state.row_terms, b_total, map(fn::lgamma, {b_total}));
-  const Term careful =
-      over_table(state.present, map(fn::far_divergence, {a, b}), map(fn::far_divergence, {a_total, b_total}), axes);
+  const Term careful = over_table(state.present, map(fn::dirichlet::far_divergence, {a, b}),
+                                  map(fn::dirichlet::far_divergence, {a_total, b_total}), axes);
   Value surprise = by_size(a_total, careful, over_table(state.present, by_cell, by_row, axes));
   if (!state.stays_positive) {
     const Term faded = state.present && a < near_underflow;

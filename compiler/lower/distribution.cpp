@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "compiler/diagnostics/diagnostics.hpp"
 #include "compiler/lower/formulas.hpp"
@@ -28,11 +29,9 @@ class Constructor {
       case Op::gaussian: return gaussian();
       case Op::stay: return stay();
       case Op::walk: return walk();
-      case Op::point: {
-        const Value x = operand(0);
-        return derived(indicator(equal(level_, x.term)), {&x});
-      }
-      default: return certain(lowering_.real(1.0 / size_));
+      case Op::point: return point();
+      case Op::uniform: return certain(lowering_.real(1.0 / size_));
+      default: throw std::logic_error("not a distribution over levels");
     }
   }
 
@@ -42,28 +41,29 @@ class Constructor {
 
   /// An operand that must lie in [0, 1], but for rounding.
   Value probability(int i) {
-    constexpr double rounding = 1e-12;
     Value p = operand(i);
     const int site =
-        lowering_.sites.unless_underflow(expr_.args[i]->span, quoted(i) + " is {}, which is not a probability",
+        lowering_.sites.unless_underflow("bad_p", expr_.args[i]->span, quoted(i) + " is {}, which is not a probability",
                                          "keep it between 0 and 1, by the parameters' bounds or with sigmoid(...)");
-    p.fail_if(site, !(-rounding <= p.term && p.term <= 1 + rounding), {}, p.term);
-    p.term = map(fn::probability, {p.term});
+    if (p.term.node().op == ir::Op::select) labelled(p.term, lowering_.subject() + "_p");
+    p.fail_if(site, map(fn::categorical::bad_probability, {p.term}));
+    p.term = labelled(map(fn::categorical::probability, {p.term}), lowering_.subject() + "_probability");
     return p;
   }
 
   /// From weights whose largest is 1.
   Value from_log_weights(Term log_weights, std::initializer_list<const Value*> operands) {
-    const std::string name = lowering_.graph.origins[lowering_.graph.origin].name;
-    const Term weights = named(exp(log_weights), name + "_weights");
-    const Term total = named(sum(weights, {axis_}), name + "_total");
+    const std::string name = lowering_.subject();
+    labelled(log_weights, name + "_log_weights");
+    const Term weights = labelled(exp(log_weights), name + "_weights");
+    const Term total = sum(weights, {axis_});
     Value p = derived(weights / total, operands);
     p.log = log_weights - log(total);
     return p;
   }
 
   Value from_logit(Term z, const Value& operand) {
-    Value p = logistic(z, level_);
+    Value p = logistic(labelled(z, lowering_.subject() + "_log_odds"), level_);
     p.known = operand.known;
     p.inherit(operand);
     return p;
@@ -71,33 +71,36 @@ class Constructor {
 
   Value normalize() {
     const Value v = operand(0);
-    const Term total = sum(v.term, {axis_});
+    const Term total = sum(labelled(v.term, lowering_.subject() + "_weights"), {axis_});
     Value p = derived(v.term / total, {&v});
     Sites& sites = lowering_.sites;
-    p.fail_if(sites.error(expr_.span, quoted(0) + " has the negative weight {}", "for log weights, use softmax(...)"),
-              v.term < 0, {axis_}, v.term);
-    p.fail_if(
-        sites.unless_underflow(expr_.span, "the weights " + quoted(0) + " sum to {}, so they cannot be normalised",
-                               "at least one weight must be positive, and all finite"),
-        vanishes(total), {}, total);
+    p.fail_if(sites.error("negative_weight", expr_.span, quoted(0) + " has the negative weight {}",
+                          "for log weights, use softmax(...)"),
+              map(fn::categorical::negative_weight, {v.term}), {axis_});
+    p.fail_if(sites.unless_underflow("bad_total", expr_.span,
+                                     "the weights " + quoted(0) + " sum to {}, so they cannot be normalised",
+                                     "at least one weight must be positive, and all finite"),
+              map(fn::bad_total, {total}));
     return p;
   }
 
   Value softmax() {
     const Value v = operand(0);
-    const int site =
-        lowering_.sites.unless_underflow(expr_.span, "the softmax of " + quoted(0) + " is not a number (NaN)",
-                                         "no entry may be NaN, and the largest must be finite");
+    const int site = lowering_.sites.unless_underflow("softmax_nan", expr_.span,
+                                                      "the softmax of " + quoted(0) + " is not a number (NaN)",
+                                                      "no entry may be NaN, and the largest must be finite");
+    labelled(v.term, lowering_.subject() + "_values");
     if (size_ == 2) {
-      const auto at = [&](int level) { return index(v.term, {{axis_, lowering_.level(level)}}); };
-      const Term z = at(1) - at(0);
-      Value p = from_logit(z, v);
-      p.fail_if(site, is_nan(z) || !(at(0) < infinity && at(1) < infinity));
+      const auto at = [&](int level) {
+        return index(v.term, {{axis_, lowering_.level(level)}}, ir::Indexing::of_the_array);
+      };
+      Value p = from_logit(map(fn::softmax::log_odds, {at(0), at(1)}), v);
+      p.fail_if(site, map(fn::softmax::bad_pair, {at(0), at(1)}));
       return p;
     }
     const Term top = largest(primal(v.term), {axis_});
     Value p = from_log_weights(v.term - top, {&v});
-    p.fail_if(site, !is_finite(top));
+    p.fail_if(site, map(fn::softmax::bad_largest, {top}));
     return p;
   }
 
@@ -111,37 +114,41 @@ class Constructor {
       return p;
     }
     const Value p = probability(0);
-    return derived(select(as_flag(level_), p.term, 1 - p.term), {&p});
+    return derived(map(fn::bernoulli::mass, {level_, p.term, 1 - p.term}), {&p});
   }
 
   Value gaussian() {
     const Value mean = operand(0);
     const Value sd = operand(1);
-    // Measured from the nearest level, whose weight is then 1 however small the deviation is.
-    // (x - mean)^2 is taken less (within - mean)^2, which would swamp it if the mean were far outside the domain.
     const auto [lowest, highest] = std::ranges::minmax(lowering_.model.domains[expr_.type.domains[0]].numbers);
-    const Term within =
-        map(fn::min, {map(fn::max, {primal(mean.term), lowering_.real(lowest)}), lowering_.real(highest)});
     const Term x = lowering_.number_of(level_, expr_.type.domains[0]);
-    const Term distance = (x - within) * (x - (2 * mean.term - within));
-    const Term nearest = smallest(primal(distance), {axis_});
-    constexpr double narrowest = 1e-100;
-    const Term sharpness = 0.5 / square(select(sd.term < narrowest, narrowest, sd.term));
-    Value p = from_log_weights((nearest - distance) * sharpness, {&mean, &sd});
+    const std::string name = lowering_.subject();
+    const Term closeness =
+        whole(fn::gaussian::closeness, axis_,
+              {x, labelled(mean.term, name + "_centre"), lowering_.real(lowest), lowering_.real(highest)});
+    const Term sharpness = map(fn::gaussian::sharpness, {labelled(sd.term, name + "_sd")});
+    Value p = from_log_weights(labelled(closeness, name + "_closeness") * labelled(sharpness, name + "_sharpness"),
+                               {&mean, &sd});
     Sites& sites = lowering_.sites;
-    p.fail_if(sites.unless_underflow(expr_.args[0]->span, "the mean " + quoted(0) + " is {}", "a mean must be finite"),
-              !is_finite(2 * mean.term), {}, mean.term);
-    p.fail_if(sites.error(expr_.args[1]->span, "the standard deviation " + quoted(1) + " is {}",
+    p.fail_if(sites.unless_underflow("bad_mean", expr_.args[0]->span, "the mean " + quoted(0) + " is {}",
+                                     "a mean must be finite"),
+              map(fn::gaussian::bad_mean, {mean.term}));
+    p.fail_if(sites.error("bad_sd", expr_.args[1]->span, "the standard deviation " + quoted(1) + " is {}",
                           "it must not be negative; give the parameter a lower bound"),
-              !(0 <= sd.term), {}, sd.term);
+              map(fn::gaussian::bad_sd, {sd.term}));
     return p;
+  }
+
+  Value point() {
+    const Value x = operand(0);
+    return derived(map(fn::moves::point, {level_, x.term}), {&x});
   }
 
   Value stay() {
     const Value x = operand(0);
     Value p = probability(1);
     if (size_ > 1)
-      return derived(select(equal(level_, x.term), p.term, (1 - p.term) / p.term.real(size_ - 1)), {&x, &p});
+      return derived(map(fn::moves::stay, {level_, x.term, p.term, (1 - p.term) / p.term.real(size_ - 1)}), {&x, &p});
     Value alone = derived(p.term, {&x, &p});
     lowering_.checks.expect_distribution(alone, expr_.span, axis_);
     return alone;
@@ -150,7 +157,7 @@ class Constructor {
   Value walk() {
     const Value x = operand(0);
     const Value v = probability(1);
-    return derived(map(fn::walk, {level_, x.term, v.term, lowering_.level(size_)}), {&x, &v});
+    return derived(map(fn::moves::walk, {level_, x.term, v.term, lowering_.level(size_)}), {&x, &v});
   }
 
   Lowering& lowering_;

@@ -18,7 +18,7 @@ struct CycleBreaks {
   std::set<int> when_ignored;   ///< Those for which even that is not enough.
 };
 
-/// Thrown once a concession has been added: the lowering must start again.
+/// Thrown once a cycle has been broken: the lowering must start again.
 struct Circular {};
 
 class Draws {
@@ -29,6 +29,8 @@ class Draws {
   Value input(int input);
   /// A level, or the value of a real state.
   Term state(int state);
+  /// Of a finite state with a `start`, on the last row. Only a `step` reads it, and never on the first row.
+  Term previous_state(int state);
   /// The effect that hands this row's draws to the estimator and fits its tables.
   Term refit();
   /// The effect that keeps an input's cells for the estimator.
@@ -46,20 +48,23 @@ class Draws {
   template <class Work>
   Value inside(Frame frame, Work work);
   [[noreturn]] void concede(int input);
-  Term has_origin(int input, const char* origin);
+  Term comes(const ir::Function& from, int input);
   Term any_by_model();
   Value from_model(int input);
   Value respond(int response, const Value& otherwise);
-  Value draw(const Expr& right, const Context& context, int site, const Axes& entries = {});
-  Term draw_from(Density density, int site, const Axes& entries);
-  Term noise(const char* text, int site, const Axes& entries, const Terms& arguments = {});
+  Term place_of_input(int input, Source source);
+  Term place_of_state(int state, bool step);
+  Value draw(const Expr& right, const Context& context, Term place, const Axes& entries = {});
+  Term draw_from(Density density, Term place, const Axes& entries);
+  /// The random numbers of a place, for each of `entries`, which are counted from `first`.
+  Term stream(Term place, const Axes& entries = {}, int first = 0);
 
   Lowering& lowering_;
   CycleBreaks& cycle_breaks_;
   std::vector<int> observed_now_;
   std::vector<Frame> drawing_;
   std::map<int, Value> inputs_;
-  std::map<int, Term> states_;
+  std::map<int, Term> states_, previous_states_;
   std::map<int, Term> remembered_;
 };
 

@@ -4,7 +4,7 @@
 
 namespace hunch::lower {
 
-int Tables::first_cell(int table) const {
+Term Tables::first_cell(int table) {
   const typed::Model& model = lowering_.model;
   int first = 0;
   for (int t = 0; t < table; ++t) {
@@ -14,44 +14,43 @@ int Tables::first_cell(int table) const {
       cells *= model.domains[model.locals[parent].type.domains[0]].size();
     first += cells;
   }
-  return first;
+  return symbol(graph_, Listing::table, first, model.tables[table].name);
 }
 
 /// In a simulation, the effect that fits the tables to the rows drawn so far. Otherwise they are ready in advance.
 Term Tables::after_refit() {
-  if (lowering_.story != nullptr && !refit_.exists()) refit_ = lowering_.story->refit();
+  if (lowering_.draws != nullptr && !refit_.exists()) refit_ = lowering_.draws->refit();
   return refit_;
 }
 
 Term Tables::estimated(int table, View view) {
   const typed::Table& source = lowering_.model.tables[table];
-  const Working working(lowering_, source);
-  Terms at{lowering_.place(first_cell(table), axes_of(table))};
+  const InDeclaration scope(lowering_, source);
+  Terms at{first_cell(table)};
   const bool each_row = lowering_.model.estimate->each_row;
   const bool by_lane = each_row && lowering_.role == Role::estimator;
-  const char* text = "io.table";
+  const ir::Function* source_of = &fn::estimates::table;
   if (lowering_.refits_each_row() && view == View::learned) {
-    text = "io.refitted_table";
+    source_of = &fn::estimates::refitted_table;
     if (after_refit().exists()) at.push_back(after_refit());
   } else if (lowering_.refits_each_row() && view == View::episode_end) {
-    text = "io.last_table_of_episode";
+    source_of = &fn::estimates::last_table_of_episode;
   }
-  const Term cells = read(graph_, text, at, lowering_.refits_each_row() ? Stage::row : Stage::params,
-                          by_lane ? Variation::by_run : Variation::uniform);
-  graph_.nodes[cells.id].tame = true;
+  const Term cells =
+      read(graph_, {*source_of, axes_of(table), at, lowering_.refits_each_row() ? Stage::row : Stage::params,
+                    by_lane ? Variation::by_run : Variation::uniform});
   return named(cells,
                source.name + (view == View::current || !lowering_.refits_each_row() ? "_estimate" : "_refitted"));
 }
 
 Term Tables::refitted() {
   const Terms order = after_refit().exists() ? Terms{after_refit()} : Terms{};
-  return named(0 < read(graph_, "io.fitted_rows", order, Stage::row, Variation::uniform), "refitted");
+  return named(0 < read(graph_, {fn::io::fitted_rows, {}, order}), "refitted");
 }
 
 Term Tables::estimated_joint(const Axes& axes) {
-  Terms at{lowering_.place(0, axes)};
-  if (after_refit().exists()) at.push_back(after_refit());
-  return named(read(graph_, "io.refiltered_joint", at, Stage::row, Variation::uniform), "refiltered_joint");
+  const Terms order = after_refit().exists() ? Terms{after_refit()} : Terms{};
+  return named(read(graph_, {fn::estimates::refiltered_joint, axes, order}), "refiltered_joint");
 }
 
 }  // namespace hunch::lower

@@ -26,7 +26,7 @@ Value Lowering::value(const Expr& expr, const Context& context) {
   if (may_be_missing_by_itself(expr.op) && result.gaps.empty() && !result.known.is(1) && result.known.axes().empty()) {
     result.gaps = {{&expr, result.known, result.known.id}};
   }
-  if (structure.reads_faint_values(expr)) result.may_be_faint = true;
+  if (state_graph.reads_faint_values(expr)) result.may_be_faint = true;
   return result;
 }
 
@@ -44,9 +44,9 @@ Value Lowering::lower(const Expr& expr, const Context& context) {
     case Op::number: return certain(real(expr.number));
     case Op::level: return certain(level(expr.ref));
     case Op::missing: return missing(expr);
-    case Op::time: return certain(ir::context(graph, "io.time()", Sort::real, Stage::data));
+    case Op::time: return certain(ir::context(graph, fn::io::time, Stage::data));
     case Op::input:
-      return placed(story != nullptr && !context.recorded ? story->input(expr.ref) : recorded_input(expr.ref));
+      return placed(draws != nullptr && !context.recorded ? draws->input(expr.ref) : recorded_input(expr.ref));
     case Op::param: return param(expr, context);
     case Op::state: return state(expr, context);
     case Op::memory: return placed(memory_after(expr.ref));
@@ -82,7 +82,8 @@ Value Lowering::lower(const Expr& expr, const Context& context) {
       return {.term = as_level(a.known), .known = flag(true), .faults = a.faults};
     }
     case Op::prev: {
-      if (context.truth || !structure.mentions(*expr.args[0]).any_state())
+      if (context.truth && expr.args[0]->op == Op::state) return certain(draws->previous_state(expr.args[0]->ref));
+      if (context.truth || !state_graph.mentions(*expr.args[0]).any_state())
         return delayed(*expr.args[0], expr.ref, context);
       Context back = context;
       back.lagged = true;
@@ -119,35 +120,38 @@ Value Lowering::missing(const Expr& expr) {
 Value Lowering::recorded_input(int input) {
   if (const auto found = inputs_read.find(input); found != inputs_read.end()) return found->second;
   const typed::Input& declared = model.inputs[input];
-  const Working working(*this, declared);
+  const InDeclaration scope(*this, declared);
   const Axes axes = dimensions(declared.type, 0);
   const bool is_level = sort_of(declared.type) == Sort::level;
-  const Term cell = read(graph, "io.cell", {place(first_column(input), axes)}, Stage::data, Variation::by_data);
-  const Term known = named(all_of(!is_nan(cell), axes), declared.name + "_known");
-  graph.nodes[cell.id].tame = true;
-  if (is_level) named(cell, declared.name + "_cell");
+  scope.is_plain();
+  const Term cell = read(graph, {fn::io::read, axes, {column_of(input)}, Stage::data, Variation::by_data});
+  const Term known = named(all_of(map(fn::is_known, {cell}), axes), declared.name + "_known");
+  graph.nodes[cell.id].never_nan = true;
+  if (is_level) labelled(cell, declared.name + "_cell");
   return inputs_read[input] = {named(is_level ? map(fn::as_level, {cell}) : cell, declared.name), known};
 }
 
 Value Lowering::param(const Expr& expr, const Context& context) {
   const typed::Param& declared = model.params[expr.ref];
-  const Working working(*this, declared);
+  const InDeclaration scope(*this, declared);
   int first = 0;
   for (int i = 0; i < expr.ref; ++i) first += static_cast<int>(model.params[i].value.size());
   ir::Tangents tangents = 0;
   for (int i = first; i < first + std::ssize(declared.value); ++i) {
     if (info.params[i].free) tangents |= ir::Tangents{1} << (i % ir::tangents_per_pass);
   }
-  const Terms at{place(first, dimensions(declared.type, 0))};
+  scope.is_plain();
+  const Axes axes = dimensions(declared.type, 0);
+  const Terms at{symbol(graph, Listing::param, first, declared.name)};
   // An estimator's lanes share their parameters; what varies is their tables.
-  const Term term = role == Role::estimator ? read(graph, "io.param", at, Stage::constant, Variation::uniform)
-                                            : read(graph, "io.param", at, Stage::params, Variation::by_run, tangents);
-  graph.nodes[term.id].tame = true;
+  const Term term = role == Role::estimator
+                        ? read(graph, {fn::io::parameter, axes, at, Stage::constant})
+                        : read(graph, {fn::io::parameter, axes, at, Stage::params, Variation::by_run, tangents});
   return move_to(certain(named(term, declared.name)), declared.type, 0, context.depth);
 }
 
 Value Lowering::state(const Expr& expr, const Context& context) {
-  if (context.truth) return certain(story->state(expr.ref));
+  if (context.truth) return certain(draws->state(expr.ref));
   if (has_real_states()) return certain(hgf().previous(expr.ref).mean);
   return certain(level_at(graph, context.lagged ? before[expr.ref] : now[expr.ref]));
 }
@@ -168,12 +172,13 @@ Value Lowering::let(int index, const std::vector<Value>& arguments, const Contex
   for (const Value& argument : arguments) {
     signature.insert(signature.end(), {argument.term.id, argument.known.id, argument.is_distribution ? -2 : -1,
                                        argument.may_be_faint ? -2 : -1});
-    for (const auto& [site, fault] : argument.faults) signature.insert(signature.end(), {site, fault.bad.id});
+    for (const auto& [site, fault] : argument.faults)
+      signature.insert(signature.end(), {site, fault.flaw.id, fault.when.id});
   }
   const auto key = std::tuple(index, signature, inner.depth, inner.mode());
   auto found = lets_.find(key);
   if (found == lets_.end()) {
-    const Working working(*this, declared);
+    const InDeclaration scope(*this, declared);
     std::vector<Binding> bindings(arguments.size());
     for (std::size_t i = 0; i < arguments.size(); ++i) {
       bindings[i] = {declared.arguments[i], arguments[i], inner.depth, inner.locals};

@@ -76,6 +76,21 @@ Elimination plan_elimination(const Graph& graph, const Factors& factors, AxisId 
   return step;
 }
 
+Term eliminate(Graph& graph, const Elimination& step) {
+  if (step.band) {
+    const Term product = product_of(graph, step.dense);
+    return step.axis == step.band->from ? step.band->forward(product) : step.band->backward(product);
+  }
+  const auto varies = [&](const Factor& factor) { return factor.value.has(step.axis); };
+  for (std::size_t i = 0; step.dense.size() == 2 && std::ranges::all_of(step.dense, varies) && i < 2; ++i) {
+    const Factor& move = step.dense[i];
+    if (move.parent < 0 || (step.axis != move.parent && step.axis != move.child)) continue;
+    return along(step.axis == move.parent ? ir::fn::filter::predict : ir::fn::smoother::retrodict, {step.axis},
+                 {move.value, step.dense[1 - i].value});
+  }
+  return sum(product_of(graph, step.dense), {step.axis});
+}
+
 }  // namespace
 
 Axes Factor::axes() const { return ir::unite(ir::unite(value.axes(), scope), child < 0 ? Axes{} : Axes{child}); }
@@ -96,7 +111,7 @@ Factors primal(Factors factors) {
   return factors;
 }
 
-Term contract(Graph& graph, Factors factors, const Axes& keep, const std::string& name, double reads) {
+Term contract(Graph& graph, Factors factors, const Axes& keep, double reads) {
   // A factor that is flat along an axis lacks it, so the axes to be summed over are fixed before any is lost.
   drop_barren(factors, keep);
   Axes remaining = ir::without(axes_of(factors), keep);
@@ -106,15 +121,8 @@ Term contract(Graph& graph, Factors factors, const Axes& keep, const std::string
       Elimination step = plan_elimination(graph, factors, axis, std::max(reads, graph.reads_per_episode));
       if (!best || std::pair(step.cost, step.cells) < std::pair(best->cost, best->cells)) best = std::move(step);
     }
-    const Term product = product_of(graph, best->dense);
-    Term summed;
-    if (!best->band) {
-      summed = sum(product, {best->axis});
-    } else {
-      summed = best->axis == best->band->from ? best->band->forward(product) : best->band->backward(product);
-    }
+    const Term summed = eliminate(graph, *best);
     remaining = ir::without(std::move(remaining), {best->axis});
-    if (!remaining.empty()) named(summed, name + "_over_" + graph.axes[best->axis].name);
     factors = best->untouched + Factors{{summed}};
   }
   return product_of(graph, factors);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "compiler/lower/band.hpp"
@@ -13,7 +12,8 @@ struct Factor {
   ir::Term value;
   ir::AxisId child = -1;  ///< If it is a distribution: the axis over which it sums to 1.
   std::optional<Band> band;
-  ir::Axes scope;  ///< Axes that it has, even if its value is flat along them.
+  ir::Axes scope;          ///< Axes that it has, even if its value is flat along them.
+  ir::AxisId parent = -1;  ///< If it is a step: the axis of the level that is left.
 
   [[nodiscard]] ir::Axes axes() const;
 };
@@ -25,9 +25,8 @@ using Factors = std::vector<Factor>;
 /// The same, without derivatives.
 [[nodiscard]] Factors primal(Factors factors);
 
-/// The product of `factors`, summed over every axis that one of them has and `keep` lacks. The steps on the way are
-/// named after `name`. It is wanted `reads` times in an episode at least.
-[[nodiscard]] ir::Term contract(ir::Graph& graph, Factors factors, const ir::Axes& keep, const std::string& name,
-                                double reads = 1);
+/// The product of `factors`, summed over every axis that one of them has and `keep` lacks. It is wanted
+/// `reads` times in an episode at least.
+[[nodiscard]] ir::Term contract(ir::Graph& graph, Factors factors, const ir::Axes& keep, double reads = 1);
 
 }  // namespace hunch::lower

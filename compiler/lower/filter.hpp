@@ -17,7 +17,7 @@ namespace hunch::lower {
 class Filter {
  public:
   Filter(Lowering& lowering, View view)
-      : lowering_(lowering), graph_(lowering.graph), structure_(lowering.structure), view_(view) {}
+      : lowering_(lowering), graph_(lowering.graph), state_graph_(lowering.state_graph), view_(view) {}
 
   /// Makes the filter's checks happen even if nothing reads it.
   void run();
@@ -27,13 +27,13 @@ class Filter {
   /// Distributions over the axes of `states`, which may be in any order.
   Term forecast(const States& states, const std::vector<int>& given = {});
   Term belief(const States& states);
-  /// log p(this row's observations | the past), or of one of them alone.
-  Value log_evidence();
-  Value log_evidence_of(int observation);
+  /// -log p(this row's observations | the past), or of one of them alone.
+  Value predictive_surprise();
+  Value predictive_surprise_of(int observation);
 
   // In smoothing.cpp. An `ending` says what follows this row, scaled so that the posterior times it sums to 1.
 
-  Term nothing_ahead() { return 1 / total(); }
+  Term nothing_ahead();
   Term rest_of_episode();
   /// The posterior over axes of this row.
   Term occupancy(const Axes& axes, Term ending);
@@ -48,7 +48,7 @@ class Filter {
   /// Over the carried states, from the last row: their scaled joint or, if they are static, their likelihood.
   Term carried();
   Term total();
-  [[nodiscard]] Axes carried_axes() const { return lowering_.axes_of(structure_.carried); }
+  [[nodiscard]] Axes carried_axes() const { return lowering_.axes_of(state_graph_.carried); }
 
  private:
   const Factor& clause(int state, bool first_row);
@@ -62,6 +62,7 @@ class Filter {
   Term mass();
   Term static_mass();
   Term scale();
+  [[nodiscard]] std::string name_for(const std::string& role, const States& states) const;
   Term normalised(const Factors& factors, const States& states, const std::string& role);
   void set_total(Term total);
   // In underflow.cpp.
@@ -72,7 +73,7 @@ class Filter {
 
   Lowering& lowering_;
   ir::Graph& graph_;
-  const Structure& structure_;
+  const StateGraph& state_graph_;
   View view_;
   std::map<std::pair<int, bool>, Factor> clauses_;
   std::map<int, Evidence> evidence_;

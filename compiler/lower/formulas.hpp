@@ -8,10 +8,11 @@ namespace hunch::lower {
 struct Gaussian {
   Term mean, variance;
 
-  [[nodiscard]] Term entropy() const;
+  [[nodiscard]] Term entropy() const { return map(fn::surprise::gaussian_entropy, {variance}); }
   /// KL(this ‖ other)
-  [[nodiscard]] Term divergence(const Gaussian& other) const;
-  [[nodiscard]] Term log_density(Term x) const;
+  [[nodiscard]] Term divergence(const Gaussian& other) const {
+    return map(fn::surprise::gaussian_kl, {mean, variance, other.mean, other.variance});
+  }
   /// As one value, over an axis of two levels.
   [[nodiscard]] Term packed(AxisId moments) const { return ir::list(moments, {mean, variance}); }
   [[nodiscard]] static Gaussian unpacked(Term term, AxisId moments);
@@ -19,9 +20,9 @@ struct Gaussian {
 
 /// Σ p x
 [[nodiscard]] Term expectation(Term p, Term x, AxisId axis);
-[[nodiscard]] Term entropy(Term p, AxisId axis);
+[[nodiscard]] inline Term entropy(Term p, AxisId axis) { return along(fn::surprise::entropy, {axis}, {p}); }
 /// KL(p ‖ q)
-[[nodiscard]] Term divergence(Term p, Term q, AxisId axis);
+[[nodiscard]] inline Term divergence(Term p, Term q, AxisId axis) { return along(fn::surprise::kl, {axis}, {p, q}); }
 /// [sigmoid(-z), sigmoid(z)] at `level`, and its logarithm.
 [[nodiscard]] Value logistic(Term z, Term level);
 /// The first level of each of `axes`, in their order, at which `chosen` holds.

@@ -44,15 +44,15 @@ void Hgf::run() {
 Gaussian Hgf::previous(int state) {
   if (const auto found = previous_.find(state); found != previous_.end()) return found->second;
   const typed::State& declared = lowering_.model.states[state];
-  const Working working(lowering_, declared);
+  const InDeclaration scope(lowering_, declared);
   const Term starts = lowering_.row.starts_sequence;
   const Density start = lower_density(lowering_, *declared.start);
   lowering_.checks.require(start.status, declared.start->span,
                            fmt::format("the start of the state '{}'", declared.name), missing_hint, {starts});
   const auto slot = [&](const char* role, Term value) {
-    return carry(lowering_.graph, "prev_" + declared.name + role, Sort::real, {}, Stage::data, starts, value);
+    return carry(lowering_.graph, declared.name + role, Sort::real, {}, Stage::data, starts, value);
   };
-  const Gaussian slots{slot("_mean", start.first), slot("_variance", square(start.second))};
+  const Gaussian slots{slot("_mean", start.arguments[0]), slot("_variance", square(start.arguments[1]))};
   lowering_.later([=, this] {
     assign(slots.mean, belief(state).mean);
     assign(slots.variance, belief(state).variance);
@@ -74,41 +74,44 @@ Gaussian Hgf::forecast(int state) {
   const typed::State& declared = lowering_.model.states[state];
   const Gaussian before = previous(state);
   if (!declared.step) return before;
-  const Working working(lowering_, declared);
+  const InDeclaration scope(lowering_, declared);
   const Term diffusion = named(exp(log_volatility(state)), declared.name + "_diffusion");
-  return {before.mean, named(before.variance + diffusion, declared.name + "_forecast_variance")};
+  return {before.mean,
+          named(map(fn::hgf::forecast_variance, {before.variance, diffusion}), declared.name + "_forecast_variance")};
 }
 
 /// The variance of a real observation about its state; does not exist for a binary one.
 Term Hgf::noise(int observation) {
   const Expr& right = *lowering_.model.observations[observation].distribution;
-  return right.type.kind == typed::Type::Kind::density ? square(lower_density(lowering_, right).second) : Term{};
+  return right.type.kind == typed::Type::Kind::density ? square(lower_density(lowering_, right).arguments[1]) : Term{};
 }
 
 Hgf::Message Hgf::from_observation(int observation) {
   const typed::Likelihood& declared = lowering_.model.observations[observation];
   const Evidence y = lowering_.filter().evidence(observation);
   const Term mean = previous(declared.real_state).mean;
-  const Working working(lowering_, declared);
-  if (const Term variance = noise(observation); variance.exists())
-    return {1 / variance, (y.subject - mean) * (1 / variance), y.seen};
+  const InDeclaration scope(lowering_, declared);
+  if (const Term variance = noise(observation); variance.exists()) {
+    const Term precision = labelled(1 / variance, declared.name + "_precision");
+    return {precision, map(fn::hgf::real_error, {y.subject, mean, precision}), y.seen};
+  }
   const Term p = named(map(fn::sigmoid, {mean}), declared.name + "_forecast");
-  return {p * (1 - p), map(fn::number, {y.subject}) - p, y.seen};
+  return {map(fn::hgf::binary_gain, {p}), map(fn::hgf::binary_error, {map(fn::number, {y.subject}), p}), y.seen};
 }
 
 Hgf::Message Hgf::from_child(int child) {
   const typed::State& declared = lowering_.model.states[child];
   const Update below = update(child);
   const Gaussian expected = forecast(child);
-  const Working working(lowering_, declared);
+  const InDeclaration scope(lowering_, declared);
   const Term v = log_volatility(child);
   std::map<ir::NodeId, Term> slopes;
   const Term kappa = slope_of(v, previous(declared.parent).mean, slopes);
   const Term w = named(exp(v) / expected.variance, declared.name + "_weight");
-  const Term moved = square(below.belief.mean - expected.mean);
-  const Term delta =
-      named((below.belief.variance + moved) / expected.variance - 1, declared.name + "_volatility_error");
-  return {0.5 * square(kappa) * w * (w + (2 * w - 1) * delta), 0.5 * kappa * w * delta, below.updated};
+  const Term delta = named(
+      map(fn::hgf::volatility_error, {below.belief.mean, below.belief.variance, expected.mean, expected.variance}),
+      declared.name + "_volatility_error");
+  return {map(fn::hgf::child_gain, {kappa, w, delta}), map(fn::hgf::child_error, {kappa, w, delta}), below.updated};
 }
 
 Hgf::Update Hgf::update(int state) {
@@ -124,22 +127,21 @@ Hgf::Update Hgf::update(int state) {
   }
 
   const typed::State& declared = model.states[state];
-  const Working working(lowering_, declared);
+  const InDeclaration scope(lowering_, declared);
   Message all{lowering_.real(0), lowering_.real(0), lowering_.flag(false)};
   for (const Message& message : messages) {
     all = {all.gain + select(message.sent, message.gain, 0), all.error + select(message.sent, message.error, 0),
            all.sent || message.sent};
   }
-  // σ'² = 1 / (1/s + g), with one division.
-  const Term shrinkage = named(1 + expected.variance * all.gain, declared.name + "_shrinkage");
+  const Term shrinkage = named(map(fn::hgf::shrinkage, {expected.variance, all.gain}), declared.name + "_shrinkage");
   const Term variance = named(expected.variance / shrinkage, declared.name + "_variance");
   const int site = lowering_.sites.error(
-      declared.span,
+      "bad_precision", declared.span,
       fmt::format("the precision of the state '{}' is {{}}, which is not positive and finite", declared.name),
       "the Gaussian approximation fails when the volatility is too high; lower it, or narrow its parameter's bounds");
-  lowering_.checks.raise(
-      site, {!(0 < shrinkage && shrinkage < infinity), ir::primal(shrinkage) / ir::primal(expected.variance)});
-  return updates_[state] = {{named(expected.mean + variance * all.error, declared.name + "_mean"), variance}, all.sent};
+  lowering_.checks.raise(site, map(fn::hgf::bad_precision, {shrinkage, expected.variance}));
+  const Term mean = map(fn::hgf::updated_mean, {expected.mean, variance, all.error});
+  return updates_[state] = {{named(mean, declared.name + "_mean"), variance}, all.sent};
 }
 
 Value Hgf::log_evidence(const std::vector<int>& observations) {
@@ -157,7 +159,8 @@ Value Hgf::log_evidence(const std::vector<int>& observations) {
     // Real observations of one state are correlated through it, so each is forecast given those before.
     Gaussian& x = conditioned.try_emplace(state, forecast(state)).first->second;
     const Gaussian expected{x.mean, x.variance + variance};
-    log_p.term = log_p.term + select(y.seen, expected.log_density(y.subject), 0);
+    log_p.term =
+        log_p.term + select(y.seen, map(fn::hgf::log_forecast, {y.subject, expected.mean, expected.variance}), 0);
     const Term gain = x.variance / expected.variance;
     x = {select(y.seen, x.mean + gain * (y.subject - x.mean), x.mean), select(y.seen, gain * variance, x.variance)};
   }

@@ -5,13 +5,13 @@
 namespace hunch::lower {
 namespace {
 
-std::string name_of_delayed(const typed::Model& model, const Expr& expr, const std::string& otherwise) {
+std::string name_of_delayed(const typed::Model& model, const Expr& expr) {
   switch (expr.op) {
     case Op::input: return model.inputs[expr.ref].name;
     case Op::let: return model.lets[expr.ref].name;
     case Op::memory: return model.memories[expr.ref].name;
     case Op::state: return model.states[expr.ref].name;
-    default: return otherwise;
+    default: return "delayed";
   }
 }
 
@@ -33,12 +33,11 @@ Value Lowering::delayed(const Expr& expr, int rows, const Context& context) {
     return move_to(found->second, expr.type, 0, context.depth);
   }
 
-  const std::string name =
-      (rows == 1 ? "prev_" : "past_") + name_of_delayed(model, expr, graph.origins[graph.origin].name);
+  const std::string name = name_of_delayed(model, expr) + (rows == 1 ? "" : "_history");
   const Axes lags = rows == 1 ? Axes{} : Axes{graph.add_axis("lag", rows)};
   const Term values = carry(graph, name, sort_of(expr.type), ir::unite(dimensions(expr.type, 0), lags), Stage::data);
   const Term known = carry(graph, name + "_known", Sort::flag, lags, Stage::data, row.starts_sequence, flag(false));
-  if (expr.op == Op::input) graph.nodes[values.id].tame = true;
+  if (expr.op == Op::input) graph.nodes[values.id].never_nan = true;
 
   // A later row may never use the value, so a fault is passed on: as NaN, or beside a level as a flag.
   Term failed;
@@ -48,7 +47,7 @@ Value Lowering::delayed(const Expr& expr, int rows, const Context& context) {
   later([=, this, &expr] {
     const Value next = value(expr, inner);
     Term fails = flag(false);
-    for (const auto& [site, fault] : next.faults) fails = fails || fault.bad;
+    for (const auto& [site, fault] : next.faults) fails = fails || fault.holds();
     const Term kept = sort_of(expr.type) == Sort::level ? next.term : select(fails, not_a_number, next.term);
     for (const auto& [slot, newest] :
          {std::pair(values, kept), std::pair(known, next.known), std::pair(failed, fails)}) {
@@ -65,7 +64,8 @@ Value Lowering::delayed(const Expr& expr, int rows, const Context& context) {
   const auto oldest = [&](Term slot) { return lags.empty() ? slot : index(slot, {{lags[0], level(rows - 1)}}); };
   Value& past = delays_[key] = {oldest(values), oldest(known)};
   if (failed.exists()) {
-    past.fail_if(sites.unless_underflow(expr.span, quote(expr.span) + " could not be computed on an earlier row",
+    past.fail_if(sites.unless_underflow("failed_earlier", expr.span,
+                                        quote(expr.span) + " could not be computed on an earlier row",
                                         "make it a readout to see the cause"),
                  oldest(failed));
   }
@@ -75,12 +75,12 @@ Value Lowering::delayed(const Expr& expr, int rows, const Context& context) {
 Value Lowering::memory_before(int memory) {
   if (const auto found = memories_before_.find(memory); found != memories_before_.end()) return found->second;
   const typed::Memory& declared = model.memories[memory];
-  const Working working(*this, declared);
+  const InDeclaration scope(*this, declared);
   const Axes axes = dimensions(declared.type, 0);
   Value start = value(*declared.start);
   checks.reject_nan(start, Value(start), *declared.start, axes);
 
-  const std::string name = "prev_" + declared.name;
+  const std::string& name = declared.name;
   Value slots{carry(graph, name, sort_of(declared.type), axes, Stage::data, row.starts_sequence, start.term),
               flag(true)};
   // Once it has a value, it never loses it.
@@ -99,7 +99,7 @@ Value Lowering::memory_after(int memory) {
   if (const auto found = memories_after_.find(memory); found != memories_after_.end()) return found->second;
   const typed::Memory& declared = model.memories[memory];
   const Value old = memory_before(memory);
-  const Working working(*this, declared);
+  const InDeclaration scope(*this, declared);
   Value step = value(*declared.step);
   checks.reject_nan(step, Value(step), *declared.step, dimensions(declared.type, 0));
   checks.raise(step.faults, {.owner = old.term});

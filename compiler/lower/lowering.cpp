@@ -1,5 +1,7 @@
 #include "compiler/lower/lowering.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -11,25 +13,29 @@ namespace hunch::lower {
 namespace {
 
 RowFlags row_flags(ir::Graph& graph, const typed::Model& model, Role role) {
-  const auto mark = [&](const char* text, Stage stage = Stage::data, Variation variation = Variation::uniform) {
-    return context(graph, text, Sort::flag, stage, variation);
+  const auto mark = [&](const ir::Function& function, Stage stage = Stage::data,
+                        Variation variation = Variation::uniform) {
+    return context(graph, function, stage, variation);
   };
-  RowFlags row{.starts_sequence = mark("io.starts_sequence()"),
-               .ends_episode = mark("io.ends_episode()"),
+  RowFlags row{.starts_sequence = mark(fn::io::starts_sequence),
+               .ends_episode = mark(fn::io::ends_episode),
                .live = constant(graph, 1, Sort::flag),
                .rescales = constant(graph, 1, Sort::flag)};
-  row.starts_episode = model.episodes ? mark("io.starts_episode()") : row.starts_sequence;
+  row.starts_episode = model.episodes ? mark(fn::io::starts_episode) : row.starts_sequence;
   row.starts_sweep = row.ends_episode;
-  if (role != Role::estimator) return row;
+  if (role != Role::estimator) {
+    if (model.episodes) graph.ends_episode = row.ends_episode.id;
+    return row;
+  }
 
   // An estimator's lanes are prefixes or whole sequences, so they end on different rows.
-  row.live = mark("io.live()", Stage::row, Variation::by_run);
-  row.ends_episode = mark("io.ends_episode()", Stage::row, Variation::by_run);
-  row.starts_sweep = mark("io.starts_sweep()", Stage::row);
-  row.rescales = mark("io.rescales()", Stage::row);
+  row.live = mark(fn::io::live, Stage::row, Variation::by_run);
+  row.ends_episode = mark(fn::io::ends_episode, Stage::row, Variation::by_run);
+  row.starts_sweep = mark(fn::io::starts_sweep, Stage::row);
+  row.rescales = mark(fn::io::rescales, Stage::row);
   graph.nodes[row.rescales.id].rare = true;
   graph.nodes[row.ends_episode.id].rare = true;
-  if (model.episodes) row.starts_episode = mark("io.starts_episode()", Stage::data, Variation::by_data);
+  if (model.episodes) row.starts_episode = mark(fn::io::starts_episode, Stage::data, Variation::by_data);
   return row;
 }
 
@@ -40,15 +46,26 @@ std::string lower_case(std::string name) {
   return name;
 }
 
+/// Its own name, or else one that says what its levels are.
+std::string name_of(const typed::Domain& domain) {
+  if (!domain.name.empty()) return domain.name;
+  const auto spoken = [](std::string number) {
+    std::ranges::replace(number, '.', 'p');
+    return number.starts_with('-') ? "minus" + number.substr(1) : number;
+  };
+  if (!domain.labelled) return fmt::format("from{}to{}", spoken(domain.names.front()), spoken(domain.names.back()));
+  return fmt::format("{}_{}_{}", domain.names.front(), domain.size() == 2 ? "or" : "to", domain.names.back());
+}
+
 }  // namespace
 
-Lowering::Lowering(const typed::Model& checked, const ModelInfo& description, Sites& messages, Role its_role)
+Lowering::Lowering(const typed::Model& checked, const ModelInfo& description, SiteList& messages, Role its_role)
     : model(checked),
       info(description),
       role(its_role),
-      structure(checked),
-      sites(messages),
-      checks(graph, messages, its_role == Role::estimator),
+      state_graph(checked),
+      sites(messages, graph),
+      checks(graph, sites, its_role == Role::estimator),
       now(checked.states.size(), -1),
       before(checked.states.size(), -1) {
   graph.origins.push_back({.name = "model"});
@@ -64,9 +81,11 @@ Lowering::Lowering(const typed::Model& checked, const ModelInfo& description, Si
     for (int s = 0; s < std::ssize(model.states); ++s) {
       const typed::State& state = model.states[s];
       if (state.kind != kind) continue;
-      const int size = model.domains[state.domain].size();
-      if (state.step) before[s] = graph.add_axis("prev_" + state.name, size);
-      now[s] = graph.add_axis(state.name, size);
+      const typed::Domain& domain = model.domains[state.domain];
+      if (state.step) before[s] = graph.add_axis("prev_" + state.name, domain.size());
+      const bool is_namesake = lower_case(domain.name) == lower_case(state.name);
+      now[s] = is_namesake ? graph.add_axis(domain.name, domain.size(), state.domain)
+                           : graph.add_axis(state.name, domain.size());
       if (!state.step) before[s] = now[s];
     }
   }
@@ -93,11 +112,7 @@ void Lowering::finish() {
 
 AxisId Lowering::axis(typed::DomainId domain, int depth) {
   const auto [found, added] = axes_.try_emplace({domain, depth});
-  if (added) {
-    const typed::Domain& levels = model.domains[domain];
-    const bool nameless = levels.name.empty() || domain == typed::bool_domain;
-    found->second = graph.add_axis(nameless ? "" : lower_case(levels.name), levels.size());
-  }
+  if (added) found->second = graph.add_axis(name_of(model.domains[domain]), model.domains[domain].size(), domain);
   return found->second;
 }
 
@@ -129,15 +144,17 @@ Term Lowering::number_of(Term level, typed::DomainId domain) {
   const double step = numbers.size() > 1 ? numbers[1] - first : 1;
   bool evenly_spaced = first == std::floor(first) && step == std::floor(step);
   for (int i = 0; i < std::ssize(numbers); ++i) evenly_spaced = evenly_spaced && numbers[i] == first + step * i;
-  if (evenly_spaced) return first + step * map(fn::number, {level});
   const AxisId along = axis(domain, 0);
-  const std::string& name = graph.axes[along].name;
-  return index(named(literal(graph, {along}, numbers), name.empty() ? "numbers" : name + "_numbers"), {{along, level}});
-}
-
-Term Lowering::place(int first, const Axes& axes) {
-  const Term within = position(graph, axes);
-  return first == 0 ? within : map(fn::offset, {level(first), within});
+  const std::string name = level.node().name.empty() ? graph.axes[along].name : level.node().name;
+  // A short list reads better than the arithmetic.
+  constexpr std::size_t short_list = 12;
+  const bool is_listed = level.node().op == ir::Op::axis && numbers.size() <= short_list && (first != 0 || step != 1);
+  if (evenly_spaced && !is_listed) {
+    const Term steps = step * map(fn::number, {level});
+    return labelled(first < 0 ? steps - real(-first) : first + steps, name + "_number");
+  }
+  const Term all = named(literal(graph, {along}, numbers), graph.axes[along].name + "_numbers");
+  return labelled(index(all, {{along, level}}), name + "_number");
 }
 
 int Lowering::first_column(int input) const {
@@ -149,8 +166,8 @@ int Lowering::first_column(int input) const {
 Term Lowering::sweep() {
   if (role == Role::estimator) return {};
   if (graph.sweep < 0) {
-    const Working working(*this, "sweep", {}, "Once the episode is complete, go back over its rows.");
-    graph.sweep = call(graph, {.text = "io.sweep_back", .purposes = 0, .guards = {row.ends_episode}}).id;
+    const InDeclaration scope(*this, "sweep", {}, "Once the episode is complete, go back over its rows.");
+    graph.sweep = call(graph, {.function = fn::io::sweep_back, .purposes = 0, .guards = {row.ends_episode}}).id;
   }
   return {&graph, graph.sweep};
 }
@@ -178,7 +195,7 @@ bool Lowering::has_real_states() const {
 
 bool Lowering::refits_each_row() const { return model.estimate && model.estimate->each_row && role != Role::estimator; }
 
-Working::Working(Lowering& lowering, const std::string& name, const Span& span, const std::string& note)
+InDeclaration::InDeclaration(Lowering& lowering, const std::string& name, const Span& span, const std::string& note)
     : graph_(lowering.graph), outer_(lowering.graph.origin) {
   graph_.origin = static_cast<int>(graph_.origins.size());
   graph_.origins.push_back({name, span, note});

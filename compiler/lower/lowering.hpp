@@ -62,7 +62,7 @@ struct RowFlags {
 
 class Lowering {
  public:
-  Lowering(const typed::Model& checked, const ModelInfo& description, Sites& messages, Role its_role);
+  Lowering(const typed::Model& checked, const ModelInfo& description, SiteList& messages, Role its_role);
   Lowering(const Lowering&) = delete;
   Lowering& operator=(const Lowering&) = delete;
   ~Lowering();
@@ -87,9 +87,11 @@ class Lowering {
   Term real(double number) { return constant(graph, number); }
   Term level(int index) { return constant(graph, index, Sort::level); }
   Term flag(bool holds) { return constant(graph, holds ? 1 : 0, Sort::flag); }
-  /// Where each cell of an array lies in one of the driver's lists.
-  Term place(int first, const Axes& axes);
+  /// The place of an input's first column in the data. After the last input come the states that are drawn.
   [[nodiscard]] int first_column(int input) const;
+  Term column_of(int input) { return symbol(graph, Listing::column, first_column(input), model.inputs[input].name); }
+  /// The name of the declaration at hand.
+  [[nodiscard]] std::string subject() const { return graph.origins[graph.origin].name; }
   /// The effect that runs the backward stage over an episode; none in an estimator, whose driver does that.
   Term sweep();
 
@@ -103,15 +105,15 @@ class Lowering {
   const typed::Model& model;
   const ModelInfo& info;
   const Role role;
-  const Structure structure;
+  const StateGraph state_graph;
   ir::Graph graph;
-  Sites& sites;
+  Sites sites;
   Checks checks;
   RowFlags row;
   /// The axes of each finite state. They are one for a state that never moves.
   std::vector<AxisId> now, before;
   AxisId moments = -1;  ///< A Gaussian is its mean and its variance.
-  Draws* story = nullptr;
+  Draws* draws = nullptr;
   bool looks_ahead = false;  ///< Whether a value waits for the end of its episode.
   Term seen_in_episode;
   std::map<int, Value> inputs_read;
@@ -145,14 +147,18 @@ class Lowering {
 };
 
 /// While it lives, new nodes are put down to one declaration.
-class Working {
+class InDeclaration {
  public:
-  Working(Lowering& lowering, const std::string& name, const Span& span, const std::string& note = "");
-  Working(Lowering& lowering, const typed::Declaration& declaration)
-      : Working(lowering, declaration.name, declaration.span) {}
-  Working(const Working&) = delete;
-  Working& operator=(const Working&) = delete;
-  ~Working() { graph_.origin = outer_; }
+  InDeclaration(Lowering& lowering, const std::string& name, const Span& span, const std::string& note = "");
+  InDeclaration(Lowering& lowering, const typed::Declaration& declaration)
+      : InDeclaration(lowering, declaration.name, declaration.span) {}
+  /// For a declaration that is only read in, and so needs no quoting.
+  void is_plain() const { graph_.origins[graph_.origin].is_plain = true; }
+  /// What follows belongs under the last comment.
+  void needs_no_comment() const { graph_.origins[graph_.origin].span = {}; }
+  InDeclaration(const InDeclaration&) = delete;
+  InDeclaration& operator=(const InDeclaration&) = delete;
+  ~InDeclaration() { graph_.origin = outer_; }
 
  private:
   ir::Graph& graph_;

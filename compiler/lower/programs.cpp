@@ -22,29 +22,26 @@ void run_observer(Lowering& lowering) {
 
 /// In whichever form spares the row a logarithm.
 void add_to_loglik(const Outcome& outcome, Term scored) {
-  const auto add = [&](const char* how, Terms terms) {
+  const auto add = [&](const ir::Function& how, Terms terms) {
     terms.insert(terms.begin(), scored);
-    call(*scored.graph,
-         {.text = std::string("io.score.") + how, .args = terms, .purposes = kernel::for_scores, .guards = {scored}});
+    call(*scored.graph, {.function = how, .args = terms, .purposes = kernel::for_scores, .guards = {scored}});
   };
-  if (!outcome.exact_log) return add("add_log", {outcome.probability});
+  if (!outcome.exact_log) return add(fn::score::add_log, {outcome.probability});
   const Term log = push_index(outcome.log);
-  if (log.applies(fn::log_sigmoid)) {
-    return add("add_logistic", {push_index(log.arg(0))});
-  }
+  if (log.applies(fn::log_sigmoid)) return add(fn::score::add_logistic, {log.arg(0)});
   // A softmax's total is between 1 and its number of levels.
   if (outcome.probability.exists() && log.applies(fn::subtract) && log.arg(1).applies(fn::log))
-    return add("add_share", {log.arg(0), log.arg(1).arg(0)});
-  add("add", {outcome.log});
+    return add(fn::score::add_share, {log.arg(0), log.arg(1).arg(0)});
+  add(fn::score::add, {outcome.log});
 }
 
 void score_response(Lowering& lowering, int response) {
   const typed::Likelihood& declared = lowering.model.responses[response];
   ir::Graph& graph = lowering.graph;
-  const Working working(lowering, declared);
+  const InDeclaration scope(lowering, declared);
   const Value when = lowering.condition(declared.when);
   const Outcome outcome = lower_outcome(lowering, declared);
-  const Term held_out = context(graph, "io.held_out()", Sort::flag, Stage::data);
+  const Term held_out = context(graph, fn::io::held_out, Stage::data);
   const Term scored = named(when.term && outcome.subject.known && !held_out, declared.name + "_scored");
   const Value score = score_of(lowering, response, outcome);
 
@@ -57,22 +54,23 @@ void score_response(Lowering& lowering, int response) {
   std::erase_if(own, [&](const auto& entry) { return outcome.law.faults.contains(entry.first); });
   lowering.checks.raise(own, {scored, purposes});
   add_to_loglik(outcome, scored);
-  call(graph, {.text = "io.tally", .args = {lowering.level(response), scored}, .purposes = only(Purpose::summaries)});
+  const Term listed = symbol(graph, Listing::response, response, declared.name);
+  call(graph, {.function = fn::io::tally, .args = {listed, scored}, .purposes = only(Purpose::summaries)});
 
-  const auto predict = [&](int column, const Value& value) {
-    call(
-        graph,
-        {.text = "io.write", .args = {lowering.level(column), as_cell(value)}, .purposes = only(Purpose::predictions)});
+  const auto predict = [&](int column, const char* role, const Value& value) {
+    call(graph, {.function = fn::io::write,
+                 .args = {symbol(graph, Listing::output, column, declared.name + role), as_cell(value)},
+                 .purposes = only(Purpose::predictions)});
   };
-  predict(2 * response, {score.term, scored});
-  predict(2 * response + 1, {outcome.mean, outcome.law.known});
+  predict(2 * response, "_score", {score.term, scored});
+  predict(2 * response + 1, "_mean", {outcome.mean, outcome.law.known});
 }
 
 /// A readout or a summary, checked.
 Value output(Lowering& lowering, const typed::Output& declared, Purpose purpose) {
   const typed::Let& let = lowering.model.lets[declared.let];
   Value value = lowering.let(declared.let, {}, {});
-  const Working working(lowering, declared);
+  const InDeclaration scope(lowering, declared);
   lowering.checks.reject_nan(value, Value(value), *let.body, lowering.dimensions(let.type, 0));
   lowering.checks.raise(value.faults, {.purposes = only(purpose)});
   return value;
@@ -91,36 +89,38 @@ void lower_observer(Lowering& lowering) {
   for (const typed::Output& readout : model.readouts) readouts.push_back(output(lowering, readout, Purpose::readouts));
   for (int s = 0; s < std::ssize(model.summaries); ++s) {
     const Value summary = output(lowering, model.summaries[s], Purpose::summaries);
-    const Working working(lowering, model.summaries[s]);
-    call(graph, {"io.summarise", {lowering.level(s), as_cell(summary)}, Stage::summary, only(Purpose::summaries)});
+    const InDeclaration scope(lowering, model.summaries[s]);
+    const Term listed = symbol(graph, Listing::output, s, model.summaries[s].name);
+    call(graph, {fn::io::summarise, {listed, as_cell(summary)}, {}, Stage::summary, only(Purpose::summaries)});
   }
   lowering.finish();
 
   // A line is written all at once, so if one column waits for the episode's end, all do.
-  const Stage stage = lowering.looks_ahead ? Stage::late : Stage::row;
+  const Stage stage = lowering.looks_ahead ? Stage::after_sweep : Stage::row;
   int column = 0;
   for (std::size_t r = 0; r < readouts.size(); ++r) {
-    const Working working(lowering, model.readouts[r]);
+    const InDeclaration scope(lowering, model.readouts[r]);
     const Axes axes = lowering.dimensions(model.lets[model.readouts[r].let].type, 0);
-    call(graph, {"io.write", {lowering.place(column, axes), as_cell(readouts[r])}, stage, only(Purpose::readouts)});
+    const Term listed = symbol(graph, Listing::output, column, model.readouts[r].name);
+    call(graph, {fn::io::write, {listed, as_cell(readouts[r])}, axes, stage, only(Purpose::readouts)});
     column += static_cast<int>(graph.cells(axes));
   }
 }
 
-void lower_simulator(Lowering& lowering, Draws& story) {
+void lower_simulator(Lowering& lowering, Draws& draws) {
   const typed::Model& model = lowering.model;
   for (int i = 0; i < std::ssize(model.inputs); ++i) {
-    const Term cells = as_cell(story.input(i));
-    const Working working(lowering, model.inputs[i]);
-    const Term at = lowering.place(lowering.first_column(i), lowering.dimensions(model.inputs[i].type, 0));
-    call(lowering.graph, {.text = "io.write", .args = {at, cells}});
-    if (model.estimate) story.remember(i);
+    const Term cells = as_cell(draws.input(i));
+    const InDeclaration scope(lowering, model.inputs[i]);
+    call(lowering.graph, {fn::io::write, {lowering.column_of(i), cells}, lowering.dimensions(model.inputs[i].type, 0)});
+    if (model.estimate) draws.remember(i);
   }
   const int first_state = lowering.first_column(static_cast<int>(model.inputs.size()));
   for (int s = 0; s < std::ssize(model.states); ++s) {
-    const Term cell = as_cell(certain(story.state(s)));
-    const Working working(lowering, model.states[s]);
-    call(lowering.graph, {.text = "io.write", .args = {lowering.level(first_state + s), cell}});
+    const Term cell = as_cell(certain(draws.state(s)));
+    const InDeclaration scope(lowering, model.states[s]);
+    const Term listed = symbol(lowering.graph, Listing::column, first_state + s, "true_" + model.states[s].name);
+    call(lowering.graph, {fn::io::write, {listed, cell}});
   }
   // Nothing in a row may ask for the new tables, and yet the next row needs them.
   if (model.estimate) lowering.tables().refitted();
@@ -133,34 +133,40 @@ std::vector<int> lower_estimator(Lowering& lowering) {
   Filter& filter = lowering.filter();
   Tables& tables = lowering.tables();
   filter.run();
-  const Working working(lowering, "estimate", model.estimate->span);
-  call(graph, {"io.note_seen", {filter.anything_seen()}, Stage::data});
+  const InDeclaration scope(lowering, "estimate", model.estimate->span);
+  call(graph, {fn::io::note_seen, {filter.anything_seen()}, {}, Stage::data});
 
   for (int o = 0; o < std::ssize(model.observations); ++o) {
     // Only differences between iterations matter, so terms that no estimated table reaches are left out.
     const Evidence& evidence = filter.evidence(o);
     if (evidence.likelihood.exists() || evidence.log_factor.node().stage != Stage::row) continue;
-    call(graph, {.text = "io.score.add", .args = {lowering.row.live, evidence.log_factor}});
+    call(graph, {.function = fn::score::add, .args = {lowering.row.live, evidence.log_factor}});
   }
   if (!model.states.empty()) {
     const Term halvings =
         carry(graph, "halvings", Sort::real, {}, Stage::row, lowering.row.starts_episode, lowering.real(0));
-    const Term ends = lowering.row.ends_episode && lowering.row.live;
-    assign(halvings, halvings + map(fn::binary_exponent, {filter.total()}), {lowering.row.rescales});
-    call(graph, {.text = "io.score.add_log", .args = {ends, filter.total()}, .guards = {lowering.row.ends_episode}});
-    call(graph, {.text = "io.score.add_doublings", .args = {ends, halvings}, .guards = {lowering.row.ends_episode}});
+    const Term ends = labelled(lowering.row.ends_episode && lowering.row.live, "ends");
+    assign(halvings, halvings + map(fn::filter::halvings, {filter.total()}), {lowering.row.rescales});
+    call(graph,
+         {.function = fn::score::add_log, .args = {ends, filter.total()}, .guards = {lowering.row.ends_episode}});
+    call(graph,
+         {.function = fn::score::add_doublings, .args = {ends, halvings}, .guards = {lowering.row.ends_episode}});
     if (model.estimate->each_row) {
-      const Term last = context(graph, "io.ends_prefix()", Sort::flag, Stage::row, Variation::by_run);
-      call(graph, {.text = "io.keep_joint",
-                   .args = {lowering.place(0, filter.carried_axes()), filter.carried()},
+      const Term last = context(graph, fn::io::ends_prefix, Stage::row, Variation::by_run);
+      call(graph, {.function = fn::estimates::keep_joint,
+                   .args = {filter.carried()},
+                   .axes = filter.carried_axes(),
                    .guards = {last}});
     }
   }
   for (int t = 0; t < std::ssize(model.tables); ++t) {
     if (model.tables[t].kind != typed::Table::Kind::estimated) continue;
-    const Term at = lowering.place(tables.first_cell(t), tables.axes_of(t));
-    call(graph, {"io.declare", {at, tables.declared(t).term}, Stage::constant});
-    call(graph, {"io.count", {at, lower_usage(lowering, t).cells}, Stage::summary});
+    call(graph,
+         {fn::estimates::declare, {tables.first_cell(t), tables.declared(t).term}, tables.axes_of(t), Stage::constant});
+    call(graph, {fn::estimates::count,
+                 {tables.first_cell(t), lower_usage(lowering, t).cells},
+                 tables.axes_of(t),
+                 Stage::summary});
   }
   std::vector<int> read_now;
   for (const auto& [input, value] : lowering.inputs_read) read_now.push_back(input);

@@ -11,7 +11,7 @@ namespace hunch::lower {
 /// Scores, readouts and summaries.
 void lower_observer(Lowering& lowering);
 /// The drawn inputs and states.
-void lower_simulator(Lowering& lowering, Draws& story);
+void lower_simulator(Lowering& lowering, Draws& draws);
 /// The log likelihood and the expected counts. Returns the inputs of its own row that it reads.
 std::vector<int> lower_estimator(Lowering& lowering);
 

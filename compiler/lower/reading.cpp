@@ -46,7 +46,7 @@ class Reader {
 
   Term once_swept(Term term) {
     lowering_.looks_ahead = true;
-    return map(fn::copy, {term}, Stage::late);
+    return map(fn::copy, {term}, Stage::after_sweep);
   }
 
   Value read_finite_states() {
@@ -70,7 +70,7 @@ class Reader {
     if (declared.kind == typed::State::Kind::fresh) return forecast;
     Term& slot = lowering_.previous_beliefs[state];
     if (!slot.exists()) {
-      slot = carry(lowering_.graph, "prev_belief_" + declared.name, Sort::real, {lowering_.now[state]}, Stage::data,
+      slot = carry(lowering_.graph, "belief_" + declared.name, Sort::real, {lowering_.now[state]}, Stage::data,
                    lowering_.row.starts_episode, forecast);
       lowering_.later([slot, state, &filter = after()] { assign(slot, filter.belief({state})); });
     }
@@ -85,14 +85,14 @@ class Reader {
     if (expr_.op == Op::commitment) return certain(commitment);
 
     const Term belief = after().belief({state});
-    Value surprise = certain(map(fn::max, {divergence(previous, belief, axis), lowering_.real(0)}));
+    Value surprise = certain(map(fn::surprise::bayesian, {divergence(previous, belief, axis)}));
     const Term lost = 0 < previous && belief < near_underflow;
     surprise.fail_if(lowering_.sites.underflow(expr_.span), lowering_.checks.in_doubles() && lost, {axis});
     if (expr_.op == Op::state_corrected_surprise) {
       // p(y | x) = p(y) p(x | y) / p(x), and p(y) cancels the predictive surprise.
       const Term forecast = before().forecast({state});
-      const Term ratios = select(0 < forecast, before().belief({state}) / forecast, 0);
-      surprise.term = surprise.term + commitment + log(sum(ratios, {axis}));
+      surprise.term =
+          surprise.term + commitment + along(fn::surprise::correction, {axis}, {before().belief({state}), forecast});
     }
     return if_anything_seen(surprise);
   }
@@ -106,32 +106,32 @@ class Reader {
     const Gaussian previous{last.mean,
                             select(lowering_.row.starts_episode, hgf.forecast(state).variance, last.variance)};
     if (expr_.op == Op::commitment) return certain(0 - previous.entropy());
-    return if_anything_seen(certain(map(fn::max, {previous.divergence(hgf.belief(state)), lowering_.real(0)})));
+    return if_anything_seen(certain(map(fn::surprise::bayesian, {previous.divergence(hgf.belief(state))})));
   }
 
   Value forecast_observation() {
     const typed::Likelihood& observation = lowering_.model.observations[expr_.ref];
     const AxisId axis = lowering_.axis(expr_.type.domains[0], depth_);
-    Value p = lowering_.distribution(*observation.distribution, axis);
-    const States& states = lowering_.structure.observed_by(expr_.ref);
+    Value p = [&] {
+      const InDeclaration scope(lowering_, observation);
+      return lowering_.distribution(*observation.distribution, axis);
+    }();
+    const States& states = lowering_.state_graph.observed_by(expr_.ref);
     if (states.empty() || observation.real_state >= 0) return p;
     const Axes hidden = lowering_.axes_of(states);
     const Factor weights{.value = before().forecast(states, expr_.given), .scope = hidden};
-    p.term = named(contract(lowering_.graph, {weights, {p.term}}, {axis}, "forecast"), "forecast_" + observation.name);
+    p.term = named(contract(lowering_.graph, {weights, {p.term}}, {axis}), "forecast_" + observation.name);
     p.log = {};
     p.close_over(hidden);
     return p;
   }
 
   Value predictive_surprise() {
-    Value log_p;
-    if (lowering_.has_real_states()) {
-      std::vector<int> all(lowering_.model.observations.size());
-      std::iota(all.begin(), all.end(), 0);
-      log_p = lowering_.hgf().log_evidence(expr_.ref < 0 ? all : std::vector{expr_.ref});
-    } else {
-      log_p = expr_.ref < 0 ? before().log_evidence() : before().log_evidence_of(expr_.ref);
-    }
+    if (!lowering_.has_real_states())
+      return expr_.ref < 0 ? before().predictive_surprise() : before().predictive_surprise_of(expr_.ref);
+    std::vector<int> all(lowering_.model.observations.size());
+    std::iota(all.begin(), all.end(), 0);
+    const Value log_p = lowering_.hgf().log_evidence(expr_.ref < 0 ? all : std::vector{expr_.ref});
     return {0 - log_p.term, log_p.known};
   }
 

@@ -34,13 +34,6 @@ Value reduce_distribution(Lowering& lowering, const Expr& expr, const Context& c
   return derived(expr.op == Op::mean ? mean : expectation(p.term, square(x - mean), axis), {&p});
 }
 
-Term argmax(Term v, AxisId axis) {
-  constexpr double tie = 1e-12;
-  const Term top = largest(primal(v), {axis});
-  const Term enough = select(is_finite(top), top - tie * map(fn::abs, {top}), top);
-  return reduce(fn::first_where, enough <= v, {axis});
-}
-
 }  // namespace
 
 Value lower_reduction(Lowering& lowering, const Expr& expr, const Context& context) {
@@ -53,7 +46,7 @@ Value lower_reduction(Lowering& lowering, const Expr& expr, const Context& conte
   if (expr.op == Op::sum) return derived(sum(v.term, {axis}), {&v});
   if (expr.op == Op::smallest) return derived(smallest(v.term, {axis}), {&v});
   if (expr.op == Op::largest) return derived(largest(v.term, {axis}), {&v});
-  Value result = derived(argmax(v.term, axis), {&v});
+  Value result = derived(along(fn::argmax, {axis}, {v.term}), {&v});
   lowering.checks.reject_nan(result, v, arg, {axis});
   return result;
 }

@@ -10,7 +10,7 @@ using ir::unite;
 using ir::without;
 using typed::State;
 
-Structure::Structure(const typed::Model& model) : model_(model) {
+StateGraph::StateGraph(const typed::Model& model) : model_(model) {
   for (int s = 0; s < std::ssize(model.states); ++s) {
     if (model.states[s].kind != State::Kind::carried) continue;
     carried.push_back(s);
@@ -31,14 +31,14 @@ Structure::Structure(const typed::Model& model) : model_(model) {
   informative = without(reached, upstream);
 }
 
-const Mentions& Structure::mentions(const typed::Expr& expr) const {
+const Mentions& StateGraph::mentions(const typed::Expr& expr) const {
   // The entry is made first, so a let that reaches itself through `prev` finds it empty.
   const auto [found, added] = mentions_.try_emplace(&expr);
   if (added) found->second = find_mentions(expr);
   return found->second;
 }
 
-Mentions Structure::find_mentions(const typed::Expr& expr) const {
+Mentions StateGraph::find_mentions(const typed::Expr& expr) const {
   if (expr.op == typed::Op::state) return {.now = {expr.ref}};
   Mentions all;
   if (expr.op == typed::Op::let) all = mentions(*model_.lets[expr.ref].body);
@@ -50,7 +50,7 @@ Mentions Structure::find_mentions(const typed::Expr& expr) const {
   return all;
 }
 
-bool Structure::reads_faint_values(const typed::Expr& expr) const {
+bool StateGraph::reads_faint_values(const typed::Expr& expr) const {
   using typed::Op;
   const auto [found, added] = faint_.try_emplace(&expr, false);
   if (!added) return found->second;
@@ -71,16 +71,16 @@ bool Structure::reads_faint_values(const typed::Expr& expr) const {
   }
 }
 
-const States& Structure::observed_by(int observation) const {
+const States& StateGraph::observed_by(int observation) const {
   return mentions(*model_.observations[observation].distribution).now;
 }
 
-States Structure::parents(int state) const {
+States StateGraph::parents(int state) const {
   const State& declared = model_.states[state];
   return unite(mentions(*declared.start).now, declared.step ? mentions(*declared.step).now : States{});
 }
 
-States Structure::ancestors(States states) const {
+States StateGraph::ancestors(States states) const {
   for (States last; last != states;) {
     last = states;
     for (const int state : last) states = unite(states, parents(state));
@@ -88,9 +88,9 @@ States Structure::ancestors(States states) const {
   return states;
 }
 
-States Structure::leaves(const States& states) const { return without(without(ancestors(states), carried), upstream); }
+States StateGraph::leaves(const States& states) const { return without(without(ancestors(states), carried), upstream); }
 
-States Structure::core(const States& states) const {
+States StateGraph::core(const States& states) const {
   const States summed = leaves(states);
   States reached = unite(states, {});
   for (const int leaf : summed) reached = unite(reached, parents(leaf));

@@ -19,9 +19,9 @@ struct Mentions {
   [[nodiscard]] bool any_state() const { return !now.empty() || !before.empty(); }
 };
 
-class Structure {
+class StateGraph {
  public:
-  explicit Structure(const typed::Model& model);
+  explicit StateGraph(const typed::Model& model);
 
   [[nodiscard]] const Mentions& mentions(const typed::Expr& expr) const;
   /// Whether it reads, on any row, a distribution of finite states or counts that may fade.

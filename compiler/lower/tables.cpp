@@ -32,10 +32,9 @@ Value Tables::over_cells(int table, const Expr& expr) {
 Value Tables::declared(int table) {
   if (const auto found = declared_.find(table); found != declared_.end()) return found->second;
   const typed::Table& source = lowering_.model.tables[table];
-  const Working working(lowering_, source);
+  const InDeclaration scope(lowering_, source);
   const Axes axes = axes_of(table);
   Value p = over_cells(table, *source.values);
-  if (p.term.node().op == ir::Op::index) named(p.term.arg(0), source.name);
   named(p.term, source.name);
   lowering_.checks.expect_distribution(p, source.values->span, axes.back());
   p.close_over(axes);
@@ -52,7 +51,8 @@ Value Tables::probabilities(int table, View view) {
     p.log = {};
   } else {
     const Term held = counts(table, view);
-    p = certain(held / total_of(table, held));
+    p = certain(
+        labelled(held / total_of(table, held), source.name + (view == View::learned ? "_mean_after" : "_mean")));
   }
   p.is_distribution = true;
   return p;

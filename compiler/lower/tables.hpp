@@ -36,7 +36,7 @@ class Tables {
 
   // In estimation.cpp.
   /// Where an estimated table's cells start, among those of all of them.
-  [[nodiscard]] int first_cell(int table) const;
+  Term first_cell(int table);
   /// With `each row`: whether this row's tables were fitted, and if so the joint that they give the row before.
   Term refitted();
   Term estimated_joint(const Axes& axes);

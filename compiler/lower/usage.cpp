@@ -85,9 +85,9 @@ class Counter {
 
   Usage count() {
     const std::vector<Use> uses = uses_of(lowering_, table_);
-    const Working working(lowering_, declared_);
+    const InDeclaration scope(lowering_, declared_);
     Usage usage{lowering_.model.episodes || estimating_ ? over_episode(uses) : on_this_row(uses)};
-    named(usage.cells, declared_.name + "_uses");
+    labelled(usage.cells, declared_.name + "_uses");
     if (uses.size() == 1 && uses[0].hidden().empty() && !lowering_.model.episodes) {
       const Terms parents(uses[0].levels.begin(), uses[0].levels.end() - 1);
       usage.rows = scatter(lowering_.real(1), {}, parents, axes_, uses[0].active);
@@ -107,6 +107,7 @@ class Counter {
     for (std::size_t i = 0; i < axes_.size(); ++i) {
       const Axes own = use.levels[i].axes();
       const Term marginal = own.empty() ? lowering_.real(1) : sum(weight, ir::without(use.hidden(), own));
+      if (own.size() == 1) labelled(marginal, "posterior_" + lowering_.graph.axes[own[0]].name);
       product = product * scatter(marginal, own, {use.levels[i]}, {axes_[i]}, lowering_.flag(true));
     }
     return select(use.active, product, 0);
@@ -163,7 +164,7 @@ class Counter {
   Term seen_in_episode() {
     Term& seen = lowering_.seen_in_episode;
     if (!seen.exists()) {
-      const Term earlier = carry(lowering_.graph, "seen_earlier", Sort::flag, {}, Stage::data,
+      const Term earlier = carry(lowering_.graph, "seen_in_episode", Sort::flag, {}, Stage::data,
                                  lowering_.row.starts_episode, lowering_.flag(false));
       seen = named(earlier || filter_.anything_seen(), "seen_in_episode");
       assign(earlier, seen);

@@ -4,28 +4,33 @@
 
 namespace hunch::lower {
 
+Term Fault::holds() const { return when && (flaw.node().sort == Sort::flaw ? map(fn::is_flawed, {flaw}) : flaw); }
+
 void add_fault(Faults& faults, int site, Fault fault) {
-  if (fault.bad.is(0)) return;
+  if (fault.flaw.is(0) || fault.when.is(0)) return;
   const auto [found, added] = faults.emplace(site, fault);
   if (added) return;
-  Fault& both = found->second;
-  if (both.quoted.exists()) both.quoted = select(both.bad, both.quoted, fault.quoted);
-  both.bad = both.bad || fault.bad;
+  Fault& first = found->second;
+  if (first.flaw.id == fault.flaw.id) {
+    first.when = first.when || fault.when;
+  } else {
+    first = {(first.when && first.flaw) || (fault.when && fault.flaw), constant(*fault.when.graph, 1, Sort::flag)};
+  }
 }
 
 Faults only_if(Faults faults, Term condition) {
-  for (auto& [site, fault] : faults) fault.bad = condition && fault.bad;
-  std::erase_if(faults, [](const auto& entry) { return entry.second.bad.is(0); });
+  for (auto& [site, fault] : faults) fault.when = condition && fault.when;
+  std::erase_if(faults, [](const auto& entry) { return entry.second.when.is(0); });
   return faults;
 }
 
 Fault anywhere(Fault fault, const Axes& axes) {
-  const auto varies = [&](AxisId axis) { return fault.quoted.has(axis); };
-  if (fault.quoted.exists() && std::ranges::any_of(axes, varies)) {
-    fault.quoted = reduce(fn::largest, select(fault.bad, primal(fault.quoted), -infinity), axes);
-  }
-  fault.bad = any_of(fault.bad, axes);
-  return fault;
+  const Axes of_the_flaw = ir::without(axes, fault.when.axes());
+  const Axes of_the_condition = ir::without(axes, fault.flaw.axes());
+  fault = {any_of(fault.flaw, of_the_flaw), any_of(fault.when, of_the_condition)};
+  const Axes shared = ir::without(ir::without(axes, of_the_flaw), of_the_condition);
+  if (shared.empty()) return fault;
+  return {any_of(fault.when && fault.flaw, shared), constant(*fault.when.graph, 1, Sort::flag)};
 }
 
 void Value::inherit(const Value& operand) {
@@ -44,10 +49,8 @@ void Value::inherit(const Value& operand) {
   }
 }
 
-void Value::fail_if(int site, Term bad, const Axes& dimensions, Term quoted) {
-  Fault fault = anywhere({bad, quoted}, dimensions);
-  fault.bad = known && fault.bad;
-  add_fault(faults, site, fault);
+void Value::fail_if(int site, Term flaw, const Axes& dimensions) {
+  if (!surely_false(flaw)) add_fault(faults, site, {any_of(flaw, dimensions), known});
 }
 
 void Value::close_over(const Axes& axes) {
@@ -84,27 +87,6 @@ Value choose(Term flag, Value yes, Value no) {
   value.inherit(yes);
   value.inherit(no);
   return value;
-}
-
-namespace {
-
-bool positive_within(Term term, int depth) {
-  const auto positive = [](double number) { return number > 1e-20; };
-  if (depth == 0) return false;
-  switch (term.node().op) {
-    case ir::Op::constant: return positive(term.node().number);
-    case ir::Op::literal: return std::ranges::all_of(term.graph->literals[term.node().ref], positive);
-    case ir::Op::index: return positive_within(term.arg(0), depth - 1);
-    case ir::Op::select: return positive_within(term.arg(1), depth - 1) && positive_within(term.arg(2), depth - 1);
-    default: return false;
-  }
-}
-
-}  // namespace
-
-bool surely_positive(Term term) {
-  constexpr int search_depth = 8;
-  return positive_within(term, search_depth);
 }
 
 }  // namespace hunch::lower

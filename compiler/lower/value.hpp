@@ -6,13 +6,14 @@
 #include <map>
 #include <vector>
 
-#include "compiler/ir/term.hpp"
+#include "compiler/ir/evaluate.hpp"
 #include "compiler/model/model.hpp"
 
 namespace hunch::lower {
 
 using ir::Axes;
 using ir::AxisId;
+using ir::Listing;
 using ir::Sort;
 using ir::Stage;
 using ir::Term;
@@ -26,8 +27,10 @@ inline constexpr double infinity = std::numeric_limits<double>::infinity();
 inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 struct Fault {
-  Term bad;
-  Term quoted;  ///< The number in the message, if it has one.
+  Term flaw;  ///< Or a flag, if its message quotes no number.
+  Term when;  ///< Kept apart, since the flaw is often known much earlier.
+
+  [[nodiscard]] Term holds() const;
 };
 
 /// By site. They travel with a value and are raised where it is used, so a branch that is not taken raises none.
@@ -59,7 +62,7 @@ struct Value {
   /// Takes on the faults, suspects and gaps of an operand.
   void inherit(const Value& operand);
   /// A fault of the operation itself, which does not arise if an operand is missing.
-  void fail_if(int site, Term bad, const Axes& dimensions = {}, Term quoted = {});
+  void fail_if(int site, Term flaw, const Axes& dimensions = {});
   /// Ends the scope of a variable: the value is missing, or at fault, if it is at any of its levels.
   void close_over(const Axes& axes);
   void substitute(const ir::Substitution& levels);
@@ -71,8 +74,5 @@ struct Value {
 [[nodiscard]] Value derived(Term term, std::initializer_list<const Value*> operands);
 /// `yes` where the flag holds and `no` elsewhere, each with its own faults.
 [[nodiscard]] Value choose(Term flag, Value yes, Value no);
-
-/// Whether each cell is known, before anything runs, to be well above zero.
-[[nodiscard]] bool surely_positive(Term term);
 
 }  // namespace hunch::lower

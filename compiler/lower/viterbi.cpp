@@ -1,5 +1,4 @@
-// The most probable path of the carried states. It keeps no back pointers: each is found on the way back, for the one
-// level that needs it.
+// The most probable path of the carried states.
 #include "compiler/lower/filter.hpp"
 #include "compiler/lower/formulas.hpp"
 
@@ -20,14 +19,13 @@ Term best_sum(Terms terms, const Axes& axes) {
       if (term.has(axis)) touched.push_back(term);
       return term.has(axis);
     });
-    terms.push_back(largest(sum_of(touched, zero), {axis}));
+    terms.push_back(along(fn::viterbi::best_step, {axis}, {sum_of(touched, zero)}));
   }
   return sum_of(terms, zero);
 }
 
 ir::Substitution best_levels(Term score, const Axes& axes) {
-  constexpr double tie = 1e-12;
-  return first_levels(largest(score, axes) - tie <= score, axes);
+  return first_levels(map(fn::viterbi::is_best, {score, largest(score, axes)}), axes);
 }
 
 }  // namespace
@@ -36,18 +34,18 @@ void Filter::plan_most_probable_path() {
   total();
   const Axes now = carried_axes();
   Axes moved;
-  for (const int state : structure_.moving) moved.push_back(lowering_.before[state]);
-  const States drawn = ir::unite(structure_.carried, structure_.upstream);
+  for (const int state : state_graph_.moving) moved.push_back(lowering_.before[state]);
+  const States drawn = ir::unite(state_graph_.carried, state_graph_.upstream);
   Factors starts = clauses(drawn, true) + Factors{{likelihood()}};
   Factors steps = clauses(drawn, false) + Factors{{likelihood()}};
   lowering_.sweep();
 
-  const Working working(lowering_, "path", {}, "The log probability of the best path to each joint state.");
-  if (!structure_.upstream.empty()) {
-    starts = {{contract(graph_, starts, now, "path")}};
-    steps = {{contract(graph_, steps, ir::unite(now, moved), "path")}};
+  const InDeclaration scope(lowering_, "path", {}, "The log probability of the best path to each joint state.");
+  if (!state_graph_.upstream.empty()) {
+    starts = {{contract(graph_, starts, now)}};
+    steps = {{contract(graph_, steps, ir::unite(now, moved))}};
   }
-  const Term best = carry(graph_, "past_path_score", Sort::real, now, Stage::data);
+  const Term best = carry(graph_, "path_score", Sort::real, now, Stage::data);
   Terms first;
   Terms later{as_before(best).value};
   for (const Factor& factor : starts) first.push_back(log(ir::primal(factor.value)));
@@ -61,7 +59,7 @@ void Filter::plan_most_probable_path() {
   ir::Substitution chosen;
   std::map<int, Term> slots;
   for (std::size_t i = 0; i < now.size(); ++i) {
-    const int state = structure_.carried[i];
+    const int state = state_graph_.carried[i];
     const std::string& name = lowering_.model.states[state].name;
     slots[state] = carry(graph_, name + "_on_path", Sort::level, {}, Stage::backward);
     path_[state] = named(select(lowering_.row.ends_episode, at_end[i].second, slots[state]), "best_" + name);
@@ -71,8 +69,8 @@ void Filter::plan_most_probable_path() {
   for (const Term term : later) candidates.push_back(index(term, chosen));
   const ir::Substitution earlier = best_levels(sum_of(candidates, zero), moved);
   auto next = earlier.begin();
-  for (const int state : structure_.carried) {
-    assign(slots[state], ir::contains(structure_.moving, state) ? (next++)->second : path_[state]);
+  for (const int state : state_graph_.carried) {
+    assign(slots[state], ir::contains(state_graph_.moving, state) ? (next++)->second : path_[state]);
   }
 }
 

@@ -20,14 +20,7 @@ Levels levels_of(const typed::Model& model, const typed::Type& type) {
 }
 
 PriorInfo describe_prior(const typed::Prior& prior) {
-  using enum PriorInfo::Family;
-  switch (prior.density) {
-    case Op::normal: return {normal, prior.first, prior.second};
-    case Op::lognormal: return {lognormal, prior.first, prior.second};
-    case Op::beta: return {beta, prior.first, prior.second};
-    case Op::gamma: return {gamma, prior.first, prior.second};
-    default: return {uniform, prior.first, prior.second};
-  }
+  return {prior.family->as_prior->family, prior.first, prior.second};
 }
 
 /// What `run` and `fit` compute besides the observer.
@@ -120,7 +113,9 @@ std::vector<ParamInfo> describe_params(const typed::Model& model, const Dependen
   for (const typed::Likelihood& response : model.responses) {
     const typed::Expr* density = response.distribution.get();
     if (density->op == Op::forecast_observation) density = model.observations[density->ref].distribution.get();
-    if (density->op == Op::normal || density->op == Op::lognormal) spreads.push_back(density->args[1]);
+    for (std::size_t i = 0; density->family() != nullptr && i < density->args.size(); ++i) {
+      if (density->family()->arguments[i].is_spread) spreads.push_back(density->args[i]);
+    }
   }
   const std::vector<int> in_spreads = indices_of(graph.reach({}, spreads), Part::param);
   std::vector<ExprPtr> tasks;

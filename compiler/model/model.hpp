@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "compiler/diagnostics/source.hpp"
+#include "compiler/model/families.hpp"
 
 namespace hunch::typed {
 
@@ -125,12 +126,7 @@ enum class Op : std::uint8_t {
   stay,
   walk,
 
-  // Densities, of two real scalars.
-  normal,
-  lognormal,
-  beta,
-  gamma,
-  uniform_density,
+  density,  ///< Of families()[ref], with real scalars for arguments.
 
   // Readings of the observer. `states` index Model::states and `given` Model::observations.
   forecast_states,       ///< Of `states`, with `given`.
@@ -165,6 +161,9 @@ struct Expr {
   int ref = -1;
   std::vector<int> states;
   std::vector<int> given;
+
+  /// Of an Op::density, and otherwise null.
+  [[nodiscard]] const Family* family() const { return op == Op::density ? &families()[ref] : nullptr; }
 };
 
 struct Declaration {
@@ -184,7 +183,7 @@ struct Input : Declaration {
 };
 
 struct Prior {
-  Op density = Op::normal;
+  const Family* family = nullptr;
   double first = 0;
   double second = 0;
 };
@@ -218,7 +217,7 @@ struct State : Declaration {
   enum class Kind : std::uint8_t { carried, fresh, real };
   Kind kind = Kind::carried;
   DomainId domain = 0;  ///< Unless it is real.
-  ExprPtr start;        ///< Of a fresh state, its one distribution. Of a real state, an Op::normal.
+  ExprPtr start;        ///< Of a fresh state, its one distribution. Of a real state, a normal density.
   ExprPtr step;         ///< May be null. Of a real state, the v of diffuse(v).
   int parent = -1;      ///< Of a real state: the one in which v is affine (by + - * /, `if` and lets).
 };

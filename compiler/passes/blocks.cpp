@@ -1,5 +1,4 @@
 // A large table that meets each row's data in a sum is read once for a block of rows, and not once for each.
-#include <algorithm>
 #include <bit>
 
 #include "compiler/ir/program.hpp"
@@ -10,14 +9,6 @@ namespace {
 /// In numbers, each of which may be a pack: a smaller table stays in the nearest cache anyway.
 constexpr double large_table = 256;
 
-/// Whether it can be computed for a later row, from that row's digest.
-bool can_look_ahead(const Program& program, NodeId id) {
-  const Node& node = program.graph[id];
-  if (node.op == Op::context) return node.stage == Stage::constant;
-  if (!program.is_inline(id)) return node.stage <= Stage::data;
-  return std::ranges::all_of(node.args, [&](NodeId arg) { return can_look_ahead(program, arg); });
-}
-
 bool is_large_table(const Graph& graph, const Node& node) {
   return node.stage == Stage::params && node.variation == Variation::by_run &&
          graph.cells(node.axes) * (1 + std::popcount(node.tangents)) >= large_table;
@@ -25,17 +16,22 @@ bool is_large_table(const Graph& graph, const Node& node) {
 
 }  // namespace
 
-void form_blocks(Program& program) {
+bool form_block(Program& program, NodeId id) {
   const Graph& graph = program.graph;
-  for (NodeId id = 0; id < program.size(); ++id) {
-    const Node& node = graph[id];
-    Placement& placement = program.placements[id];
-    if (node.function != &fn::sum || node.stage != Stage::row || !placement.guards.empty()) continue;
-    if (placement.storage != Storage::local && placement.storage != Storage::member) continue;
-    if (can_look_ahead(program, node.args[0]) &&
-        std::ranges::any_of(program.reads(id), [&](NodeId read) { return is_large_table(graph, graph[read]); }))
-      placement.storage = Storage::block;
+  Node& node = program.graph.nodes[id];
+  if (node.function != &fn::sum || node.stage != Stage::row || !program.placements[id].guards.empty()) return false;
+  const Node& product = graph[node.args[0]];
+  if (product.function != &fn::multiply || (program.purposes & kernel::for_gradient) == 0) return false;
+  for (const int side : {0, 1}) {
+    const NodeId table = product.args[side];
+    const NodeId data = product.args[1 - side];
+    if (!is_large_table(graph, graph[table]) || graph[data].stage != Stage::data) continue;
+    node.function = &fn::sum_ahead;
+    node.args = {table, data};
+    program.placements[id].storage = Storage::block;
+    return true;
   }
+  return false;
 }
 
 }  // namespace hunch::ir

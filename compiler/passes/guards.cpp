@@ -127,21 +127,22 @@ class GuardFinder {
 double work_of(const Graph& graph, const Node& node) {
   if (node.op == Op::index || node.op < Op::map) return 0;
   const int cost = (node.function != nullptr ? node.function->cost : 1) + std::popcount(node.tangents);
-  return cost * graph.cells(unite(node.axes, node.bound));
+  return cost * graph.visits(node);
 }
 
 void drop_unprofitable_guards(Program& program) {
   const Graph& graph = program.graph;
-  std::map<Guard, double> saved;
+  std::map<std::pair<Guard, Stage>, double> saved;
   for (NodeId id = 0; id < program.size(); ++id) {
-    // The branch to a fault is there anyway, and is never taken.
-    const double work = graph[id].text == "io.fail" ? worth_skipping : work_of(graph, graph[id]);
-    for (const Guard guard : program.placements[id].guards) saved[guard] += work;
+    const double work = work_of(graph, graph[id]);
+    for (const Guard guard : program.placements[id].guards) saved[{guard, graph[id].stage}] += work;
   }
   for (NodeId id = 0; id < program.size(); ++id) {
-    if (graph[id].is_effect()) continue;
+    if (graph[id].is_effect() && graph[id].function != &fn::check) continue;
     Guards& guards = program.placements[id].guards;
-    std::erase_if(guards, [&](Guard guard) { return saved[guard] < worth_skipping && !graph[guard.test.flag].rare; });
+    std::erase_if(guards, [&](Guard guard) {
+      return saved[{guard, graph[id].stage}] < worth_skipping && !graph[guard.test.flag].rare;
+    });
     guards = without_implied(graph, guards);
   }
 }

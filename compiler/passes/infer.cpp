@@ -7,7 +7,7 @@ namespace hunch::ir {
 namespace {
 
 bool carries_tangents(const Node& node) {
-  if (node.sort == Sort::level || node.sort == Sort::flag) return false;
+  if (node.sort == Sort::level || node.sort == Sort::flag || node.sort == Sort::flaw) return false;
   return node.function == nullptr || node.function->has_tangent;
 }
 

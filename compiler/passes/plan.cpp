@@ -25,54 +25,61 @@ void refuse_large_arrays(const ir::Program& program, const typed::Model& model) 
   }
 }
 
-ir::Program optimised(Lowering& lowering, ir::Purposes purposes, Bulk bulk) {
-  ir::Program program{std::move(lowering.graph), purposes, bulk};
+ir::Program optimised(Lowering& lowering, ir::Purposes purposes, Division division) {
+  ir::Program program{std::move(lowering.graph), purposes, division};
   infer(program.graph);
   find_purposes(program);
   find_guards(program);
   choose_storage(program);
-  if (lowering.role == Role::observer) form_blocks(program);
   refuse_large_arrays(program, lowering.model);
   schedule(program);
   divide(program);
   return program;
 }
 
-ir::Program plan_simulator(const typed::Model& model, ModelInfo& info, lower::Sites& sites,
-                           const std::vector<int>& observed_now, Bulk bulk) {
+ir::Program plan_simulator(const typed::Model& model, ModelInfo& info, lower::SiteList& sites,
+                           const std::vector<int>& observed_now, Division division) {
   lower::CycleBreaks cycle_breaks;
   while (true) {
     Lowering lowering(model, info, sites, Role::simulator);
-    lower::Draws story(lowering, cycle_breaks, observed_now);
+    lower::Draws draws(lowering, cycle_breaks, observed_now);
     try {
-      lower_simulator(lowering, story);
+      lower_simulator(lowering, draws);
     } catch (const lower::Circular&) {
       continue;
     }
-    for (int i = 0; i < std::ssize(info.inputs); ++i) info.inputs[i].drawn_by_model = story.observation_of(i) >= 0;
-    return optimised(lowering, ir::only(kernel::Purpose::simulate), bulk);
+    for (int i = 0; i < std::ssize(info.inputs); ++i) info.inputs[i].drawn_by_model = draws.observation_of(i) >= 0;
+    return optimised(lowering, ir::only(kernel::Purpose::simulate), division);
   }
 }
 
 }  // namespace
 
-Plan make_plan(const typed::Model& model, Bulk bulk) {
+Plan make_plan(const typed::Model& model, Division division) {
   Plan plan{describe(model)};
-  lower::Sites sites;
+  lower::SiteList sites;
 
   Lowering observer(model, plan.info, sites, Role::observer);
   lower_observer(observer);
-  plan.observer = optimised(observer, ir::every_purpose & ~ir::only(kernel::Purpose::simulate), bulk);
+  plan.info.looks_ahead = observer.looks_ahead;
+  plan.observer = optimised(observer, ir::every_purpose & ~ir::only(kernel::Purpose::simulate), division);
 
   std::vector<int> observed_now;
   if (model.estimate) {
     Lowering estimator(model, plan.info, sites, Role::estimator);
     observed_now = lower_estimator(estimator);
-    plan.estimator = optimised(estimator, ir::only(kernel::Purpose::loglik), bulk);
+    plan.estimator = optimised(estimator, ir::only(kernel::Purpose::loglik), division);
   }
-  if (plan.info.can_simulate) plan.simulator = plan_simulator(model, plan.info, sites, observed_now, bulk);
-  plan.info.sites = sites.list();
+  if (plan.info.can_simulate) plan.simulator = plan_simulator(model, plan.info, sites, observed_now, division);
+  plan.info.sites = sites.sites;
   return plan;
+}
+
+std::string print(const Plan& plan) {
+  std::string text = "observer of " + plan.info.name + "\n" + print(plan.observer);
+  if (plan.estimator) text += "estimator of " + plan.info.name + "\n" + print(*plan.estimator);
+  if (plan.simulator) text += "simulator of " + plan.info.name + "\n" + print(*plan.simulator);
+  return text;
 }
 
 }  // namespace hunch

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "compiler/ir/program.hpp"
 #include "compiler/model/model.hpp"
@@ -16,6 +17,9 @@ struct Plan {
 };
 
 /// Throws hunch::Error if an array would be too large.
-[[nodiscard]] Plan make_plan(const typed::Model& model, Bulk bulk = {});
+[[nodiscard]] Plan make_plan(const typed::Model& model, Division division = {});
+
+/// Each program's statements, with what the passes have decided about them.
+[[nodiscard]] std::string print(const Plan& plan);
 
 }  // namespace hunch

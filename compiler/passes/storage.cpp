@@ -1,6 +1,7 @@
 // A node is stored if writing it out where it is used would compute a cell twice, or later than it could be.
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "compiler/ir/program.hpp"
 
@@ -17,8 +18,14 @@ constexpr double largest_frame = 2048;
 constexpr int long_expression = 20;
 constexpr int longest_expression = 80;
 constexpr int not_free = 1000;
+/// A C++ compiler takes time that is exponential in the depth of a nest of short loops.
+constexpr int deepest_nest = 4;
 
 unsigned bit_of(Stage stage) { return 1U << static_cast<unsigned>(stage); }
+
+bool is_leaf(const Node& node) {
+  return node.op == Op::constant || node.op == Op::symbol || node.op == Op::axis || node.op == Op::context;
+}
 
 /// What a node's users would ask of it, were it written out in each.
 struct Demand {
@@ -26,6 +33,10 @@ struct Demand {
   double evaluations = 0;
   unsigned stages = 0;
   bool must_store = false;
+  bool is_read_ahead = false;
+  // Where it would stand.
+  int loops = 0;           ///< Inside so many.
+  bool looked_up = false;  ///< Under an index that does more than rename axes.
 };
 
 class StorageChooser {
@@ -35,22 +46,33 @@ class StorageChooser {
         graph_(program.graph),
         demands_(graph_.nodes.size()),
         free_cost_(graph_.nodes.size()),
-        redo_cost_(graph_.nodes.size()) {}
+        redo_cost_(graph_.nodes.size()),
+        users_(graph_.nodes.size()) {}
 
   void choose() {
     for (NodeId id = 0; id < program_.size(); ++id) {
       free_cost_[id] = cost_from_nothing(graph_[id]);
-      redo_cost_[id] = cost_from_digest(graph_[id]);
+      redo_cost_[id] = cost_without_tape(graph_[id]);
+      for (const NodeId arg : graph_[id].args) users_[arg] += program_.is_live(id) ? 1 : 0;
       for (const Guard guard : program_.placements[id].guards) {
         for (const Test test : guard.tests()) {
-          demands_[test.flag].must_store = true;
+          demands_[test.flag].must_store |=
+              graph_[test.flag].function == nullptr || graph_[test.flag].function->cost > 0;
           demands_[test.flag].stages |= bit_of(graph_[id].stage);
         }
       }
     }
     for (NodeId id = program_.size() - 1; id >= 0; --id) {
       if (!program_.is_live(id)) continue;
-      if (!graph_[id].is_effect() && needs_storage(id)) store(id);
+      const bool stays_in_its_stage = demands_[id].stages == bit_of(graph_[id].stage);
+      if (stays_in_its_stage && form_block(program_, id)) {
+        // Its data is read from the rows ahead.
+        const NodeId data = graph_[id].args[1];
+        demands_[is_renaming(graph_[data], graph_) ? graph_[data].args[0] : data].is_read_ahead = true;
+      } else if (!graph_[id].is_effect() && needs_storage(id)) {
+        store(id);
+        absorb_divisor(id);
+      }
       pass_to_operands(id);
     }
     break_long_expressions();
@@ -62,7 +84,7 @@ class StorageChooser {
  private:
   /// The cost of a node that reads no memory; too high to be free otherwise.
   [[nodiscard]] int cost_from_nothing(const Node& node) const {
-    if (node.op == Op::constant || node.op == Op::axis || node.op == Op::context) return 0;
+    if (is_leaf(node)) return 0;
     if (node.op != Op::map && node.op != Op::select) return not_free;
     int cost = node.function != nullptr ? node.function->cost : 1;
     for (const NodeId arg : node.args) cost += free_cost_[arg];
@@ -70,7 +92,7 @@ class StorageChooser {
   }
 
   /// The cost of a node that a later stage can compute again without the tape; too high to be free otherwise.
-  [[nodiscard]] int cost_from_digest(const Node& node) const {
+  [[nodiscard]] int cost_without_tape(const Node& node) const {
     if (node.stage < Stage::row || node.op == Op::context) return 0;
     if (node.stage > Stage::row || (node.op != Op::map && node.op != Op::select && node.op != Op::index))
       return not_free;
@@ -96,14 +118,31 @@ class StorageChooser {
     return !node.axes.empty() || std::all_of(node.args.begin() + 1, node.args.end(), is_fixed);
   }
 
+  /// Whether a kernel's own loops can stand inside those of its user.
+  [[nodiscard]] bool can_nest(const Node& node, const Demand& demand) const {
+    return !demand.looked_up && demand.loops + std::ssize(node.bound) <= deepest_nest &&
+           !is_summed_in_order(graph_, node);
+  }
+
   [[nodiscard]] bool needs_storage(NodeId id) const {
     const Node& node = graph_[id];
     const Demand& demand = demands_[id];
-    if (node.op == Op::constant || node.op == Op::axis || node.op == Op::context) return false;
+    if (is_leaf(node)) return false;
+    if (demand.is_read_ahead) return true;
     const bool crosses_stages = (demand.stages & ~bit_of(node.stage)) != 0;
     if (node.op == Op::final) return crosses_stages;
-    if (node.op != Op::map && node.op != Op::select && node.op != Op::index) return true;
     const double cells = graph_.cells(node.axes);
+    // A cell of the data is as quick to read again as to keep.
+    if (node.function == &fn::io::read && node.axes.empty() && !node.is_shown && !crosses_stages) return false;
+    if (node.op == Op::reduce || (node.op == Op::read && node.axes.empty())) {
+      const bool is_used_once =
+          !crosses_stages && !demand.must_store && demand.sites == 1 && demand.evaluations <= cells;
+      return !is_used_once || node.is_shown || !can_nest(node, demand);
+    }
+    if (node.op != Op::map && node.op != Op::select && node.op != Op::index) return true;
+    // Records cannot be gathered lane by lane.
+    const auto is_record = [&](NodeId arg) { return graph_[arg].sort == Sort::record; };
+    if (demand.looked_up && std::ranges::any_of(node.args, is_record)) return true;
     constexpr int cheaper_than_the_tape = 3;
     if (crosses_stages && node.stage == Stage::row && redo_cost_[id] <= cheaper_than_the_tape &&
         (node.axes.empty() || demand.evaluations <= cheaper_than_the_tape * cells))
@@ -112,7 +151,22 @@ class StorageChooser {
     if (is_free(id)) return false;
     if (crosses_stages || demand.sites > 1 || demand.evaluations > cells) return true;
     if (demand.evaluations == cells && is_whole_array_function(graph_, node)) return true;
-    return !node.name.empty() && demand.evaluations == cells && numbers_in(node) <= small_array;
+    return node.is_shown && demand.evaluations == cells && numbers_in(node) <= small_array;
+  }
+
+  /// An array over its own sums, which nothing else needs, is one kernel.
+  void absorb_divisor(NodeId id) {
+    Node& node = program_.graph.nodes[id];
+    if (node.function != &fn::divide) return;
+    const NodeId divisor = node.args[1];
+    const Node& total = graph_[divisor];
+    if (total.function != &fn::sum || total.args[0] != node.args[0] || users_[divisor] > 1 || total.stage != node.stage)
+      return;
+    node.op = Op::whole;
+    node.function = &fn::categorical::normalized;
+    node.bound = total.bound;
+    node.args.pop_back();
+    program_.placements[divisor] = {};
   }
 
   void store(NodeId id) {
@@ -120,7 +174,7 @@ class StorageChooser {
     Placement& placement = program_.placements[id];
     const bool crosses_stages = (demands_[id].stages & ~bit_of(node.stage)) != 0;
     Storage kept = Storage::member;
-    if (node.stage == Stage::data) kept = Storage::digest;
+    if (node.stage == Stage::data) kept = Storage::row_data;
     if (node.stage == Stage::row || node.stage == Stage::backward) kept = Storage::tape;
 
     if (node.op == Op::carried || node.op == Op::literal) {
@@ -146,20 +200,41 @@ class StorageChooser {
     });
   }
 
+  /// An operand stands where its user does, and under the user if that is an `index` of it.
+  void place_under(Demand& operand, const Demand& user, const Node* index) const {
+    operand.loops = std::max(operand.loops, user.loops);
+    operand.looked_up = operand.looked_up || user.looked_up || (index != nullptr && !is_renaming(*index, graph_));
+  }
+
   void pass_to_operands(NodeId id) {
     const Node& node = graph_[id];
     // It reads the slot itself, not a copy of an earlier row's.
     if (node.op == Op::final) return;
-    const Demand own = program_.is_inline(id) ? demands_[id] : Demand{1, graph_.cells(node.axes), bit_of(node.stage)};
+    Demand own = program_.is_inline(id) ? demands_[id]
+                                        : Demand{.sites = 1,
+                                                 .evaluations = graph_.cells(node.axes),
+                                                 .stages = bit_of(node.stage),
+                                                 .loops = static_cast<int>(node.axes.size())};
+    const bool looks_along = node.op == Op::reduce || node.op == Op::whole;
+    if (node.op == Op::reduce) own.loops += static_cast<int>(node.bound.size());
     for (std::size_t i = 0; i < node.args.size(); ++i) {
       const NodeId arg = node.args[i];
       Demand& demand = demands_[arg];
-      const bool repeated = node.op == Op::others || (node.op == Op::index && i > 0) || node.function == &fn::pick;
+      const bool is_line = looks_along && (node.function->lines == 0 || std::cmp_less(i, node.function->lines));
+      const bool repeated = (is_line && node.function->rereads) || (node.op == Op::index && i > 0);
       double times = own.evaluations;
-      if (node.op == Op::reduce) times *= graph_.cells(node.bound);
+      if (node.op == Op::reduce && is_line) times *= graph_.visits(node) / graph_.cells(node.axes);
+      if (node.op == Op::whole && !is_line) times /= graph_.cells(node.bound);
+      // A single number stands outside its user's loops, and no index reaches it.
+      if (!graph_[arg].axes.empty()) place_under(demand, own, node.op == Op::index && i == 0 ? &node : nullptr);
       if (node.op == Op::list) times /= graph_.cells(node.bound);
       if (node.op == Op::carried && i == 0) times = graph_[arg].variation == Variation::uniform ? 1 : times;
       demand.sites = std::min(demand.sites + own.sites * (repeated ? 2 : 1), 2);
+      // A single number is computed once for a statement, even in a branch that the cells do not take.
+      const bool is_number_among_cells = graph_[arg].axes.empty() && own.loops > 0;
+      if (is_number_among_cells) times = std::min<double>(times, own.sites);
+      if (is_number_among_cells && !is_free(arg) && program_.placements[arg].guards != program_.placements[id].guards)
+        demand.must_store = true;
       demand.evaluations += times;
       demand.stages |= own.stages;
       if (!node.is_effect() && !is_free(arg) && has_own_lane_guard(arg, id) && times >= graph_.cells(graph_[arg].axes))
@@ -176,7 +251,7 @@ class StorageChooser {
       for (const NodeId arg : node.args) length += lengths[arg];
       const double cells = graph_.cells(node.axes);
       const bool costs_nothing = numbers_in(node) <= small_array && demands_[id].evaluations >= cells;
-      if (!is_free(id) && length > (costs_nothing ? long_expression : longest_expression)) {
+      if (!is_free(id) && node.op != Op::final && length > (costs_nothing ? long_expression : longest_expression)) {
         store(id);
       } else {
         lengths[id] = std::min(length, longest_expression);
@@ -190,8 +265,8 @@ class StorageChooser {
     if (node.op == Op::carried) return id != own;
     if (!program_.is_inline(id)) return false;
     if (node.op == Op::final) return true;
-    return std::ranges::any_of(node.args,
-                               [&](NodeId arg) { return reads_slots(arg, node.op == Op::index ? -1 : own); });
+    const NodeId same_cell = node.op == Op::index || node.op == Op::reduce ? -1 : own;
+    return std::ranges::any_of(node.args, [&](NodeId arg) { return reads_slots(arg, same_cell); });
   }
 
   void protect_assignment(const Node& assignment) {
@@ -202,7 +277,7 @@ class StorageChooser {
   Program& program_;
   const Graph& graph_;
   std::vector<Demand> demands_;
-  std::vector<int> free_cost_, redo_cost_;
+  std::vector<int> free_cost_, redo_cost_, users_;
   std::array<double, stage_count> frames_{};
 };
 

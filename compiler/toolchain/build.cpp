@@ -9,6 +9,7 @@
 #include <mutex>
 #include <set>
 
+#include "compiler/diagnostics/limits.hpp"
 #include "compiler/toolchain/cache.hpp"
 #include "compiler/toolchain/files.hpp"
 #include "compiler/toolchain/toolchain.hpp"
@@ -34,21 +35,20 @@ kernel::Entry load_entry(const std::filesystem::path& file) {
   return reinterpret_cast<kernel::Entry (*)()>(dlsym(library, "hunch_get_entry"))();
 }
 
-/// Tells someone who is watching why there is a wait, once for each model.
-void announce_build(const std::string& model) {
+void say_once(const std::string& message) {
   static std::mutex mutex;
-  static std::set<std::string> announced;
+  static std::set<std::string> said;
   const std::lock_guard lock(mutex);
-  if (isatty(STDERR_FILENO) == 0 || !announced.insert(model).second) return;
-  std::fputs(fmt::format("\r\033[Kcompiling model '{}'\n", model).c_str(), stderr);
+  if (said.insert(message).second) std::fputs(message.c_str(), stderr);
 }
 
-kernel::Entry build_entry(const std::string& model, const std::string& code, const Words& options, Purpose purpose,
-                          Lanes lanes) {
+/// Tells someone who is watching why there is a wait.
+void announce_build(const std::string& model) {
+  if (isatty(STDERR_FILENO) != 0) say_once(fmt::format("\r\033[Kcompiling model '{}'\n", model));
+}
+
+kernel::Entry build_entry(const std::string& model, const std::string& code, const Words& arguments) {
   const Toolchain toolchain;
-  Words arguments = entry_macros(purpose, lanes, "hunch_entry");
-  arguments.emplace_back("-shared");
-  arguments.insert(arguments.end(), options.begin(), options.end());
   kernel::Entry entry;
   Cache().with_file(
       fmt::format("{}{}\n{}", toolchain.fingerprint(), fmt::join(arguments, " "), code),
@@ -62,19 +62,36 @@ kernel::Entry build_entry(const std::string& model, const std::string& code, con
 
 }  // namespace
 
-std::vector<std::string> entry_macros(Purpose purpose, Lanes lanes, const std::string& function) {
-  return {fmt::format("-DHUNCH_PURPOSE={}", purpose_names.at(static_cast<std::size_t>(purpose))),
-          fmt::format("-DHUNCH_LANES={}", lanes_names.at(static_cast<std::size_t>(lanes))),
-          "-DHUNCH_ENTRY=" + function};
+std::vector<std::string> entry_arguments(const Generated& model, Purpose purpose, Lanes lanes,
+                                         const std::string& function) {
+  const auto index = static_cast<std::size_t>(purpose);
+  Words arguments{fmt::format("-DHUNCH_PURPOSE={}", purpose_names.at(index)),
+                  fmt::format("-DHUNCH_LANES={}", lanes_names.at(static_cast<std::size_t>(lanes))),
+                  "-DHUNCH_ENTRY=" + function};
+  // Optimising more would take many minutes. Without it the results have the same bits.
+  if (const long length = model.lengths.at(index); length > limits::optimised_operations) {
+    arguments.emplace_back("-O0");
+    say_once(
+        fmt::format("warning: the model '{}' has more than {} operations, so it is built without optimisation and runs "
+                    "much more slowly\n"
+                    "  hint: write repeated declarations once, over a domain\n",
+                    model.info.name, limits::optimised_operations));
+  }
+  return arguments;
 }
 
 }  // namespace build
 
 Model build_model(Generated generated, std::vector<std::string> options) {
-  const std::string name = generated.info.name;
-  return {std::move(generated.info),
-          [name, code = generated.code + build::exported_symbols, options = std::move(options)](
-              Purpose purpose, Lanes lanes) { return build::build_entry(name, code, options, purpose, lanes); }};
+  ModelInfo info = generated.info;
+  return {std::move(info),
+          [generated = std::move(generated), options = std::move(options)](Purpose purpose, Lanes lanes) {
+            build::Words arguments = build::entry_arguments(generated, purpose, lanes, "hunch_entry");
+            arguments.emplace_back("-shared");
+            arguments.insert(arguments.end(), options.begin(), options.end());
+            return build::build_entry(generated.info.name, generated.code_for(purpose) + build::exported_symbols,
+                                      arguments);
+          }};
 }
 
 Model build_model(const typed::Model& model) { return build_model(generate(model)); }

@@ -16,8 +16,10 @@ namespace hunch {
 
 namespace build {
 
-/// The compiler's arguments that choose an entry point of generated code, and name its function.
-[[nodiscard]] std::vector<std::string> entry_macros(Purpose purpose, Lanes lanes, const std::string& function);
+/// The compiler's arguments that choose an entry point of generated code, and name its function. Warns if they turn
+/// optimisation off.
+[[nodiscard]] std::vector<std::string> entry_arguments(const Generated& model, Purpose purpose, Lanes lanes,
+                                                       const std::string& function);
 
 }  // namespace build
 }  // namespace hunch

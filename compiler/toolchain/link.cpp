@@ -40,7 +40,7 @@ class Linker {
         if (!has_entry(model.info, purpose, lanes)) continue;
         if (purpose == Purpose::simulate && !model.info.can_simulate) continue;
         const std::string function = fmt::format("hunch_{}_{}_{}", identity, purpose_names.at(p), lanes_names.at(l));
-        start_compiling(model.code, entry_macros(purpose, lanes, function));
+        start_compiling(model.code_for(purpose), entry_arguments(model, purpose, lanes, function));
         code_ += fmt::format("extern \"C\" Entry {}();\n", function);
         entries += fmt::format("{{Purpose::{}, Lanes::{}, {}}},\n", purpose_names.at(p), lanes_names.at(l), function);
       }

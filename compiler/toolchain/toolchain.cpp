@@ -82,6 +82,17 @@ std::string first_lines(const std::string& text, int count) {
   return text.substr(0, std::min<std::size_t>(end, 4000));
 }
 
+/// g++ alone knows these. They turn off work that takes long over the kernels' many small functions, and gains nothing.
+Words for_quicker_builds([[maybe_unused]] bool is_library) {
+  Words words{"--param=ggc-min-heapsize=500000", "-fno-ipa-cp", "-fno-ipa-icf",      "-fno-ipa-modref", "-fno-ipa-sra",
+              "-fno-partial-inlining",           "-fno-gcse",   "-fno-thread-jumps", "-fno-tree-vrp"};
+#ifndef HUNCH_SANITIZE
+  // A model needs nothing of the C++ library, which the linker is slow to read.
+  if (is_library) words.insert(words.end(), {"-nodefaultlibs", "-lm", "-lc", "-lgcc"});
+#endif
+  return words;
+}
+
 void blame_the_machine(const Finished& failed) {
   const auto says = [&](std::string_view words) { return failed.output.find(words) != std::string::npos; };
   for (const char* cause : {"No space left on device", "Disk quota exceeded", "File too large", "File size limit"}) {
@@ -155,9 +166,11 @@ void Toolchain::compile(const std::string& code, const Words& arguments, const f
   Words words = command();
   words.insert(words.end(), {"-I", installation().headers, source, "-o", output});
   words.insert(words.end(), arguments.begin(), arguments.end());
-  // The optimiser's time grows faster than a function's length. Without it the results have the same bits.
-  constexpr long most_optimised_statements = 8000;
-  if (std::ranges::count(code, ';') > most_optimised_statements) words.emplace_back("-O0");
+  // Its identity is in the fingerprint, so these need not be.
+  if (run_process({compiler_, "--version"}).output.find("Free Software Foundation") != std::string::npos) {
+    const Words quicker = for_quicker_builds(std::ranges::count(arguments, "-shared") > 0);
+    words.insert(words.end(), quicker.begin(), quicker.end());
+  }
   const Finished finished = run_compiler(words, output.parent_path());
   if (finished.status == 0 && fs::exists(output)) return;
   blame_the_machine(finished);

@@ -1,299 +1,137 @@
-// The model dc_ap of dirichlet.hunch, as hunch generates it. Edit the model, not this file.
-// A numbered comment quotes the declaration that the code under it is for. In runtime/kernel/drivers,
-// program.hpp explains the types, and runner.hpp has the loops over rows.
-#include "runtime/kernel/drivers/entry.hpp"
+// The observer of dirichlet.hunch:dc_ap, as hunch generates it. Edit the model, not this file.
+#include "runtime/kernel/kernels.hpp"
 
-namespace hunch::kernel {
-namespace {
+namespace hunch::kernel { namespace {
+constexpr Axis<0, 2> Bool;
+namespace site { enum { alternated_impossible, ps_nan, theta_nan, theta_negative_count, theta_empty_row, bs_nan,
+    cs_nan }; }
+namespace column { enum { stimulus }; }
+namespace param { enum { tau }; }
+namespace output { enum { ps, bs, cs }; }
 
-// Filters, learns, scores and reads out.
-template <class Setup>
-struct Observer : Program<Setup> {
+template <class Setup> struct Observer : Program<Setup> {
   HUNCH_NUMBERS(Setup);
-
-  // Carried from row to row.
-  DataLevel prev_stimulus;
-  DataFlag prev_stimulus_known;
-  Array<Real, 2> theta;
-  Only<wants(for_readouts), Array<GammaTerms<Real>, 2>> theta_terms;
-  GammaTerms<Real> theta_total_terms;
-
-  // Kept between stages, or too large for the stack.
-  Real theta_retain;
-  Real theta_restored;
-  Flag theta_test_2;
-  GammaTerms<Const> bs_gamma_terms;
-  GammaTerms<Const> bs_gamma_terms_2;
-
-  // What each row's data comes to.
-  struct Digest {
+  struct Carried {
+    DataLevel stimulus;
+    DataFlag stimulus_known;
+    Over<Real, Bool> theta;
+    Only<wants(for_readouts), Over<GammaTerms<Real>, Bool>> theta_terms;
+    GammaTerms<Real> theta_total_terms;
+  } past;
+  struct RowData {
     DataLevel alternated;
     DataFlag alternated_seen;
-    Array<Data, 2> theta_uses;
-    Only<wants(for_readouts), Array<Data, 2>> cs_case;
-    Only<wants(for_readouts), Data> cs_case_2;
-    Only<wants(for_readouts), Data> cs_case_3;
+    Over<Data, Bool> theta_uses;
+    Only<wants(for_readouts), Over<Data, Bool>> tmp;
+    Only<wants(for_readouts), Data> tmp_b, tmp_c;
   };
+  Real theta_retain, theta_restored;
+  Flag theta_may_fall;
+  GammaTerms<Const> theta_prior_terms, theta_prior_total_terms;
 
-  struct Tape {};
-
-  // Once.
   void set_constants(auto& io) {
     // 9: readout bs = bayesian_surprise(theta)
     if constexpr (wants(for_readouts)) {
-      bs_gamma_terms = gamma_terms(1.0);
-      bs_gamma_terms_2 = gamma_terms(2.0);
+      theta_prior_terms = gamma_terms(1.0);
+      theta_prior_total_terms = gamma_terms(2.0);
     }
   }
 
-  // Once for each set of parameters.
   void prepare(auto& io) {
-    // 6: param tau in [0, 1] = 0.14
-    const Real tau = io.param(0);
-
+    const Real tau = parameter<Real>(io, param::tau);
     // 21: table theta -> bool ~ dirichlet(1) retain exp(-tau)
     theta_retain = exp(-tau);
-    const Flag theta_fails = is_nan(theta_retain);
-    if (any(theta_fails)) {
-      io.fail(3, theta_fails);
-    }
+    check(io, site::theta_nan, is_nan(theta_retain));
     theta_restored = 1.0 - theta_retain;
-    theta_test_2 = theta_retain < 0.0 || theta_restored < 0.0;
+    theta_may_fall = theta_retain < 0.0 || theta_restored < 0.0;
   }
 
-  // On each row, from the data alone.
-  void digest_row(auto& io, Digest& digest) {
-    // 4: input stimulus : Intensity
-    const Data stimulus_cell = io.cell(0);
-    const DataFlag stimulus_missing = is_nan(stimulus_cell);
-
+  void read_row(auto& io, RowData& data) {
+    const auto stimulus_known = is_known(read(io, column::stimulus));
+    const DataLevel stimulus = as_level(read(io, column::stimulus));
+    if (io.starts_sequence()) past.stimulus_known = false;
     // 20: let alternated = stimulus != prev(stimulus)
-    if (io.starts_sequence()) prev_stimulus_known = false;
-    digest.alternated_seen = !stimulus_missing && prev_stimulus_known;
-
-    // 4: input stimulus : Intensity
-    const DataLevel stimulus = as_level(stimulus_cell);
-
-    // 20: let alternated = stimulus != prev(stimulus)
-    Array<DataFlag, 2> theta_test{};
-    if (any(digest.alternated_seen)) {
-      digest.alternated = select(stimulus == prev_stimulus, 0, 1);
-
-      // 21: table theta -> bool ~ dirichlet(1) retain exp(-tau)
-      HUNCH_UNROLL for (int i = 0; i < 2; ++i) theta_test(i) = digest.alternated == i;
-    }
-    Array<DataFlag, 2> theta_applies;
-    HUNCH_UNROLL for (int i = 0; i < 2; ++i) theta_applies(i) = digest.alternated_seen && theta_test(i);
-    HUNCH_UNROLL for (int i = 0; i < 2; ++i) digest.theta_uses(i) = select(theta_applies(i), 1.0, 0.0);
-
+    data.alternated = where(stimulus == past.stimulus, 0, 1);
+    data.alternated_seen = stimulus_known && past.stimulus_known;
+    past.stimulus = stimulus;
+    past.stimulus_known = stimulus_known;
+    // 21: table theta -> bool ~ dirichlet(1) retain exp(-tau)
+    const Over<DataFlag, Bool> tmp_c = data.alternated_seen && data.alternated == Bool;
+    data.theta_uses = where(tmp_c, 1.0, 0.0);
     // 10: readout cs = corrected_surprise(theta)
     if constexpr (wants(for_readouts)) {
-      if (any(digest.alternated_seen)) {
-        HUNCH_UNROLL for (int i = 0; i < 2; ++i) digest.cs_case(i) = select(theta_applies(i), 2.0, 1.0);
-        digest.cs_case_2 = select(digest.alternated_seen, 3.0, 2.0);
-        digest.cs_case_3 = select(digest.alternated_seen, 0.6931471805599453, 0.0);
-      }
+      data.tmp = where(tmp_c, 2.0, 1.0);
+      data.tmp_b = where(data.alternated_seen, 3.0, 2.0);
+      data.tmp_c = where(data.alternated_seen, 0.6931471805599453, 0.0);
     }
-
-    // 20: let alternated = stimulus != prev(stimulus)
-    prev_stimulus = stimulus;
-    prev_stimulus_known = !stimulus_missing;
   }
 
-  // On each row.
-  void row(auto& io, const Digest& digest, Tape& tape) {
-    // 21: table theta -> bool ~ dirichlet(1) retain exp(-tau)
-    if (io.starts_sequence()) {
-      HUNCH_UNROLL for (int i = 0; i < 2; ++i) theta(i) = 1.0;
-    }
-
+  void row(auto& io, const RowData& data, Tape& tape) {
+    if (io.starts_sequence()) past.theta = 1.0;
     // 22: observe alternated ~ theta
-    Real theta_total{};
-    Real alternated_entry{};
-    Flag alternated_vanishes{};
-    if (any(digest.alternated_seen)) {
-      theta_total = -0.0;
-      HUNCH_UNROLL for (int i = 0; i < 2; ++i) theta_total = theta_total + theta(i);
-      alternated_entry = theta(digest.alternated) / theta_total;
-      alternated_vanishes = filter::vanishes(alternated_entry);
+    const Real past_theta_total = sum<Bool>(past.theta);
+    Real tmp_b{};
+    if (any(data.alternated_seen)) {
+      const Real tmp = past.theta(data.alternated) / past_theta_total;
+      check(io, site::alternated_impossible, vanishes(tmp), data.alternated_seen);
+      if constexpr (wants(for_readouts)) tmp_b = log(tmp);
     }
-    const Flag alternated_fails = digest.alternated_seen && alternated_vanishes;
-    if (any(alternated_fails)) {
-      io.fail(1, alternated_fails);
-    }
-
     // 8: readout ps = predictive_surprise()
-    Real ps{};
     if constexpr (wants(for_readouts)) {
-      Flag ps_is_nan{};
-      if (any(digest.alternated_seen)) {
-        ps = 0.0 - select(digest.alternated_seen, log(alternated_entry), 0.0);
-        ps_is_nan = is_nan(ps);
-      }
-      const Flag ps_fails = digest.alternated_seen && ps_is_nan;
-      if (any(ps_fails)) {
-        io.fail(2, ps_fails);
-      }
+      const Real ps = 0.0 - where(data.alternated_seen, tmp_b, 0.0);
+      write(io, output::ps, or_missing(data.alternated_seen, ps));
+      if (any(data.alternated_seen)) check(io, site::ps_nan, is_nan(ps), data.alternated_seen);
     }
-
     // 21: table theta -> bool ~ dirichlet(1) retain exp(-tau)
-    Array<Real, 2> theta_after;
-    HUNCH_UNROLL for (int i = 0; i < 2; ++i) {
-      theta_after(i) = mul_add(theta_retain, theta(i), theta_restored) + digest.theta_uses(i);
-    }
-    Array<Flag, 2> theta_test_3{};
-    Flag theta_fails_2{};
-    if (any(theta_test_2)) {
-      HUNCH_UNROLL for (int i = 0; i < 2; ++i) theta_test_3(i) = theta_after(i) < 0.0;
-      Flag theta_test_4 = false;
-      HUNCH_UNROLL for (int i = 0; i < 2; ++i) theta_test_4 = theta_test_4 || theta_test_3(i);
-      theta_fails_2 = theta_test_2 && theta_test_4;
-    }
-    Real theta_largest{};
-    if (any(theta_fails_2)) {
-      theta_largest = -infinity;
-      HUNCH_UNROLL for (int i = 0; i < 2; ++i) {
-        theta_largest = max(theta_largest, select(theta_test_3(i), theta_after(i), -infinity));
-      }
-    }
-    if (any(theta_test_2)) {
-      if (any(theta_fails_2)) {
-        io.fail(5, theta_fails_2, theta_largest);
-      }
-    }
-    Real theta_after_total = -0.0;
-    HUNCH_UNROLL for (int i = 0; i < 2; ++i) theta_after_total = theta_after_total + theta_after(i);
-    const Flag theta_fails_3 = filter::vanishes(theta_after_total);
-    if (any(theta_fails_3)) {
-      io.fail(6, theta_fails_3, theta_after_total);
-    }
-
-    // 9: readout bs = bayesian_surprise(theta)
-    Array<GammaTerms<Real>, 2> theta_terms_after{};
-    GammaTerms<Real> theta_total_terms_after{};
-    if constexpr (wants(for_readouts)) {
-      if (io.starts_sequence()) {
-        HUNCH_UNROLL for (int i = 0; i < 2; ++i) theta_terms(i) = bs_gamma_terms;
-      }
-      for (int i = 0; i < 2; ++i) theta_terms_after(i) = gamma_terms(theta_after(i));
-      if (io.starts_sequence()) theta_total_terms = bs_gamma_terms_2;
-      theta_total_terms_after = gamma_terms(theta_after_total);
-      Flag counts_are_large{};
-      Real bs{};
-      Flag bs_is_nan{};
-      if (any(digest.alternated_seen)) {
-        counts_are_large = 1024.0 < theta_total;
-        Real bs_difference{};
-        if (any(counts_are_large)) {
-          Real bs_sum = -0.0;
-          for (int i = 0; i < 2; ++i) bs_sum = bs_sum + lgamma_divergence(theta(i), theta_after(i));
-          bs_difference = bs_sum - lgamma_divergence(theta_total, theta_after_total);
-        }
-        Real bs_difference_2{};
-        if (!all(counts_are_large)) {
-          Real bs_sum_2 = -0.0;
-          HUNCH_UNROLL for (int i = 0; i < 2; ++i) {
-            bs_sum_2 = bs_sum_2 + (theta_terms_after(i).lgamma - theta_terms(i).lgamma - (theta_after(i) - theta(i)) *
-                theta_terms(i).digamma);
-          }
-          bs_difference_2 = bs_sum_2 - (theta_total_terms_after.lgamma - theta_total_terms.lgamma - (theta_after_total -
-              theta_total) * theta_total_terms.digamma);
-        }
-        bs = max(select(counts_are_large, bs_difference, bs_difference_2), 0.0);
-        bs_is_nan = is_nan(bs);
-      }
-      const Flag bs_fails = digest.alternated_seen && bs_is_nan;
-      if (any(bs_fails)) {
-        io.fail(7, bs_fails);
-      }
-
-      // 10: readout cs = corrected_surprise(theta)
-      Real cs{};
-      Flag cs_is_nan{};
-      if (any(digest.alternated_seen)) {
-        Real cs_difference{};
-        if (any(counts_are_large)) {
-          Real cs_sum = -0.0;
-          for (int i = 0; i < 2; ++i) {
-            cs_sum = cs_sum + dirichlet::far_divergence(theta(i), digest.cs_case(i));
-          }
-          cs_difference = cs_sum - dirichlet::far_divergence(theta_total, digest.cs_case_2);
-        }
-        Real cs_difference_2{};
-        if (!all(counts_are_large)) {
-          Real cs_sum_2 = -0.0;
-          HUNCH_UNROLL for (int i = 0; i < 2; ++i) {
-            cs_sum_2 = cs_sum_2 + (0.0 - theta_terms(i).lgamma - (digest.cs_case(i) - theta(i)) *
-                theta_terms(i).digamma);
-          }
-          cs_difference_2 = cs_sum_2 - (digest.cs_case_3 - theta_total_terms.lgamma - (digest.cs_case_2 - theta_total) *
-              theta_total_terms.digamma);
-        }
-        cs = max(select(counts_are_large, cs_difference, cs_difference_2), 0.0);
-        cs_is_nan = is_nan(cs);
-      }
-      const Flag cs_fails = digest.alternated_seen && cs_is_nan;
-      if (any(cs_fails)) {
-        io.fail(8, cs_fails);
-      }
-
-      // 8: readout ps = predictive_surprise()
-      io.write(0, select(digest.alternated_seen, ps, not_a_number));
-
-      // 9: readout bs = bayesian_surprise(theta)
-      io.write(1, select(digest.alternated_seen, bs, not_a_number));
-
-      // 10: readout cs = corrected_surprise(theta)
-      io.write(2, select(digest.alternated_seen, cs, not_a_number));
-    }
-
-    // 21: table theta -> bool ~ dirichlet(1) retain exp(-tau)
-    HUNCH_UNROLL for (int i = 0; i < 2; ++i) theta(i) = theta_after(i);
-
+    const Over<Real, Bool> theta_after = dirichlet::learn_toward(past.theta, data.theta_uses, 1.0, theta_retain,
+        theta_restored);
+    const Real theta_after_total = sum<Bool>(theta_after);
+    if (any(theta_may_fall)) check(io, site::theta_negative_count, any_of<Bool>(dirichlet::negative_count(theta_after)),
+        theta_may_fall);
+    check(io, site::theta_empty_row, bad_total(theta_after_total));
     // 9: readout bs = bayesian_surprise(theta)
     if constexpr (wants(for_readouts)) {
-      HUNCH_UNROLL for (int i = 0; i < 2; ++i) theta_terms(i) = theta_terms_after(i);
-      theta_total_terms = theta_total_terms_after;
+      if (io.starts_sequence()) past.theta_terms = theta_prior_terms;
+      const Over<GammaTerms<Real>, Bool> theta_terms_after = gamma_terms(theta_after);
+      if (io.starts_sequence()) past.theta_total_terms = theta_prior_total_terms;
+      const auto theta_total_terms_after = gamma_terms(theta_after_total);
+      const auto counts_are_large = dirichlet::is_large(past_theta_total);
+      Real tmp_d{}, tmp_f{};
+      if (any(counts_are_large)) {
+        tmp_d = sum<Bool>(dirichlet::near_divergence(past.theta, theta_after)) -
+            dirichlet::near_divergence(past_theta_total, theta_after_total);
+        // 10: readout cs = corrected_surprise(theta)
+        tmp_f = sum<Bool>(dirichlet::far_divergence(past.theta, data.tmp)) -
+            dirichlet::far_divergence(past_theta_total, data.tmp_b);
+      }
+      Real tmp_e{}, tmp_g{};
+      if (!all(counts_are_large)) {
+        tmp_g = sum<Bool>(dirichlet::divergence(past.theta, past.theta_terms, data.tmp, 0.0)) -
+            dirichlet::divergence(past_theta_total, past.theta_total_terms, data.tmp_b, data.tmp_c);
+        // 9: readout bs = bayesian_surprise(theta)
+        tmp_e = sum<Bool>(dirichlet::divergence(past.theta, past.theta_terms, theta_after,
+            dirichlet::lgamma_of(theta_terms_after))) - dirichlet::divergence(past_theta_total, past.theta_total_terms,
+            theta_after_total, dirichlet::lgamma_of(theta_total_terms_after));
+      }
+      const Real bs = surprise::bayesian(where(counts_are_large, tmp_d, tmp_e));
+      write(io, output::bs, or_missing(data.alternated_seen, bs));
+      past.theta_terms = theta_terms_after;
+      past.theta_total_terms = theta_total_terms_after;
+      if (any(data.alternated_seen)) check(io, site::bs_nan, is_nan(bs), data.alternated_seen);
+      // 10: readout cs = corrected_surprise(theta)
+      const Real cs = surprise::bayesian(where(counts_are_large, tmp_f, tmp_g));
+      write(io, output::cs, or_missing(data.alternated_seen, cs));
+      if (any(data.alternated_seen)) check(io, site::cs_nan, is_nan(cs), data.alternated_seen);
     }
+    // 21: table theta -> bool ~ dirichlet(1) retain exp(-tau)
+    past.theta = theta_after;
   }
 };
 
-// Draws inputs and responses.
-template <class Setup>
-struct Simulator : Program<Setup> {
-  HUNCH_NUMBERS(Setup);
-
-  // What each row's data comes to.
-  struct Digest {
-    Data model_case;
-  };
-
-  struct Tape {};
-
-  // On each row, from the data alone.
-  void digest_row(auto& io, Digest& digest) {
-    // 4: input stimulus : Intensity
-    const Data stimulus_cell = io.cell(0);
-    const DataLevel stimulus = as_level(stimulus_cell);
-    digest.model_case = select(is_nan(stimulus_cell), not_a_number, number(stimulus));
-  }
-
-  // On each row.
-  void row(auto& io, const Digest& digest, Tape& tape) {
-    // 4: input stimulus : Intensity
-    io.write(0, digest.model_case);
-  }
-};
-
-// What the kernel's drivers need to know.
 struct Model {
-  template <class Setup>
-  using Running = Either<Setup::purpose == Purpose::simulate, Simulator<Setup>, Observer<Setup>>;
+  template <class Setup> using Running = Observer<Setup>;
   static constexpr Sizes sizes{.columns = 1, .params = 1, .responses = 0, .readouts = 3, .states = 0};
-  static constexpr Footprint footprints[]{{4, 17}, {4, 17}, {4, 17}, {8, 38}, {4, 17}};
+  static constexpr Footprint footprints[]{{4, 15}, {4, 15}, {4, 15}, {8, 37}, {4, 15}};
 };
-
-}  // namespace
-}  // namespace hunch::kernel
-
-HUNCH_DEFINE_ENTRY(hunch::kernel::Model)
+}}  // namespace hunch::kernel
+HUNCH_DEFINE_ENTRY(hunch::kernel::Model, HUNCH_PURPOSE)

@@ -1,409 +1,129 @@
-// The model dc_sp of dirichlet.hunch, as hunch generates it. Edit the model, not this file.
-// A numbered comment quotes the declaration that the code under it is for. In runtime/kernel/drivers,
-// program.hpp explains the types, and runner.hpp has the loops over rows.
-#include "runtime/kernel/drivers/entry.hpp"
+// The observer of dirichlet.hunch:dc_sp, as hunch generates it. Edit the model, not this file.
+#include "runtime/kernel/kernels.hpp"
 
-namespace hunch::kernel {
-namespace {
+namespace hunch::kernel { namespace {
+constexpr Axis<0, 2> Intensity;
+namespace site { enum { stimulus_impossible, ps_nan, theta_nan, theta_negative_count, theta_empty_row, bs_nan,
+    cs_nan }; }
+namespace column { enum { stimulus }; }
+namespace param { enum { tau }; }
+namespace output { enum { ps, bs, cs }; }
 
-// Filters, learns, scores and reads out.
-template <class Setup>
-struct Observer : Program<Setup> {
+template <class Setup> struct Observer : Program<Setup> {
   HUNCH_NUMBERS(Setup);
-
-  // Carried from row to row.
-  Array<Real, 2> theta;
-  Only<wants(for_readouts), Array<GammaTerms<Real>, 2>> theta_terms;
-  GammaTerms<Real> theta_total_terms;
-
-  // Kept between stages, or too large for the stack.
-  Real theta_retain;
-  Real theta_restored;
-  Flag theta_test_2;
-  GammaTerms<Const> bs_gamma_terms;
-  GammaTerms<Const> bs_gamma_terms_2;
-
-  // What each row's data comes to.
-  struct Digest {
-    DataFlag stimulus_missing;
+  struct Carried {
+    Over<Real, Intensity> theta;
+    Only<wants(for_readouts), Over<GammaTerms<Real>, Intensity>> theta_terms;
+    GammaTerms<Real> theta_total_terms;
+  } past;
+  struct RowData {
+    DataFlag stimulus_known;
     DataLevel stimulus;
-    Array<Data, 2> theta_uses;
-    Only<wants(for_readouts), Array<Data, 2>> cs_case;
-    Only<wants(for_readouts), Data> cs_case_2;
-    Only<wants(for_readouts), Data> cs_case_3;
+    Over<Data, Intensity> theta_uses;
+    Only<wants(for_readouts), Over<Data, Intensity>> tmp;
+    Only<wants(for_readouts), Data> tmp_b, tmp_c;
   };
+  Real theta_retain, theta_restored;
+  Flag theta_may_fall;
+  GammaTerms<Const> theta_prior_terms, theta_prior_total_terms;
 
-  struct Tape {};
-
-  // Once.
   void set_constants(auto& io) {
     // 9: readout bs = bayesian_surprise(theta)
     if constexpr (wants(for_readouts)) {
-      bs_gamma_terms = gamma_terms(1.0);
-      bs_gamma_terms_2 = gamma_terms(2.0);
+      theta_prior_terms = gamma_terms(1.0);
+      theta_prior_total_terms = gamma_terms(2.0);
     }
   }
 
-  // Once for each set of parameters.
   void prepare(auto& io) {
-    // 6: param tau in [0, 1] = 0.14
-    const Real tau = io.param(0);
-
+    const Real tau = parameter<Real>(io, param::tau);
     // 14: table theta -> Intensity ~ dirichlet(1) retain exp(-tau)
     theta_retain = exp(-tau);
-    const Flag theta_fails = is_nan(theta_retain);
-    if (any(theta_fails)) {
-      io.fail(3, theta_fails);
-    }
+    check(io, site::theta_nan, is_nan(theta_retain));
     theta_restored = 1.0 - theta_retain;
-    theta_test_2 = theta_retain < 0.0 || theta_restored < 0.0;
+    theta_may_fall = theta_retain < 0.0 || theta_restored < 0.0;
   }
 
-  // On each row, from the data alone.
-  void digest_row(auto& io, Digest& digest) {
-    // 4: input stimulus : Intensity
-    const Data stimulus_cell = io.cell(0);
-    digest.stimulus_missing = is_nan(stimulus_cell);
-    Array<DataFlag, 2> theta_test{};
-    if (!all(digest.stimulus_missing)) {
-      digest.stimulus = as_level(stimulus_cell);
-
-      // 14: table theta -> Intensity ~ dirichlet(1) retain exp(-tau)
-      HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-        theta_test(intensity) = digest.stimulus == intensity;
-      }
-    }
-    Array<DataFlag, 2> theta_applies;
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      theta_applies(intensity) = !digest.stimulus_missing && theta_test(intensity);
-    }
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      digest.theta_uses(intensity) = select(theta_applies(intensity), 1.0, 0.0);
-    }
-
+  void read_row(auto& io, RowData& data) {
+    data.stimulus_known = is_known(read(io, column::stimulus));
+    data.stimulus = as_level(read(io, column::stimulus));
+    // 14: table theta -> Intensity ~ dirichlet(1) retain exp(-tau)
+    const Over<DataFlag, Intensity> tmp_c = data.stimulus_known && data.stimulus == Intensity;
+    data.theta_uses = where(tmp_c, 1.0, 0.0);
     // 10: readout cs = corrected_surprise(theta)
     if constexpr (wants(for_readouts)) {
-      if (!all(digest.stimulus_missing)) {
-        HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-          digest.cs_case(intensity) = select(theta_applies(intensity), 2.0, 1.0);
-        }
-        digest.cs_case_2 = select(digest.stimulus_missing, 2.0, 3.0);
-        digest.cs_case_3 = select(digest.stimulus_missing, 0.0, 0.6931471805599453);
-      }
+      data.tmp = where(tmp_c, 2.0, 1.0);
+      data.tmp_b = where(data.stimulus_known, 3.0, 2.0);
+      data.tmp_c = where(data.stimulus_known, 0.6931471805599453, 0.0);
     }
   }
 
-  // On each row.
-  void row(auto& io, const Digest& digest, Tape& tape) {
-    // 14: table theta -> Intensity ~ dirichlet(1) retain exp(-tau)
-    if (io.starts_sequence()) {
-      HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) theta(intensity) = 1.0;
-    }
-
+  void row(auto& io, const RowData& data, Tape& tape) {
+    if (io.starts_sequence()) past.theta = 1.0;
     // 15: observe stimulus ~ theta
-    Real theta_total{};
-    Real stimulus_entry{};
-    Flag stimulus_vanishes{};
-    if (!all(digest.stimulus_missing)) {
-      theta_total = -0.0;
-      HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-        theta_total = theta_total + theta(intensity);
-      }
-      stimulus_entry = theta(digest.stimulus) / theta_total;
-      stimulus_vanishes = filter::vanishes(stimulus_entry);
+    const Real past_theta_total = sum<Intensity>(past.theta);
+    Real tmp_b{};
+    if (any(data.stimulus_known)) {
+      const Real tmp = past.theta(data.stimulus) / past_theta_total;
+      check(io, site::stimulus_impossible, vanishes(tmp), data.stimulus_known);
+      if constexpr (wants(for_readouts)) tmp_b = log(tmp);
     }
-    const Flag stimulus_fails = !digest.stimulus_missing && stimulus_vanishes;
-    if (any(stimulus_fails)) {
-      io.fail(1, stimulus_fails);
-    }
-
     // 8: readout ps = predictive_surprise()
-    Real ps{};
     if constexpr (wants(for_readouts)) {
-      Flag ps_is_nan{};
-      if (!all(digest.stimulus_missing)) {
-        ps = 0.0 - select(digest.stimulus_missing, 0.0, log(stimulus_entry));
-        ps_is_nan = is_nan(ps);
-      }
-      const Flag ps_fails = !digest.stimulus_missing && ps_is_nan;
-      if (any(ps_fails)) {
-        io.fail(2, ps_fails);
-      }
+      const Real ps = 0.0 - where(data.stimulus_known, tmp_b, 0.0);
+      write(io, output::ps, or_missing(data.stimulus_known, ps));
+      if (any(data.stimulus_known)) check(io, site::ps_nan, is_nan(ps), data.stimulus_known);
     }
-
     // 14: table theta -> Intensity ~ dirichlet(1) retain exp(-tau)
-    Array<Real, 2> theta_after;
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      theta_after(intensity) = mul_add(theta_retain, theta(intensity), theta_restored) + digest.theta_uses(intensity);
-    }
-    Array<Flag, 2> theta_test_3{};
-    Flag theta_fails_2{};
-    if (any(theta_test_2)) {
-      HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-        theta_test_3(intensity) = theta_after(intensity) < 0.0;
-      }
-      Flag theta_test_4 = false;
-      HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-        theta_test_4 = theta_test_4 || theta_test_3(intensity);
-      }
-      theta_fails_2 = theta_test_2 && theta_test_4;
-    }
-    Real theta_largest{};
-    if (any(theta_fails_2)) {
-      theta_largest = -infinity;
-      HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-        theta_largest = max(theta_largest, select(theta_test_3(intensity), theta_after(intensity), -infinity));
-      }
-    }
-    if (any(theta_test_2)) {
-      if (any(theta_fails_2)) {
-        io.fail(5, theta_fails_2, theta_largest);
-      }
-    }
-    Real theta_after_total = -0.0;
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      theta_after_total = theta_after_total + theta_after(intensity);
-    }
-    const Flag theta_fails_3 = filter::vanishes(theta_after_total);
-    if (any(theta_fails_3)) {
-      io.fail(6, theta_fails_3, theta_after_total);
-    }
-
-    // 9: readout bs = bayesian_surprise(theta)
-    Array<GammaTerms<Real>, 2> theta_terms_after{};
-    GammaTerms<Real> theta_total_terms_after{};
-    if constexpr (wants(for_readouts)) {
-      if (io.starts_sequence()) {
-        HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-          theta_terms(intensity) = bs_gamma_terms;
-        }
-      }
-      for (int intensity = 0; intensity < 2; ++intensity) {
-        theta_terms_after(intensity) = gamma_terms(theta_after(intensity));
-      }
-      if (io.starts_sequence()) theta_total_terms = bs_gamma_terms_2;
-      theta_total_terms_after = gamma_terms(theta_after_total);
-      Flag counts_are_large{};
-      Real bs{};
-      Flag bs_is_nan{};
-      if (!all(digest.stimulus_missing)) {
-        counts_are_large = 1024.0 < theta_total;
-        Real bs_difference{};
-        if (any(counts_are_large)) {
-          Real bs_sum = -0.0;
-          for (int intensity = 0; intensity < 2; ++intensity) {
-            bs_sum = bs_sum + lgamma_divergence(theta(intensity), theta_after(intensity));
-          }
-          bs_difference = bs_sum - lgamma_divergence(theta_total, theta_after_total);
-        }
-        Real bs_difference_2{};
-        if (!all(counts_are_large)) {
-          Real bs_sum_2 = -0.0;
-          HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-            bs_sum_2 = bs_sum_2 + (theta_terms_after(intensity).lgamma - theta_terms(intensity).lgamma -
-                (theta_after(intensity) - theta(intensity)) * theta_terms(intensity).digamma);
-          }
-          bs_difference_2 = bs_sum_2 - (theta_total_terms_after.lgamma - theta_total_terms.lgamma - (theta_after_total -
-              theta_total) * theta_total_terms.digamma);
-        }
-        bs = max(select(counts_are_large, bs_difference, bs_difference_2), 0.0);
-        bs_is_nan = is_nan(bs);
-      }
-      const Flag bs_fails = !digest.stimulus_missing && bs_is_nan;
-      if (any(bs_fails)) {
-        io.fail(7, bs_fails);
-      }
-
-      // 10: readout cs = corrected_surprise(theta)
-      Real cs{};
-      Flag cs_is_nan{};
-      if (!all(digest.stimulus_missing)) {
-        Real cs_difference{};
-        if (any(counts_are_large)) {
-          Real cs_sum = -0.0;
-          for (int intensity = 0; intensity < 2; ++intensity) {
-            cs_sum = cs_sum + dirichlet::far_divergence(theta(intensity), digest.cs_case(intensity));
-          }
-          cs_difference = cs_sum - dirichlet::far_divergence(theta_total, digest.cs_case_2);
-        }
-        Real cs_difference_2{};
-        if (!all(counts_are_large)) {
-          Real cs_sum_2 = -0.0;
-          HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-            cs_sum_2 = cs_sum_2 + (0.0 - theta_terms(intensity).lgamma - (digest.cs_case(intensity) - theta(intensity))
-                * theta_terms(intensity).digamma);
-          }
-          cs_difference_2 = cs_sum_2 - (digest.cs_case_3 - theta_total_terms.lgamma - (digest.cs_case_2 - theta_total) *
-              theta_total_terms.digamma);
-        }
-        cs = max(select(counts_are_large, cs_difference, cs_difference_2), 0.0);
-        cs_is_nan = is_nan(cs);
-      }
-      const Flag cs_fails = !digest.stimulus_missing && cs_is_nan;
-      if (any(cs_fails)) {
-        io.fail(8, cs_fails);
-      }
-
-      // 8: readout ps = predictive_surprise()
-      io.write(0, select(digest.stimulus_missing, not_a_number, ps));
-
-      // 9: readout bs = bayesian_surprise(theta)
-      io.write(1, select(digest.stimulus_missing, not_a_number, bs));
-
-      // 10: readout cs = corrected_surprise(theta)
-      io.write(2, select(digest.stimulus_missing, not_a_number, cs));
-    }
-
-    // 14: table theta -> Intensity ~ dirichlet(1) retain exp(-tau)
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      theta(intensity) = theta_after(intensity);
-    }
-
+    const Over<Real, Intensity> theta_after = dirichlet::learn_toward(past.theta, data.theta_uses, 1.0, theta_retain,
+        theta_restored);
+    const Real theta_after_total = sum<Intensity>(theta_after);
+    if (any(theta_may_fall)) check(io, site::theta_negative_count,
+        any_of<Intensity>(dirichlet::negative_count(theta_after)), theta_may_fall);
+    check(io, site::theta_empty_row, bad_total(theta_after_total));
     // 9: readout bs = bayesian_surprise(theta)
     if constexpr (wants(for_readouts)) {
-      HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-        theta_terms(intensity) = theta_terms_after(intensity);
+      if (io.starts_sequence()) past.theta_terms = theta_prior_terms;
+      const Over<GammaTerms<Real>, Intensity> theta_terms_after = gamma_terms(theta_after);
+      if (io.starts_sequence()) past.theta_total_terms = theta_prior_total_terms;
+      const auto theta_total_terms_after = gamma_terms(theta_after_total);
+      const auto counts_are_large = dirichlet::is_large(past_theta_total);
+      Real tmp_d{}, tmp_f{};
+      if (any(counts_are_large)) {
+        tmp_d = sum<Intensity>(dirichlet::near_divergence(past.theta, theta_after)) -
+            dirichlet::near_divergence(past_theta_total, theta_after_total);
+        // 10: readout cs = corrected_surprise(theta)
+        tmp_f = sum<Intensity>(dirichlet::far_divergence(past.theta, data.tmp)) -
+            dirichlet::far_divergence(past_theta_total, data.tmp_b);
       }
-      theta_total_terms = theta_total_terms_after;
+      Real tmp_e{}, tmp_g{};
+      if (!all(counts_are_large)) {
+        tmp_g = sum<Intensity>(dirichlet::divergence(past.theta, past.theta_terms, data.tmp, 0.0)) -
+            dirichlet::divergence(past_theta_total, past.theta_total_terms, data.tmp_b, data.tmp_c);
+        // 9: readout bs = bayesian_surprise(theta)
+        tmp_e = sum<Intensity>(dirichlet::divergence(past.theta, past.theta_terms, theta_after,
+            dirichlet::lgamma_of(theta_terms_after))) - dirichlet::divergence(past_theta_total, past.theta_total_terms,
+            theta_after_total, dirichlet::lgamma_of(theta_total_terms_after));
+      }
+      const Real bs = surprise::bayesian(where(counts_are_large, tmp_d, tmp_e));
+      write(io, output::bs, or_missing(data.stimulus_known, bs));
+      past.theta_terms = theta_terms_after;
+      past.theta_total_terms = theta_total_terms_after;
+      if (any(data.stimulus_known)) check(io, site::bs_nan, is_nan(bs), data.stimulus_known);
+      // 10: readout cs = corrected_surprise(theta)
+      const Real cs = surprise::bayesian(where(counts_are_large, tmp_f, tmp_g));
+      write(io, output::cs, or_missing(data.stimulus_known, cs));
+      if (any(data.stimulus_known)) check(io, site::cs_nan, is_nan(cs), data.stimulus_known);
     }
+    // 14: table theta -> Intensity ~ dirichlet(1) retain exp(-tau)
+    past.theta = theta_after;
   }
 };
 
-// Draws inputs and responses.
-template <class Setup>
-struct Simulator : Program<Setup> {
-  HUNCH_NUMBERS(Setup);
-
-  // Carried from row to row.
-  Array<Real, 2> theta;
-
-  // Kept between stages, or too large for the stack.
-  Real theta_retain;
-  Real theta_restored;
-  Flag theta_test;
-
-  // What each row's data comes to.
-  struct Digest {
-    DataFlag stimulus_missing;
-    DataLevel stimulus;
-  };
-
-  struct Tape {};
-
-  // Once for each set of parameters.
-  void prepare(auto& io) {
-    // 6: param tau in [0, 1] = 0.14
-    const Real tau = io.param(0);
-
-    // 14: table theta -> Intensity ~ dirichlet(1) retain exp(-tau)
-    theta_retain = exp(-tau);
-    const Flag theta_fails = is_nan(theta_retain);
-    if (any(theta_fails)) {
-      io.fail(3, theta_fails);
-    }
-    theta_restored = 1.0 - theta_retain;
-    theta_test = theta_retain < 0.0 || theta_restored < 0.0;
-  }
-
-  // On each row, from the data alone.
-  void digest_row(auto& io, Digest& digest) {
-    // 4: input stimulus : Intensity
-    const Data stimulus_cell = io.cell(0);
-    digest.stimulus_missing = is_nan(stimulus_cell);
-    digest.stimulus = as_level(stimulus_cell);
-  }
-
-  // On each row.
-  void row(auto& io, const Digest& digest, Tape& tape) {
-    // 4: input stimulus : Intensity
-    const DataFlag drawn_stimulus_known = io.comes_from(0, InputSource::model) || !digest.stimulus_missing;
-
-    // 14: table theta -> Intensity ~ dirichlet(1) retain exp(-tau)
-    if (io.starts_sequence()) {
-      HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) theta(intensity) = 1.0;
-    }
-
-    // 4: input stimulus : Intensity
-    Real theta_total = -0.0;
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      theta_total = theta_total + theta(intensity);
-    }
-    Array<Real, 2> stimulus_ratio;
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      stimulus_ratio(intensity) = theta(intensity) / theta_total;
-    }
-    const Real stimulus_entry = io.uniform(1, 0);
-    const Level stimulus_level = pick<2>(stimulus_entry, [&]([[maybe_unused]] int intensity) { return
-        stimulus_ratio(intensity); });
-    const Level drawn_stimulus = select(io.comes_from(0, InputSource::model), stimulus_level, digest.stimulus);
-    io.write(0, select(drawn_stimulus_known, number(drawn_stimulus), not_a_number));
-
-    // 15: observe stimulus ~ theta
-    const Flag stimulus_fails = drawn_stimulus_known && is_nan(drawn_stimulus);
-    if (any(stimulus_fails)) {
-      io.fail(9, stimulus_fails);
-    }
-    const Flag stimulus_fails_2 = drawn_stimulus_known && filter::vanishes(stimulus_ratio(drawn_stimulus));
-    if (any(stimulus_fails_2)) {
-      io.fail(1, stimulus_fails_2);
-    }
-
-    // 14: table theta -> Intensity ~ dirichlet(1) retain exp(-tau)
-    Array<Real, 2> theta_uses;
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      theta_uses(intensity) = select(drawn_stimulus_known && drawn_stimulus == intensity, 1.0, 0.0);
-    }
-    Array<Real, 2> theta_after;
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      theta_after(intensity) = mul_add(theta_retain, theta(intensity), theta_restored) + theta_uses(intensity);
-    }
-    Array<Flag, 2> theta_test_2{};
-    Flag theta_fails_2{};
-    if (any(theta_test)) {
-      HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-        theta_test_2(intensity) = theta_after(intensity) < 0.0;
-      }
-      Flag theta_test_3 = false;
-      HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-        theta_test_3 = theta_test_3 || theta_test_2(intensity);
-      }
-      theta_fails_2 = theta_test && theta_test_3;
-    }
-    Real theta_largest{};
-    if (any(theta_fails_2)) {
-      theta_largest = -infinity;
-      HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-        theta_largest = max(theta_largest, select(theta_test_2(intensity), theta_after(intensity), -infinity));
-      }
-    }
-    if (any(theta_test)) {
-      if (any(theta_fails_2)) {
-        io.fail(5, theta_fails_2, theta_largest);
-      }
-    }
-    Real theta_after_total = -0.0;
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      theta_after_total = theta_after_total + theta_after(intensity);
-    }
-    const Flag theta_fails_3 = filter::vanishes(theta_after_total);
-    if (any(theta_fails_3)) {
-      io.fail(6, theta_fails_3, theta_after_total);
-    }
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      theta(intensity) = theta_after(intensity);
-    }
-  }
-};
-
-// What the kernel's drivers need to know.
 struct Model {
-  template <class Setup>
-  using Running = Either<Setup::purpose == Purpose::simulate, Simulator<Setup>, Observer<Setup>>;
+  template <class Setup> using Running = Observer<Setup>;
   static constexpr Sizes sizes{.columns = 1, .params = 1, .responses = 0, .readouts = 3, .states = 0};
-  static constexpr Footprint footprints[]{{4, 15}, {4, 15}, {4, 15}, {8, 36}, {4, 15}};
+  static constexpr Footprint footprints[]{{4, 13}, {4, 13}, {4, 13}, {8, 35}, {4, 13}};
 };
-
-}  // namespace
-}  // namespace hunch::kernel
-
-HUNCH_DEFINE_ENTRY(hunch::kernel::Model)
+}}  // namespace hunch::kernel
+HUNCH_DEFINE_ENTRY(hunch::kernel::Model, HUNCH_PURPOSE)

@@ -1,802 +1,161 @@
-// The model dc_tp2 of dirichlet.hunch, as hunch generates it. Edit the model, not this file.
-// A numbered comment quotes the declaration that the code under it is for. In runtime/kernel/drivers,
-// program.hpp explains the types, and runner.hpp has the loops over rows.
-#include "runtime/kernel/drivers/entry.hpp"
+// The observer of dirichlet.hunch:dc_tp2, as hunch generates it. Edit the model, not this file.
+#include "runtime/kernel/kernels.hpp"
 
-namespace hunch::kernel {
-namespace {
+namespace hunch::kernel { namespace {
+constexpr Axis<0, 2> Intensity; constexpr Axis<1, 2> Other_intensity; constexpr Axis<2, 2> Other_intensity_b;
+constexpr Axis<3, 2> lag;
+namespace site { enum { stimulus_impossible, ps_nan, theta_nan, theta_negative_count, theta_empty_row, bs_nan,
+    cs_nan }; }
+namespace column { enum { stimulus }; }
+namespace param { enum { tau }; }
+namespace output { enum { ps, bs, cs }; }
 
-// Filters, learns, scores and reads out.
-template <class Setup>
-struct Observer : Program<Setup> {
+template <class Setup> struct Observer : Program<Setup> {
   HUNCH_NUMBERS(Setup);
-
-  // Carried from row to row.
-  Array<Real, 2, 2, 2> theta;
-  Array<DataLevel, 2> past_stimulus;
-  Array<DataFlag, 2> past_stimulus_known;
-  DataLevel prev_stimulus;
-  DataFlag prev_stimulus_known;
-  Only<wants(for_readouts), Array<GammaTerms<Real>, 2, 2, 2>> theta_terms;
-  Only<wants(for_readouts), Array<GammaTerms<Real>, 2, 2>> theta_total_terms;
-
-  // Kept between stages, or too large for the stack.
-  Real theta_retain;
-  Real theta_restored;
-  Flag theta_test_4;
-  GammaTerms<Const> bs_gamma_terms;
-  GammaTerms<Const> bs_gamma_terms_2;
-
-  // What each row's data comes to.
-  struct Digest {
+  struct Carried {
+    Over<Real, Intensity, Other_intensity, Other_intensity_b> theta;
+    Over<DataLevel, lag> stimulus_history;
+    Over<DataFlag, lag> stimulus_history_known;
     DataLevel stimulus;
-    Array<DataLevel, 2> past_stimulus;
-    DataLevel prev_stimulus;
+    DataFlag stimulus_known;
+    Only<wants(for_readouts), Over<GammaTerms<Real>, Intensity, Other_intensity, Other_intensity_b>> theta_terms;
+    Only<wants(for_readouts), Over<GammaTerms<Real>, Intensity, Other_intensity>> theta_total_terms;
+  } past;
+  struct RowData {
+    DataLevel stimulus, past_stimulus;
+    Over<DataLevel, lag> past_stimulus_history;
     DataFlag stimulus_seen;
-    Array<Data, 2, 2, 2> theta_uses;
-    Only<wants(for_readouts), Array<Data, 2, 2, 2>> cs_case;
-    Only<wants(for_readouts), Array<Data, 2, 2>> cs_case_2;
-    Only<wants(for_readouts), Array<Data, 2, 2>> cs_case_3;
+    Over<Data, Intensity, Other_intensity, Other_intensity_b> theta_uses;
+    Only<wants(for_readouts), Over<Data, Intensity, Other_intensity, Other_intensity_b>> tmp;
+    Only<wants(for_readouts), Over<Data, Intensity, Other_intensity>> tmp_b, tmp_c;
   };
+  Real theta_retain, theta_restored;
+  Flag theta_may_fall;
+  GammaTerms<Const> theta_prior_terms, theta_prior_total_terms;
 
-  struct Tape {};
-
-  // Once.
   void set_constants(auto& io) {
     // 9: readout bs = bayesian_surprise(theta)
     if constexpr (wants(for_readouts)) {
-      bs_gamma_terms = gamma_terms(1.0);
-      bs_gamma_terms_2 = gamma_terms(2.0);
+      theta_prior_terms = gamma_terms(1.0);
+      theta_prior_total_terms = gamma_terms(2.0);
     }
   }
 
-  // Once for each set of parameters.
   void prepare(auto& io) {
-    // 6: param tau in [0, 1] = 0.14
-    const Real tau = io.param(0);
-
+    const Real tau = parameter<Real>(io, param::tau);
     // 33: table theta(Intensity, Intensity) -> Intensity ~ dirichlet(1) retain exp(-tau)
     theta_retain = exp(-tau);
-    const Flag theta_fails = is_nan(theta_retain);
-    if (any(theta_fails)) {
-      io.fail(3, theta_fails);
-    }
+    check(io, site::theta_nan, is_nan(theta_retain));
     theta_restored = 1.0 - theta_retain;
-    theta_test_4 = theta_retain < 0.0 || theta_restored < 0.0;
+    theta_may_fall = theta_retain < 0.0 || theta_restored < 0.0;
   }
 
-  // On each row, from the data alone.
-  void digest_row(auto& io, Digest& digest) {
-    // 4: input stimulus : Intensity
-    const Data stimulus_cell = io.cell(0);
-    const DataFlag stimulus_missing = is_nan(stimulus_cell);
-
+  void read_row(auto& io, RowData& data) {
+    const auto stimulus_known = is_known(read(io, column::stimulus));
+    data.stimulus = as_level(read(io, column::stimulus));
+    data.past_stimulus_history = past.stimulus_history;
+    if (io.starts_sequence()) past.stimulus_history_known = false;
+    data.past_stimulus = past.stimulus;
+    if (io.starts_sequence()) past.stimulus_known = false;
     // 34: observe stimulus ~ theta(prev(stimulus, 2), prev(stimulus))
-    if (io.starts_sequence()) {
-      HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = false;
-    }
-    if (io.starts_sequence()) prev_stimulus_known = false;
-    DataFlag stimulus_applies{};
-    if (!all(stimulus_missing)) {
-      stimulus_applies = past_stimulus_known(1) && prev_stimulus_known;
-    }
-    digest.stimulus_seen = !stimulus_missing && stimulus_applies;
-    digest.past_stimulus = past_stimulus;
-    digest.prev_stimulus = prev_stimulus;
-
-    // 4: input stimulus : Intensity
-    digest.stimulus = as_level(stimulus_cell);
-
+    data.stimulus_seen = stimulus_known && (past.stimulus_history_known(1) && past.stimulus_known);
+    const Over<DataLevel, lag> tmp_j = where(lag == 0, data.stimulus, past.stimulus_history(below(lag)));
+    const Over<DataFlag, lag> tmp_k = where(lag == 0, stimulus_known, past.stimulus_history_known(below(lag)));
+    past.stimulus_history_known = tmp_k;
+    past.stimulus_known = stimulus_known;
     // 33: table theta(Intensity, Intensity) -> Intensity ~ dirichlet(1) retain exp(-tau)
-    Array<DataFlag, 2> theta_test{};
-    if (any(digest.stimulus_seen)) {
-      HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-        theta_test(intensity) = past_stimulus(1) == intensity;
-      }
-    }
-    Array<DataFlag, 2> theta_applies;
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      theta_applies(intensity) = digest.stimulus_seen && theta_test(intensity);
-    }
-    Array<DataFlag, 2> theta_test_2;
-    HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-      theta_test_2(intensity_2) = prev_stimulus == intensity_2;
-    }
-    Array<DataFlag, 2, 2> theta_applies_2;
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-        theta_applies_2(intensity, intensity_2) = theta_applies(intensity) && theta_test_2(intensity_2);
-      }
-    }
-    Array<DataFlag, 2> theta_test_3;
-    HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-      theta_test_3(intensity_3) = digest.stimulus == intensity_3;
-    }
-    Array<DataFlag, 2, 2, 2> theta_applies_3;
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-        HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-          theta_applies_3(intensity, intensity_2, intensity_3) = theta_applies_2(intensity,
-              intensity_2) && theta_test_3(intensity_3);
-        }
-      }
-    }
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-        HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-          digest.theta_uses(intensity, intensity_2, intensity_3) = select(theta_applies_3(intensity, intensity_2,
-              intensity_3), 1.0, 0.0);
-        }
-      }
-    }
-
+    const Over<DataFlag, Intensity> tmp_c = data.stimulus_seen && past.stimulus_history(1) == Intensity;
+    const Over<DataFlag, Intensity> past_stimulus_is_intensity = past.stimulus == Intensity;
+    const Over<DataFlag, Intensity, Other_intensity> tmp_d = tmp_c && past_stimulus_is_intensity(Other_intensity);
+    const Over<DataFlag, Intensity> stimulus_is_intensity = data.stimulus == Intensity;
+    const Over<DataFlag, Intensity, Other_intensity, Other_intensity_b> tmp_e =
+        tmp_d && stimulus_is_intensity(Other_intensity_b);
+    data.theta_uses = where(tmp_e, 1.0, 0.0);
     // 10: readout cs = corrected_surprise(theta)
     if constexpr (wants(for_readouts)) {
-      if (any(digest.stimulus_seen)) {
-        HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-          HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-            HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-              digest.cs_case(intensity, intensity_2, intensity_3) = select(theta_applies_3(intensity, intensity_2,
-                  intensity_3), 2.0, 1.0);
-            }
-          }
-        }
-        HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-          HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-            digest.cs_case_2(intensity, intensity_2) = select(theta_applies_2(intensity, intensity_2), 3.0, 2.0);
-          }
-        }
-        HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-          HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-            digest.cs_case_3(intensity, intensity_2) = select(theta_applies_2(intensity, intensity_2),
-                0.6931471805599453, 0.0);
-          }
-        }
-      }
+      data.tmp = where(tmp_e, 2.0, 1.0);
+      data.tmp_b = where(tmp_d, 3.0, 2.0);
+      data.tmp_c = where(tmp_d, 0.6931471805599453, 0.0);
     }
-
     // 34: observe stimulus ~ theta(prev(stimulus, 2), prev(stimulus))
-    Array<DataLevel, 2> stimulus_level;
-    HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) {
-      stimulus_level(lag) = select(lag == 0, digest.stimulus, past_stimulus(below(lag)));
-    }
-    Array<DataFlag, 2> stimulus_test;
-    HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) {
-      stimulus_test(lag) = select(lag == 0, !stimulus_missing, past_stimulus_known(below(lag)));
-    }
-    HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus(lag) = stimulus_level(lag);
-    HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = stimulus_test(lag);
-    prev_stimulus = digest.stimulus;
-    prev_stimulus_known = !stimulus_missing;
+    past.stimulus_history = tmp_j;
+    past.stimulus = data.stimulus;
   }
 
-  // On each row.
-  void row(auto& io, const Digest& digest, Tape& tape) {
-    // 33: table theta(Intensity, Intensity) -> Intensity ~ dirichlet(1) retain exp(-tau)
-    if (io.starts_sequence()) {
-      HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-        HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-          HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-            theta(intensity, intensity_2, intensity_3) = 1.0;
-          }
-        }
-      }
-    }
-
+  void row(auto& io, const RowData& data, Tape& tape) {
+    if (io.starts_sequence()) past.theta = 1.0;
     // 34: observe stimulus ~ theta(prev(stimulus, 2), prev(stimulus))
-    Array<Real, 2, 2> theta_total{};
-    Real stimulus_entry{};
-    Flag stimulus_vanishes{};
-    if (any(digest.stimulus_seen)) {
-      HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-        HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-          Real running = -0.0;
-          HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-            running = running + theta(intensity, intensity_2, intensity_3);
-          }
-          theta_total(intensity, intensity_2) = running;
-        }
-      }
-      stimulus_entry = theta(digest.past_stimulus(1), digest.prev_stimulus,
-          digest.stimulus) / theta_total(digest.past_stimulus(1), digest.prev_stimulus);
-      stimulus_vanishes = filter::vanishes(stimulus_entry);
+    const Over<Real, Intensity, Other_intensity> past_theta_by_intensity_intensity = sum<Other_intensity_b>(past.theta);
+    Real tmp_b{};
+    if (any(data.stimulus_seen)) {
+      const Real tmp = past.theta(data.past_stimulus_history(1), data.past_stimulus, data.stimulus) /
+          past_theta_by_intensity_intensity(data.past_stimulus_history(1), data.past_stimulus);
+      check(io, site::stimulus_impossible, vanishes(tmp), data.stimulus_seen);
+      if constexpr (wants(for_readouts)) tmp_b = log(tmp);
     }
-    const Flag stimulus_fails = digest.stimulus_seen && stimulus_vanishes;
-    if (any(stimulus_fails)) {
-      io.fail(1, stimulus_fails);
-    }
-
     // 8: readout ps = predictive_surprise()
-    Real ps{};
     if constexpr (wants(for_readouts)) {
-      Flag ps_is_nan{};
-      if (any(digest.stimulus_seen)) {
-        ps = 0.0 - select(digest.stimulus_seen, log(stimulus_entry), 0.0);
-        ps_is_nan = is_nan(ps);
-      }
-      const Flag ps_fails = digest.stimulus_seen && ps_is_nan;
-      if (any(ps_fails)) {
-        io.fail(2, ps_fails);
-      }
+      const Real ps = 0.0 - where(data.stimulus_seen, tmp_b, 0.0);
+      write(io, output::ps, or_missing(data.stimulus_seen, ps));
+      if (any(data.stimulus_seen)) check(io, site::ps_nan, is_nan(ps), data.stimulus_seen);
     }
-
     // 33: table theta(Intensity, Intensity) -> Intensity ~ dirichlet(1) retain exp(-tau)
-    Array<Real, 2, 2, 2> theta_after;
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-        HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-          theta_after(intensity, intensity_2, intensity_3) = mul_add(theta_retain, theta(intensity, intensity_2,
-              intensity_3), theta_restored) + digest.theta_uses(intensity, intensity_2, intensity_3);
-        }
-      }
-    }
-    Array<Flag, 2, 2, 2> theta_test_5{};
-    Flag theta_fails_2{};
-    if (any(theta_test_4)) {
-      HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-        HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-          HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-            theta_test_5(intensity, intensity_2, intensity_3) = theta_after(intensity, intensity_2, intensity_3) < 0.0;
-          }
-        }
-      }
-      Flag theta_test_6 = false;
-      HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-        HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-          HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-            theta_test_6 = theta_test_6 || theta_test_5(intensity, intensity_2, intensity_3);
-          }
-        }
-      }
-      theta_fails_2 = theta_test_4 && theta_test_6;
-    }
-    Real theta_largest{};
-    if (any(theta_fails_2)) {
-      theta_largest = -infinity;
-      HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-        HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-          HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-            theta_largest = max(theta_largest, select(theta_test_5(intensity, intensity_2, intensity_3),
-                theta_after(intensity, intensity_2, intensity_3), -infinity));
-          }
-        }
-      }
-    }
-    if (any(theta_test_4)) {
-      if (any(theta_fails_2)) {
-        io.fail(5, theta_fails_2, theta_largest);
-      }
-    }
-    Array<Real, 2, 2> theta_after_total;
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-        Real running = -0.0;
-        HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-          running = running + theta_after(intensity, intensity_2, intensity_3);
-        }
-        theta_after_total(intensity, intensity_2) = running;
-      }
-    }
-    Array<Flag, 2, 2> theta_vanishes;
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-        theta_vanishes(intensity, intensity_2) = filter::vanishes(theta_after_total(intensity, intensity_2));
-      }
-    }
-    Flag theta_fails_3 = false;
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-        theta_fails_3 = theta_fails_3 || theta_vanishes(intensity, intensity_2);
-      }
-    }
-    if (any(theta_fails_3)) {
-      Real theta_largest_2 = -infinity;
-      HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-        HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-          theta_largest_2 = max(theta_largest_2, select(theta_vanishes(intensity, intensity_2),
-              theta_after_total(intensity, intensity_2), -infinity));
-        }
-      }
-      io.fail(6, theta_fails_3, theta_largest_2);
-    }
-
-    // 9: readout bs = bayesian_surprise(theta)
-    Array<GammaTerms<Real>, 2, 2, 2> theta_terms_after{};
-    Array<GammaTerms<Real>, 2, 2> theta_total_terms_after{};
-    if constexpr (wants(for_readouts)) {
-      if (io.starts_sequence()) {
-        HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-          HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-            HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-              theta_terms(intensity, intensity_2, intensity_3) = bs_gamma_terms;
-            }
-          }
-        }
-      }
-      for (int intensity = 0; intensity < 2; ++intensity) {
-        for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-          for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-            theta_terms_after(intensity, intensity_2, intensity_3) = gamma_terms(theta_after(intensity, intensity_2,
-                intensity_3));
-          }
-        }
-      }
-      if (io.starts_sequence()) {
-        HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-          HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-            theta_total_terms(intensity, intensity_2) = bs_gamma_terms_2;
-          }
-        }
-      }
-      for (int intensity = 0; intensity < 2; ++intensity) {
-        for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-          theta_total_terms_after(intensity, intensity_2) = gamma_terms(theta_after_total(intensity, intensity_2));
-        }
-      }
-      Flag counts_are_large{};
-      Real bs{};
-      Flag bs_is_nan{};
-      if (any(digest.stimulus_seen)) {
-        counts_are_large = false;
-        HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-          HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-            counts_are_large = counts_are_large || 1024.0 < theta_total(intensity, intensity_2);
-          }
-        }
-        Real bs_sum_3{};
-        if (any(counts_are_large)) {
-          Array<Real, 2, 2> bs_sum;
-          for (int intensity = 0; intensity < 2; ++intensity) {
-            for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-              Real running = -0.0;
-              for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-                running = running + lgamma_divergence(theta(intensity, intensity_2, intensity_3), theta_after(intensity,
-                    intensity_2, intensity_3));
-              }
-              bs_sum(intensity, intensity_2) = running;
-            }
-          }
-          Array<Real, 2> bs_sum_2;
-          for (int intensity = 0; intensity < 2; ++intensity) {
-            Real running = -0.0;
-            for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-              running = running + (bs_sum(intensity, intensity_2) - lgamma_divergence(theta_total(intensity,
-                  intensity_2), theta_after_total(intensity, intensity_2)));
-            }
-            bs_sum_2(intensity) = running;
-          }
-          bs_sum_3 = -0.0;
-          HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-            bs_sum_3 = bs_sum_3 + bs_sum_2(intensity);
-          }
-        }
-        Real bs_sum_6{};
-        if (!all(counts_are_large)) {
-          Array<Real, 2, 2> bs_sum_4;
-          HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-            HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-              Real running = -0.0;
-              HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-                running = running + (theta_terms_after(intensity, intensity_2,
-                    intensity_3).lgamma - theta_terms(intensity, intensity_2,
-                    intensity_3).lgamma - (theta_after(intensity, intensity_2, intensity_3) - theta(intensity,
-                    intensity_2, intensity_3)) * theta_terms(intensity, intensity_2, intensity_3).digamma);
-              }
-              bs_sum_4(intensity, intensity_2) = running;
-            }
-          }
-          Array<Real, 2> bs_sum_5;
-          HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-            Real running = -0.0;
-            HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-              running = running + (bs_sum_4(intensity, intensity_2) - (theta_total_terms_after(intensity,
-                  intensity_2).lgamma - theta_total_terms(intensity, intensity_2).lgamma - (theta_after_total(intensity,
-                  intensity_2) - theta_total(intensity, intensity_2)) * theta_total_terms(intensity,
-                  intensity_2).digamma));
-            }
-            bs_sum_5(intensity) = running;
-          }
-          bs_sum_6 = -0.0;
-          HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-            bs_sum_6 = bs_sum_6 + bs_sum_5(intensity);
-          }
-        }
-        bs = max(select(counts_are_large, bs_sum_3, bs_sum_6), 0.0);
-        bs_is_nan = is_nan(bs);
-      }
-      const Flag bs_fails = digest.stimulus_seen && bs_is_nan;
-      if (any(bs_fails)) {
-        io.fail(7, bs_fails);
-      }
-
-      // 10: readout cs = corrected_surprise(theta)
-      Real cs{};
-      Flag cs_is_nan{};
-      if (any(digest.stimulus_seen)) {
-        Real cs_sum_3{};
-        if (any(counts_are_large)) {
-          Array<Real, 2, 2> cs_sum;
-          for (int intensity = 0; intensity < 2; ++intensity) {
-            for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-              Real running = -0.0;
-              for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-                running = running + dirichlet::far_divergence(theta(intensity, intensity_2, intensity_3),
-                    digest.cs_case(intensity, intensity_2, intensity_3));
-              }
-              cs_sum(intensity, intensity_2) = running;
-            }
-          }
-          Array<Real, 2> cs_sum_2;
-          for (int intensity = 0; intensity < 2; ++intensity) {
-            Real running = -0.0;
-            for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-              running = running + (cs_sum(intensity, intensity_2) - dirichlet::far_divergence(theta_total(intensity,
-                  intensity_2), digest.cs_case_2(intensity, intensity_2)));
-            }
-            cs_sum_2(intensity) = running;
-          }
-          cs_sum_3 = -0.0;
-          HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-            cs_sum_3 = cs_sum_3 + cs_sum_2(intensity);
-          }
-        }
-        Real cs_sum_6{};
-        if (!all(counts_are_large)) {
-          Array<Real, 2, 2> cs_sum_4;
-          HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-            HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-              Real running = -0.0;
-              HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-                running = running + (0.0 - theta_terms(intensity, intensity_2,
-                    intensity_3).lgamma - (digest.cs_case(intensity, intensity_2, intensity_3) - theta(intensity,
-                    intensity_2, intensity_3)) * theta_terms(intensity, intensity_2, intensity_3).digamma);
-              }
-              cs_sum_4(intensity, intensity_2) = running;
-            }
-          }
-          Array<Real, 2> cs_sum_5;
-          HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-            Real running = -0.0;
-            HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-              running = running + (cs_sum_4(intensity, intensity_2) - (digest.cs_case_3(intensity,
-                  intensity_2) - theta_total_terms(intensity, intensity_2).lgamma - (digest.cs_case_2(intensity,
-                  intensity_2) - theta_total(intensity, intensity_2)) * theta_total_terms(intensity,
-                  intensity_2).digamma));
-            }
-            cs_sum_5(intensity) = running;
-          }
-          cs_sum_6 = -0.0;
-          HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-            cs_sum_6 = cs_sum_6 + cs_sum_5(intensity);
-          }
-        }
-        cs = max(select(counts_are_large, cs_sum_3, cs_sum_6), 0.0);
-        cs_is_nan = is_nan(cs);
-      }
-      const Flag cs_fails = digest.stimulus_seen && cs_is_nan;
-      if (any(cs_fails)) {
-        io.fail(8, cs_fails);
-      }
-
-      // 8: readout ps = predictive_surprise()
-      io.write(0, select(digest.stimulus_seen, ps, not_a_number));
-
-      // 9: readout bs = bayesian_surprise(theta)
-      io.write(1, select(digest.stimulus_seen, bs, not_a_number));
-
-      // 10: readout cs = corrected_surprise(theta)
-      io.write(2, select(digest.stimulus_seen, cs, not_a_number));
-    }
-
-    // 33: table theta(Intensity, Intensity) -> Intensity ~ dirichlet(1) retain exp(-tau)
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-        HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-          theta(intensity, intensity_2, intensity_3) = theta_after(intensity, intensity_2, intensity_3);
-        }
-      }
-    }
-
+    const Over<Real, Intensity, Other_intensity, Other_intensity_b> theta_after =
+        dirichlet::learn_toward(past.theta, data.theta_uses, 1.0, theta_retain, theta_restored);
+    const Over<Real, Intensity, Other_intensity> theta_after_by_intensity_intensity =
+        sum<Other_intensity_b>(theta_after);
+    if (any(theta_may_fall)) check(io, site::theta_negative_count,
+        any_of<Intensity, Other_intensity, Other_intensity_b>(dirichlet::negative_count(theta_after)), theta_may_fall);
+    check(io, site::theta_empty_row, any_of<Intensity, Other_intensity>(bad_total(theta_after_by_intensity_intensity)));
     // 9: readout bs = bayesian_surprise(theta)
     if constexpr (wants(for_readouts)) {
-      HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-        HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-          HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-            theta_terms(intensity, intensity_2, intensity_3) = theta_terms_after(intensity, intensity_2, intensity_3);
-          }
-        }
+      if (io.starts_sequence()) past.theta_terms = theta_prior_terms;
+      const Over<GammaTerms<Real>, Intensity, Other_intensity, Other_intensity_b> theta_terms_after =
+          gamma_terms(theta_after);
+      if (io.starts_sequence()) past.theta_total_terms = theta_prior_total_terms;
+      const Over<GammaTerms<Real>, Intensity, Other_intensity> theta_total_terms_after =
+          gamma_terms(theta_after_by_intensity_intensity);
+      const auto counts_are_large = any_of<Intensity,
+          Other_intensity>(dirichlet::is_large(past_theta_by_intensity_intensity));
+      Real tmp_f{}, tmp_h{};
+      if (any(counts_are_large)) {
+        tmp_f = sum<Intensity, Other_intensity>(sum<Other_intensity_b>(dirichlet::near_divergence(past.theta,
+            theta_after)) - dirichlet::near_divergence(past_theta_by_intensity_intensity,
+            theta_after_by_intensity_intensity));
+        // 10: readout cs = corrected_surprise(theta)
+        tmp_h = sum<Intensity, Other_intensity>(sum<Other_intensity_b>(dirichlet::far_divergence(past.theta, data.tmp))
+            - dirichlet::far_divergence(past_theta_by_intensity_intensity, data.tmp_b));
       }
-      HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-        HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-          theta_total_terms(intensity, intensity_2) = theta_total_terms_after(intensity, intensity_2);
-        }
+      Real tmp_g{}, tmp_i{};
+      if (!all(counts_are_large)) {
+        tmp_i = sum<Intensity, Other_intensity>(sum<Other_intensity_b>(dirichlet::divergence(past.theta,
+            past.theta_terms, data.tmp, 0.0)) - dirichlet::divergence(past_theta_by_intensity_intensity,
+            past.theta_total_terms, data.tmp_b, data.tmp_c));
+        // 9: readout bs = bayesian_surprise(theta)
+        tmp_g = sum<Intensity, Other_intensity>(sum<Other_intensity_b>(dirichlet::divergence(past.theta,
+            past.theta_terms, theta_after, dirichlet::lgamma_of(theta_terms_after))) -
+            dirichlet::divergence(past_theta_by_intensity_intensity, past.theta_total_terms,
+            theta_after_by_intensity_intensity, dirichlet::lgamma_of(theta_total_terms_after)));
       }
+      const Real bs = surprise::bayesian(where(counts_are_large, tmp_f, tmp_g));
+      write(io, output::bs, or_missing(data.stimulus_seen, bs));
+      past.theta_terms = theta_terms_after;
+      past.theta_total_terms = theta_total_terms_after;
+      if (any(data.stimulus_seen)) check(io, site::bs_nan, is_nan(bs), data.stimulus_seen);
+      // 10: readout cs = corrected_surprise(theta)
+      const Real cs = surprise::bayesian(where(counts_are_large, tmp_h, tmp_i));
+      write(io, output::cs, or_missing(data.stimulus_seen, cs));
+      if (any(data.stimulus_seen)) check(io, site::cs_nan, is_nan(cs), data.stimulus_seen);
     }
+    // 33: table theta(Intensity, Intensity) -> Intensity ~ dirichlet(1) retain exp(-tau)
+    past.theta = theta_after;
   }
 };
 
-// Draws inputs and responses.
-template <class Setup>
-struct Simulator : Program<Setup> {
-  HUNCH_NUMBERS(Setup);
-
-  // Carried from row to row.
-  Array<Real, 2, 2, 2> theta;
-  Array<Level, 2> past_stimulus;
-  Array<DataFlag, 2> past_stimulus_known;
-  Level prev_stimulus;
-  DataFlag prev_stimulus_known;
-  Array<Level, 2> past_stimulus_2;
-  Array<DataFlag, 2> past_stimulus_known_2;
-  Level prev_stimulus_2;
-  DataFlag prev_stimulus_known_2;
-
-  // Kept between stages, or too large for the stack.
-  Real theta_retain;
-  Real theta_restored;
-  Flag theta_test_3;
-
-  // What each row's data comes to.
-  struct Digest {
-    DataFlag stimulus_missing;
-    DataLevel stimulus;
-  };
-
-  struct Tape {};
-
-  // Once for each set of parameters.
-  void prepare(auto& io) {
-    // 6: param tau in [0, 1] = 0.14
-    const Real tau = io.param(0);
-
-    // 33: table theta(Intensity, Intensity) -> Intensity ~ dirichlet(1) retain exp(-tau)
-    theta_retain = exp(-tau);
-    const Flag theta_fails = is_nan(theta_retain);
-    if (any(theta_fails)) {
-      io.fail(3, theta_fails);
-    }
-    theta_restored = 1.0 - theta_retain;
-    theta_test_3 = theta_retain < 0.0 || theta_restored < 0.0;
-  }
-
-  // On each row, from the data alone.
-  void digest_row(auto& io, Digest& digest) {
-    // 4: input stimulus : Intensity
-    const Data stimulus_cell = io.cell(0);
-    digest.stimulus_missing = is_nan(stimulus_cell);
-    digest.stimulus = as_level(stimulus_cell);
-  }
-
-  // On each row.
-  void row(auto& io, const Digest& digest, Tape& tape) {
-    // 4: input stimulus : Intensity
-    if (io.starts_sequence()) {
-      HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = false;
-    }
-    if (io.starts_sequence()) prev_stimulus_known = false;
-    const DataFlag stimulus_applies = past_stimulus_known(1) && prev_stimulus_known;
-    const DataFlag stimulus_applies_2 = !stimulus_applies && io.time() <= 2.0;
-    const DataFlag drawn_stimulus_known = io.comes_from(0, InputSource::model) ? DataFlag(stimulus_applies_2 ||
-        stimulus_applies) : DataFlag(!digest.stimulus_missing);
-    const Real stimulus_entry = io.uniform(1, 0);
-    const Level stimulus_level_2 = pick<2>(stimulus_entry, [&]([[maybe_unused]] int intensity) { return 1.0; });
-
-    // 33: table theta(Intensity, Intensity) -> Intensity ~ dirichlet(1) retain exp(-tau)
-    if (io.starts_sequence()) {
-      HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-        HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-          HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-            theta(intensity, intensity_2, intensity_3) = 1.0;
-          }
-        }
-      }
-    }
-
-    // 4: input stimulus : Intensity
-    Array<Real, 2, 2> theta_total;
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-        Real running = -0.0;
-        HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-          running = running + theta(intensity, intensity_2, intensity_3);
-        }
-        theta_total(intensity, intensity_2) = running;
-      }
-    }
-    Array<Real, 2, 2, 2> stimulus_ratio;
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-        HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-          stimulus_ratio(intensity, intensity_2, intensity_3) = theta(intensity, intensity_2,
-              intensity_3) / theta_total(intensity, intensity_2);
-        }
-      }
-    }
-    const Level stimulus_level = pick<2>(stimulus_entry, [&]([[maybe_unused]] int intensity) { return
-        stimulus_ratio(past_stimulus(1), prev_stimulus, intensity); });
-    const Level drawn_stimulus = io.comes_from(0, InputSource::model) ? Level(select(stimulus_applies_2,
-        stimulus_level_2, stimulus_level)) : Level(digest.stimulus);
-    io.write(0, select(drawn_stimulus_known, number(drawn_stimulus), not_a_number));
-
-    // 34: observe stimulus ~ theta(prev(stimulus, 2), prev(stimulus))
-    const Flag stimulus_fails = drawn_stimulus_known && is_nan(drawn_stimulus);
-    if (any(stimulus_fails)) {
-      io.fail(9, stimulus_fails);
-    }
-    if (io.starts_sequence()) {
-      HUNCH_UNROLL for (int lag_2 = 0; lag_2 < 2; ++lag_2) past_stimulus_known_2(lag_2) = false;
-    }
-    if (io.starts_sequence()) prev_stimulus_known_2 = false;
-    const DataFlag stimulus_seen = drawn_stimulus_known && (past_stimulus_known_2(1) && prev_stimulus_known_2);
-    const Flag stimulus_fails_2 = stimulus_seen && filter::vanishes(stimulus_ratio(past_stimulus_2(1), prev_stimulus_2,
-        drawn_stimulus));
-    if (any(stimulus_fails_2)) {
-      io.fail(1, stimulus_fails_2);
-    }
-
-    // 33: table theta(Intensity, Intensity) -> Intensity ~ dirichlet(1) retain exp(-tau)
-    Array<Flag, 2> theta_applies;
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      theta_applies(intensity) = stimulus_seen && past_stimulus_2(1) == intensity;
-    }
-    Array<Flag, 2> theta_test;
-    HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-      theta_test(intensity_2) = prev_stimulus_2 == intensity_2;
-    }
-    Array<Flag, 2, 2> theta_applies_2;
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-        theta_applies_2(intensity, intensity_2) = theta_applies(intensity) && theta_test(intensity_2);
-      }
-    }
-    Array<Flag, 2> theta_test_2;
-    HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-      theta_test_2(intensity_3) = drawn_stimulus == intensity_3;
-    }
-    Array<Real, 2, 2, 2> theta_uses;
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-        HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-          theta_uses(intensity, intensity_2, intensity_3) = select(theta_applies_2(intensity,
-              intensity_2) && theta_test_2(intensity_3), 1.0, 0.0);
-        }
-      }
-    }
-    Array<Real, 2, 2, 2> theta_after;
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-        HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-          theta_after(intensity, intensity_2, intensity_3) = mul_add(theta_retain, theta(intensity, intensity_2,
-              intensity_3), theta_restored) + theta_uses(intensity, intensity_2, intensity_3);
-        }
-      }
-    }
-    Array<Flag, 2, 2, 2> theta_test_4{};
-    Flag theta_fails_2{};
-    if (any(theta_test_3)) {
-      HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-        HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-          HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-            theta_test_4(intensity, intensity_2, intensity_3) = theta_after(intensity, intensity_2, intensity_3) < 0.0;
-          }
-        }
-      }
-      Flag theta_test_5 = false;
-      HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-        HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-          HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-            theta_test_5 = theta_test_5 || theta_test_4(intensity, intensity_2, intensity_3);
-          }
-        }
-      }
-      theta_fails_2 = theta_test_3 && theta_test_5;
-    }
-    Real theta_largest{};
-    if (any(theta_fails_2)) {
-      theta_largest = -infinity;
-      HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-        HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-          HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-            theta_largest = max(theta_largest, select(theta_test_4(intensity, intensity_2, intensity_3),
-                theta_after(intensity, intensity_2, intensity_3), -infinity));
-          }
-        }
-      }
-    }
-    if (any(theta_test_3)) {
-      if (any(theta_fails_2)) {
-        io.fail(5, theta_fails_2, theta_largest);
-      }
-    }
-    Array<Real, 2, 2> theta_after_total;
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-        Real running = -0.0;
-        HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-          running = running + theta_after(intensity, intensity_2, intensity_3);
-        }
-        theta_after_total(intensity, intensity_2) = running;
-      }
-    }
-    Array<Flag, 2, 2> theta_vanishes;
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-        theta_vanishes(intensity, intensity_2) = filter::vanishes(theta_after_total(intensity, intensity_2));
-      }
-    }
-    Flag theta_fails_3 = false;
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-        theta_fails_3 = theta_fails_3 || theta_vanishes(intensity, intensity_2);
-      }
-    }
-    if (any(theta_fails_3)) {
-      Real theta_largest_2 = -infinity;
-      HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-        HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-          theta_largest_2 = max(theta_largest_2, select(theta_vanishes(intensity, intensity_2),
-              theta_after_total(intensity, intensity_2), -infinity));
-        }
-      }
-      io.fail(6, theta_fails_3, theta_largest_2);
-    }
-
-    // 4: input stimulus : Intensity
-    Array<Level, 2> stimulus_level_3;
-    HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) {
-      stimulus_level_3(lag) = select(lag == 0, drawn_stimulus, past_stimulus(below(lag)));
-    }
-    Array<DataFlag, 2> stimulus_test;
-    HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) {
-      stimulus_test(lag) = select(lag == 0, drawn_stimulus_known, past_stimulus_known(below(lag)));
-    }
-
-    // 34: observe stimulus ~ theta(prev(stimulus, 2), prev(stimulus))
-    Array<Level, 2> stimulus_level_4;
-    HUNCH_UNROLL for (int lag_2 = 0; lag_2 < 2; ++lag_2) {
-      stimulus_level_4(lag_2) = select(lag_2 == 0, drawn_stimulus, past_stimulus_2(below(lag_2)));
-    }
-    Array<DataFlag, 2> stimulus_test_2;
-    HUNCH_UNROLL for (int lag_2 = 0; lag_2 < 2; ++lag_2) {
-      stimulus_test_2(lag_2) = select(lag_2 == 0, drawn_stimulus_known, past_stimulus_known_2(below(lag_2)));
-    }
-
-    // 33: table theta(Intensity, Intensity) -> Intensity ~ dirichlet(1) retain exp(-tau)
-    HUNCH_UNROLL for (int intensity = 0; intensity < 2; ++intensity) {
-      HUNCH_UNROLL for (int intensity_2 = 0; intensity_2 < 2; ++intensity_2) {
-        HUNCH_UNROLL for (int intensity_3 = 0; intensity_3 < 2; ++intensity_3) {
-          theta(intensity, intensity_2, intensity_3) = theta_after(intensity, intensity_2, intensity_3);
-        }
-      }
-    }
-
-    // 4: input stimulus : Intensity
-    HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus(lag) = stimulus_level_3(lag);
-    HUNCH_UNROLL for (int lag = 0; lag < 2; ++lag) past_stimulus_known(lag) = stimulus_test(lag);
-    prev_stimulus = drawn_stimulus;
-    prev_stimulus_known = drawn_stimulus_known;
-
-    // 34: observe stimulus ~ theta(prev(stimulus, 2), prev(stimulus))
-    HUNCH_UNROLL for (int lag_2 = 0; lag_2 < 2; ++lag_2) {
-      past_stimulus_2(lag_2) = stimulus_level_4(lag_2);
-    }
-    HUNCH_UNROLL for (int lag_2 = 0; lag_2 < 2; ++lag_2) {
-      past_stimulus_known_2(lag_2) = stimulus_test_2(lag_2);
-    }
-    prev_stimulus_2 = drawn_stimulus;
-    prev_stimulus_known_2 = drawn_stimulus_known;
-  }
-};
-
-// What the kernel's drivers need to know.
 struct Model {
-  template <class Setup>
-  using Running = Either<Setup::purpose == Purpose::simulate, Simulator<Setup>, Observer<Setup>>;
+  template <class Setup> using Running = Observer<Setup>;
   static constexpr Sizes sizes{.columns = 1, .params = 1, .responses = 0, .readouts = 3, .states = 0};
-  static constexpr Footprint footprints[]{{24, 45}, {24, 45}, {24, 45}, {72, 116}, {24, 45}};
+  static constexpr Footprint footprints[]{{24, 42}, {24, 42}, {24, 42}, {72, 114}, {24, 42}};
 };
-
-}  // namespace
-}  // namespace hunch::kernel
-
-HUNCH_DEFINE_ENTRY(hunch::kernel::Model)
+}}  // namespace hunch::kernel
+HUNCH_DEFINE_ENTRY(hunch::kernel::Model, HUNCH_PURPOSE)

@@ -30,7 +30,7 @@ inline constexpr Purposes for_responses = for_scores | for_predictions;
 enum class Lanes : unsigned char {
   one,       ///< A lone run.
   points,    ///< Runs on one Series, with different parameters.
-  subjects,  ///< Runs on Series with equal marks.
+  subjects,  ///< Runs on several Series, which need not be equally long. See Episodes.
   wide,      ///< A lone run in numbers of unlimited range, for when doubles underflow.
 };
 
@@ -79,6 +79,13 @@ struct Lines {
   void* context = nullptr;
 };
 
+/// Lets a run take up a sequence where another left it. Only for lone runs that give readouts, without `estimate`.
+struct Checkpoint {
+  void* carried = nullptr;  ///< Entry::carried_bytes, at first zeros. The run starts from them, and overwrites them.
+  long sequence_rows = 0;   ///< Those that came before the run's first row, if that does not start a sequence.
+  long episode_rows = 0;    ///< Likewise.
+};
+
 /// One pass of a model over a subject. The caller owns every array.
 struct Run {
   const Series* series = nullptr;
@@ -87,11 +94,22 @@ struct Run {
   unsigned long long key = 0;            ///< To simulate: the draws depend on this, the row and the place in the model.
 
   Fault fault;
+  bool out_of_iterations = false;  ///< Whether Baum-Welch was stopped while it still gained more than its tolerance.
   double loglik = 0;
   double* gradient = nullptr;  ///< One for each of ModelInfo::params.
   Tally* tallies = nullptr;    ///< One for each response.
   double* summaries = nullptr;
   Lines lines;
+  /// With one, the first row need not start an episode, nor the last end one.
+  Checkpoint* checkpoint = nullptr;
+};
+
+/// What the ends of episodes mean to a program. Without `episodes`, a sequence is one.
+enum class Episodes : unsigned char {
+  ignored,  ///< Subjects may share lanes whatever their lengths.
+  heeded,   ///< They may if their marks are equal, or all their episodes equally long.
+  /// The same, and it learns from a sweep over all of an episode's rows, so a Checkpoint cannot lie inside one.
+  learned_from,
 };
 
 /// A model compiled for one Purpose and one kind of Lanes.
@@ -102,6 +120,8 @@ struct Entry {
   void (*close)(void* workspace) = nullptr;
   /// Does from 1 to `width` runs that fit the Lanes. False if memory ran out.
   bool (*evaluate)(void* workspace, Run* const* runs, int count) = nullptr;
+  long carried_bytes = 0;
+  Episodes episodes = Episodes::heeded;
 };
 
 }  // namespace hunch::kernel

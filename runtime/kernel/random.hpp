@@ -48,6 +48,7 @@ constexpr Bits stream_key(Bits seed, const Text& text, const Texts&... texts) {
 /// The draws of one site of a model on one row.
 class Stream {
  public:
+  Stream() = default;
   constexpr Stream(Bits key, Bits row, unsigned site) : key_(key), counter_(RandomBlock::of(row, site)) {}
 
   constexpr Bits bits() {

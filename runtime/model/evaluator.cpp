@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
+#include <cstring>
 #include <new>
 #include <optional>
 #include <string_view>
@@ -19,6 +21,7 @@ class Workspace {
   }
 
   [[nodiscard]] int width() const { return entry_.width; }
+  [[nodiscard]] kernel::Episodes episodes() const { return entry_.episodes; }
 
   void evaluate(std::span<kernel::Run* const> pack) {
     if (!entry_.evaluate(memory_.get(), pack.data(), static_cast<int>(pack.size()))) throw std::bad_alloc();
@@ -33,13 +36,19 @@ class Workspace {
     std::unordered_map<decltype(key_of(*runs[0].series)), std::size_t> group_of;
     std::vector<std::vector<kernel::Run*>> groups;
     std::size_t group = 0;
+    decltype(key_of(*runs[0].series)) last_key{};
     for (kernel::Run& run : runs) {
-      const bool as_the_last = !groups.empty() && key_of(*run.series) == key_of(*groups[group].back()->series);
-      if (!as_the_last) group = group_of.try_emplace(key_of(*run.series), groups.size()).first->second;
+      const auto key = key_of(*run.series);
+      if (groups.empty() || key != last_key) group = group_of.try_emplace(key, groups.size()).first->second;
+      last_key = key;
       if (group == groups.size()) groups.emplace_back();
       groups[group].push_back(&run);
     }
-    for (std::span<kernel::Run* const> rest : groups) {
+    for (std::vector<kernel::Run*>& alike : groups) {
+      // A pack takes as long as its longest run.
+      const auto rows = [](const kernel::Run* run) { return run->series->rows; };
+      if (!std::ranges::is_sorted(alike, std::greater{}, rows)) std::ranges::stable_sort(alike, std::greater{}, rows);
+      std::span<kernel::Run* const> rest = alike;
       while (!rest.empty()) {
         const std::size_t count = std::min<std::size_t>(rest.size(), width());
         evaluate(rest.first(count));
@@ -57,11 +66,39 @@ namespace {
 
 const kernel::Series* address_of_series(const kernel::Series& series) { return &series; }
 
-std::string_view marks_of_series(const kernel::Series& series) {
-  return {reinterpret_cast<const char*>(series.marks), static_cast<std::size_t>(series.rows)};
+bool holds_rows_out(std::string_view marks) {
+  std::uint64_t all = 0;
+  for (std::uint64_t word = 0; marks.size() >= sizeof word; marks.remove_prefix(sizeof word)) {
+    std::memcpy(&word, marks.data(), sizeof word);
+    all |= word;
+  }
+  for (const char mark : marks) all |= static_cast<unsigned char>(mark);
+  return (all & 0x0101010101010101U * kernel::mark::held_out) != 0;
+}
+
+/// The length that all episodes have; 0 if they differ.
+std::size_t common_episode_length(std::string_view marks) {
+  const auto starts = [](char mark) {
+    return (mark & (kernel::mark::starts_episode | kernel::mark::starts_sequence)) != 0;
+  };
+  const std::size_t length = std::find_if(marks.begin() + 1, marks.end(), starts) - marks.begin();
+  if (marks.size() % length != 0) return 0;
+  for (std::size_t row = 0, within = 0; row < marks.size(); ++row, within = within + 1 < length ? within + 1 : 0) {
+    if (starts(marks[row]) != (within == 0)) return 0;
+  }
+  return length;
 }
 
 }  // namespace
+
+std::string_view packing_key(const kernel::Series& series, kernel::Episodes episodes) {
+  const std::string_view marks(reinterpret_cast<const char*>(series.marks), series.rows);
+  if (marks.empty() || holds_rows_out(marks)) return marks;
+  if (episodes == kernel::Episodes::ignored) return "any";
+  // The first episode's marks stand for all. A subject that has no other belongs with them.
+  const std::size_t length = common_episode_length(marks);
+  return length > 0 ? marks.substr(0, length) : marks;
+}
 
 struct Evaluator::Workspaces {
   Model model;
@@ -78,6 +115,8 @@ struct Evaluator::Workspaces {
   }
 
   void repeat_if_underflowed(kernel::Run& run) {
+    // Its checkpoint holds doubles, so whoever keeps that has to start again.
+    if (run.checkpoint != nullptr) return;
     if (run.fault.site < 0 ? !lost_gradient(run) : !model.info().sites.at(run.fault.site).underflow) return;
     if (!wide) wide.emplace(model.entry(purpose, Lanes::wide));
     wide->evaluate_alone(run);
@@ -102,7 +141,7 @@ void Evaluator::evaluate(std::span<kernel::Run> runs) {
   if (lanes == Lanes::points) {
     usual.evaluate_packed(runs, address_of_series);
   } else if (lanes == Lanes::subjects) {
-    usual.evaluate_packed(runs, marks_of_series);
+    usual.evaluate_packed(runs, [&](const kernel::Series& series) { return packing_key(series, usual.episodes()); });
   } else {
     for (kernel::Run& run : runs) usual.evaluate_alone(run);
   }

@@ -95,6 +95,7 @@ struct ModelInfo {
   int episodes_of = 0;
   bool can_simulate = true;  ///< False with `estimate ... each subject`.
   bool has_estimate = false;
+  bool looks_ahead = false;  ///< Whether a result waits for the end of its episode or sequence.
   std::vector<Site> sites;
 
   /// Where an input's columns begin among all the inputs'.

@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "runtime/kernel/interface.hpp"
 #include "runtime/model/info.hpp"
@@ -47,6 +48,9 @@ class Model {
 /// The lanes that suit `points` sets of parameters on each of `subjects` subjects.
 [[nodiscard]] Lanes lanes_for(const ModelInfo& info, long subjects, long points);
 
+/// Equal for subjects that can share a pack of lanes. It may point into the marks.
+[[nodiscard]] std::string_view packing_key(const kernel::Series& series, kernel::Episodes episodes);
+
 /// Does runs of one model for one purpose, on one thread.
 class Evaluator {
  public:
@@ -57,7 +61,8 @@ class Evaluator {
 
   /// How many runs cost no more than one, if they fit the lanes.
   [[nodiscard]] int width() const;
-  /// Takes any runs, packs those that fit the lanes together, and repeats in wide numbers those that underflow.
+  /// Takes any runs, packs those that fit the lanes together, and repeats in wide numbers those that underflow,
+  /// unless they have a Checkpoint.
   /// Throws std::bad_alloc if memory runs out.
   void evaluate(std::span<kernel::Run> runs);
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace hunch {
 namespace {
@@ -36,6 +37,23 @@ Cell decoded_cell(double value, const Levels& levels) {
 
 }  // namespace
 
+/// Copies of an observer share the rows that they have in common.
+struct Observer::Row {
+  std::vector<double> cells;
+  unsigned char starts = 0;  ///< Its marks, but for the end of an episode, which only the next row can tell.
+  long count = 1;            ///< Of the rows up to it.
+  mutable std::shared_ptr<const Row> before;
+
+  Row(std::vector<double> its_cells, unsigned char marks, std::shared_ptr<const Row> last)
+      : cells(std::move(its_cells)), starts(marks), count(last ? last->count + 1 : 1), before(std::move(last)) {}
+  Row(const Row&) = delete;
+  Row& operator=(const Row&) = delete;
+  /// Without recursion, which a long sequence would take past the stack.
+  ~Row() {
+    while (before.use_count() == 1) before = std::exchange(before->before, nullptr);
+  }
+};
+
 Observer::Observer(Model model, const std::map<std::string, double>& params) : model_(std::move(model)) {
   const ModelInfo& info = model_.info();
   for (const ParamInfo& param : info.params) params_.push_back(param.value);
@@ -53,7 +71,6 @@ Observer::Observer(Model model, const std::map<std::string, double>& params) : m
     }
     if (!known) throw Error(fmt::format("the model '{}' has no parameter '{}'", info.name, name));
   }
-  columns_.resize(encode({}).size());
 }
 
 std::vector<double> Observer::encode(const Cells& inputs) const {
@@ -73,42 +90,75 @@ std::vector<double> Observer::encode(const Cells& inputs) const {
   return row;
 }
 
-Cells Observer::read_last_row() const {
-  const std::vector<ColumnInfo>& readouts = model_.info().readouts;
-  std::vector<const double*> columns(columns_.size());
-  std::ranges::transform(columns_, columns.begin(), [](const auto& column) { return column.data(); });
-  std::vector<unsigned char> marks = marks_;
-  marks.at(marks.size() - 1) |= kernel::mark::ends_episode;
-  const kernel::Series series{std::ssize(marks), columns.data(), marks.data(), 1};
-  std::vector<double> line(readouts.size() + 1);
+std::optional<std::vector<double>> Observer::advance(Progress& progress, const Row& last, bool ends_episode) const {
+  const long rows = last.count - progress.rows;
+  std::vector<double> cells(rows * last.cells.size());
+  std::vector<unsigned char> marks(rows);
+  bool ends = ends_episode;
+  for (const Row* row = &last; row != nullptr && row->count > progress.rows; row = row->before.get()) {
+    const long at = row->count - progress.rows - 1;
+    for (std::size_t column = 0; column < row->cells.size(); ++column) cells[column * rows + at] = row->cells[column];
+    marks[at] = row->starts | (std::exchange(ends, row->starts != 0) ? kernel::mark::ends_episode : 0);
+  }
+  std::vector<const double*> columns(last.cells.size());
+  for (std::size_t column = 0; column < columns.size(); ++column) columns[column] = &cells[column * rows];
+  const kernel::Series series{rows, columns.data(), marks.data(), 1};
+
+  progress.carried.resize(model_.entry(Purpose::readouts, progress.lanes).carried_bytes);
+  kernel::Checkpoint checkpoint{progress.carried.data(), progress.sequence_rows, progress.episode_rows};
+  std::vector<double> line(model_.info().readouts.size() + 1);
   kernel::Run run{.series = &series, .params = params_.data()};
   // Each row overwrites the one before.
   run.lines = {.cells = line.data(), .capacity = 1, .flush = [](void*, long, long) {}};
-  Evaluator(model_, Purpose::readouts, Lanes::one).evaluate({&run, 1});
-  if (run.fault.site >= 0) throw Error(model_.explain(run, "the observer's latest row"));
-  Cells cells;
-  for (std::size_t i = 0; i < readouts.size(); ++i) cells[readouts[i].name] = decoded_cell(line[i], readouts[i].levels);
-  return cells;
+  if (!model_.info().has_estimate) run.checkpoint = &checkpoint;
+  Evaluator(model_, Purpose::readouts, progress.lanes).evaluate({&run, 1});
+  if (run.fault.site >= 0) {
+    const bool may_be_underflow = run.checkpoint != nullptr && model_.info().sites.at(run.fault.site).underflow;
+    if (may_be_underflow && progress.lanes != Lanes::wide) return std::nullopt;
+    throw Error(model_.explain(run, "the observer's latest row"));
+  }
+  for (const unsigned char mark : marks) {
+    ++progress.sequence_rows;
+    progress.episode_rows = (mark & kernel::mark::starts_episode) != 0 ? 1 : progress.episode_rows + 1;
+  }
+  progress.rows = last.count;
+  return line;
 }
 
 Cells Observer::step(const Cells& inputs) {
-  const std::vector<double> row = encode(inputs);
-  Observer next = *this;
+  const ModelInfo& info = model_.info();
   // Only `estimate` learns across sequences.
-  if ((next_marks_ & kernel::mark::starts_sequence) != 0 && !model_.info().has_estimate) {
-    next.marks_.clear();
-    for (auto& column : next.columns_) column.clear();
+  const bool afresh = (next_marks_ & kernel::mark::starts_sequence) != 0 && !info.has_estimate;
+  auto row = std::make_shared<const Row>(encode(inputs), next_marks_, afresh ? nullptr : last_);
+
+  // Whether a row ends its episode is known only now that the next has come. So the last row is run for good, and this
+  // one on a copy, as if the data ended with it.
+  Progress progress = afresh ? Progress{} : progress_;
+  const bool needs_whole_episodes =
+      model_.entry(Purpose::readouts, Lanes::one).episodes == kernel::Episodes::learned_from;
+  const bool settles = row->before && !info.has_estimate && (row->starts != 0 || !needs_whole_episodes);
+  const auto attempt = [&]() -> std::optional<std::vector<double>> {
+    if (settles && !advance(progress, *row->before, row->starts != 0)) return std::nullopt;
+    Progress provisional = progress;
+    return advance(provisional, *row, true);
+  };
+  std::optional<std::vector<double>> line = attempt();
+  if (!line) {
+    progress = {.lanes = Lanes::wide};
+    line = attempt();
   }
-  for (std::size_t i = 0; i < row.size(); ++i) next.columns_[i].push_back(row[i]);
-  next.marks_.push_back(std::exchange(next.next_marks_, 0));
-  if (++next.rows_in_episode_ == model_.info().episodes_of) next.end_episode();
-  Cells readouts = next.read_last_row();
-  *this = std::move(next);
+
+  Cells readouts;
+  for (std::size_t i = 0; i < info.readouts.size(); ++i)
+    readouts[info.readouts[i].name] = decoded_cell(line->at(i), info.readouts[i].levels);
+  last_ = std::move(row);
+  progress_ = std::move(progress);
+  next_marks_ = 0;
+  if (++rows_in_episode_ == info.episodes_of) end_episode();
   return readouts;
 }
 
 void Observer::end_episode() {
-  if (!marks_.empty()) marks_.back() |= kernel::mark::ends_episode;
   next_marks_ |= kernel::mark::starts_episode;
   rows_in_episode_ = 0;
 }

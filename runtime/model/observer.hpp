@@ -3,6 +3,8 @@
 
 #include <limits>
 #include <map>
+#include <memory>
+#include <optional>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -44,13 +46,22 @@ class Observer {
   void reset();
 
  private:
+  struct Row;
+  /// What the model carries after some of the rows, so that they need not be run again.
+  struct Progress {
+    Lanes lanes = Lanes::one;
+    std::vector<unsigned char> carried;
+    long rows = 0, sequence_rows = 0, episode_rows = 0;
+  };
+
   [[nodiscard]] std::vector<double> encode(const Cells& inputs) const;
-  [[nodiscard]] Cells read_last_row() const;
+  /// Runs the rows up to `last` that `progress` lacks, and gives the line of the last. None if doubles underflow.
+  std::optional<std::vector<double>> advance(Progress& progress, const Row& last, bool ends_episode) const;
 
   Model model_;
   std::vector<double> params_;
-  std::vector<std::vector<double>> columns_;
-  std::vector<unsigned char> marks_;
+  std::shared_ptr<const Row> last_;  ///< It leads back through the sequence, in case that has to be run again.
+  Progress progress_;
   unsigned char next_marks_ = kernel::mark::starts_sequence | kernel::mark::starts_episode;
   long rows_in_episode_ = 0;
 };

@@ -60,9 +60,9 @@ auto fields_of(Is<SourceInfo> auto& source) {
 }
 auto fields_of(Is<ModelInfo> auto& model) {
   auto& [name, sources, inputs, params, responses, readouts, summaries, states, reset_by, episodes_by, episodes_of,
-         can_simulate, has_estimate, sites] = model;
+         can_simulate, has_estimate, looks_ahead, sites] = model;
   return std::tie(name, sources, inputs, params, responses, readouts, summaries, states, reset_by, episodes_by,
-                  episodes_of, can_simulate, has_estimate, sites);
+                  episodes_of, can_simulate, has_estimate, looks_ahead, sites);
 }
 
 template <class T>

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "compiler/check/load.hpp"
-#include "tests/reference/exam.hpp"
+#include "tests/reference/comparison.hpp"
 #include "tests/support/catch.hpp"
 
 namespace hunch::reference {
@@ -20,8 +20,8 @@ TEST_CASE("generated code agrees with the reference evaluator on awkward models"
       INFO(file.filename().string() << ":" << model.name);
       std::string faults;
       CHECK_NOTHROW([&] {
-        const Exam exam(model, turn, turn % 5 == 0 ? Build::divided : Build::quick);
-        faults = exam.faults_in_turn(turn) + (exam.has_results() ? "" : "every job fails");
+        const Comparison comparison(model, turn, turn % 5 == 0 ? Build::divided : Build::quick);
+        faults = comparison.faults_in_turn(turn) + (comparison.has_results() ? "" : "every job fails");
       }());
       INFO(faults);
       CHECK(faults.empty());

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "tests/reference/generator/random_model.hpp"
-#include "tests/reference/trial.hpp"
+#include "tests/reference/jobs.hpp"
 #include "tests/support/catch.hpp"
 
 namespace hunch::reference {

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "runtime/kernel/random.hpp"
-#include "tests/reference/evaluator/observer.hpp"
+#include "tests/reference/evaluator/interpreter.hpp"
 
 namespace hunch::reference {
 namespace {
@@ -30,13 +30,12 @@ int level_under(const Vector& weights, Real uniform) {
 
 Real number_under(const Density& density, kernel::Stream stream) {
   const Real a = density.first, b = density.second;
-  switch (density.family) {
-    case Op::normal: return a + b * stream.normal();
-    case Op::lognormal: return std::exp(a + b * stream.normal());
-    case Op::beta: return stream.beta(static_cast<double>(a), static_cast<double>(b));
-    case Op::gamma: return stream.gamma(static_cast<double>(a)) / b;
-    default: return a + (b - a) * stream.uniform();
-  }
+  if (density.family == "normal") return a + b * stream.normal();
+  if (density.family == "lognormal") return std::exp(a + b * stream.normal());
+  if (density.family == "beta") return stream.beta(static_cast<double>(a), static_cast<double>(b));
+  if (density.family == "gamma") return stream.gamma(static_cast<double>(a)) / b;
+  if (density.family == "uniform") return a + (b - a) * stream.uniform();
+  throw std::logic_error("the reference evaluator cannot draw from " + std::string(density.family));
 }
 
 /// Of a mixture, each number that one of its parts would give.
@@ -63,7 +62,7 @@ class Replay {
   std::string check(Lanes lanes, bool may_fail) {
     const kernel::Fault fault = simulate(lanes);
     if (fault.site >= 0 && !may_fail) return "it failed: " + built_.explain({.fault = fault}, "");
-    Observer observer(model_, drawn_, job_.params);
+    Interpreter observer(model_, drawn_, job_.params);
     const int rows = fault.site < 0 ? static_cast<int>(drawn_.marks.size()) : static_cast<int>(fault.row);
     try {
       for (int row = 0; row < rows && faults_.empty(); ++row) {
@@ -117,7 +116,7 @@ class Replay {
                            possible.empty() ? NAN : possible[0]);
   }
 
-  void check_states(Observer& observer, int row) {
+  void check_states(Interpreter& observer, int row) {
     for (int s = 0; s < std::ssize(model_.states) && std::ranges::count(origins_, InputSource::model) > 0; ++s) {
       const typed::State& state = model_.states[s];
       const int site = 3 * static_cast<int>(origins_.size()) + 2 * s;
@@ -139,7 +138,7 @@ class Replay {
     }
   }
 
-  void check_input(Observer& observer, int input, int row) {
+  void check_input(Interpreter& observer, int input, int row) {
     const typed::Input& declared = model_.inputs[input];
     const typed::Likelihood* const response = response_to(input);
     Value distribution;

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "tests/reference/trial.hpp"
+#include "tests/reference/jobs.hpp"
 
 namespace hunch::reference {
 

@@ -5,7 +5,8 @@
 
 #include "compiler/toolchain/build.hpp"
 #include "tests/reference/generator/random_model.hpp"
-#include "tests/reference/trial.hpp"
+#include "tests/reference/jobs.hpp"
+#include "tests/reference/steps.hpp"
 #include "tests/support/catch.hpp"
 
 namespace hunch::reference {
@@ -42,12 +43,12 @@ TEST_CASE("rows that are computed in blocks give the bits of a lone run, and its
     observe y ~ bernoulli(full_x * (k + 1) / 13)
     response r ~ normalize(belief(s) + (if full_x == 0.5 then -1 else 0.01) * point(0)))");
   const Generated generated = generate(model);
-  REQUIRE_THAT(generated.code, ContainsSubstring("digest_ahead"));
+  REQUIRE_THAT(generated.code, ContainsSubstring("sum_ahead"));
   const Model built = build_model(generated);
   std::vector<Rows> subjects;
   subjects.reserve(5);
   for (int seed = 0; seed < 5; ++seed) subjects.push_back(random_rows(model, random_marks(model, 43, 0), seed));
-  // The response fails on row 4, and the digest of row 5, which is made before that.
+  // The response fails on row 4, and so does the data of row 5, which is read before that.
   subjects[4].columns[0][4] = 0.5;
   subjects[4].columns[0][5] = 9;
   subjects[4].columns[1][5] = subjects[4].columns[2][4] = 1;
@@ -63,6 +64,52 @@ TEST_CASE("rows that are computed in blocks give the bits of a lone run, and its
     for (int job = 0; job < 4; ++job) CHECK(same_bits(packed[job], alone[job]));
     CHECK(packed[4].failure == alone[4].failure);
   }
+}
+
+TEST_CASE("subjects of unequal lengths share lanes, and get the bits and the faults of lone runs") {
+  const Purpose purpose = GENERATE(Purpose::gradient, Purpose::summaries, Purpose::readouts);
+  const typed::Model model = checked(R"(
+    input full_x : real
+    input r : real
+    param rate in [0, 1] = 0.5
+    reset by block
+    memory level start 0 step prev(level) + rate * (full_x - prev(level))
+    response r ~ normal(prev(level) + full_x + time / 100, 1)
+    readout root = sqrt(4 - full_x)
+    summary rows = total(1)
+    summary mean_root = average(root))");
+  std::vector<Rows> subjects;
+  for (int seed = 0; seed < 21; ++seed)
+    subjects.push_back(random_rows(model, sequences(1 + seed % 4, 1 + 7 * seed % 45), seed));
+  subjects[7].columns[0].back() = 5;
+  subjects[7].columns[1].back() = 1;
+  subjects[9].columns[0][3] = std::nan("");
+  subjects[9].columns[1][3] = 1;
+  std::vector<Job> jobs;
+  jobs.reserve(subjects.size());
+  for (const Rows& rows : subjects) jobs.push_back({&rows, {0.04 * static_cast<double>(jobs.size())}});
+
+  const Model built = built_from(model, Build::quick);
+  CHECK(built.entry(purpose, Lanes::subjects).episodes == kernel::Episodes::ignored);
+  const std::vector<Outcome> alone = run_jobs(built, purpose, Lanes::one, jobs);
+  const std::vector<Outcome> packed = run_jobs(built, purpose, Lanes::subjects, jobs);
+  CHECK(alone[7].failure.empty() == (purpose == Purpose::gradient));
+  CHECK(alone[9].failure.empty() == (purpose == Purpose::readouts));
+  for (std::size_t job = 0; job < jobs.size(); ++job) {
+    INFO(job << packed[job].failure);
+    CHECK(same_bits(packed[job], alone[job]));
+  }
+}
+
+TEST_CASE("an observer that is stepped goes over to wide numbers when doubles underflow") {
+  const typed::Model model = checked(R"(
+    input y : bool
+    state s : bool start uniform
+    observe y ~ stay(s, 1 - 1e-15)
+    readout odds = logit(smoothed(s)[false]))");
+  Rows rows{{std::vector<double>(60, 1)}, sequences(1, 60)};
+  std::fill_n(rows.columns[0].begin() + 30, 30, 0);
+  CHECK(wrong_steps(model, built_from(model, Build::quick), {&rows}).empty());
 }
 
 TEST_CASE("estimated tables are kept between runs only while what they read stays the same") {

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "compiler/emit/emit.hpp"
-#include "compiler/emit/text.hpp"
+#include "compiler/emit/names.hpp"
 #include "tests/reference/case.hpp"
 
 namespace hunch::reference {
@@ -15,32 +15,32 @@ namespace {
 
 bool is_in_word(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_'; }
 
-/// The unqualified words in lower case that C++ code uses and does not declare. A declaration is told by its type.
-std::set<std::string> borrowed_words(const std::string& source) {
-  std::string code = "  ";
+/// The unqualified words that a model's C++ has, whatever the model calls its own things.
+std::set<std::string> words_of(const std::string& source) {
+  std::set<std::string> words;
   std::istringstream lines(source);
   for (std::string line; std::getline(lines, line);) {
-    if (line.empty() || line.starts_with('#') || line.starts_with("namespace") || line.starts_with("HUNCH")) continue;
-    code += line.substr(0, line.find("//")) + " ";
+    if (line.starts_with('#') || line.starts_with("HUNCH")) continue;
+    const std::string code = " " + line.substr(0, line.find("//")) + " ";
+    for (std::size_t at = 1, end = 1; at < code.size(); at = std::max(end, at + 1)) {
+      for (end = at; is_in_word(code[end]);) ++end;
+      const bool is_qualified = code[at - 1] == '.' || code[at - 1] == ':' || code[end] == ':';
+      // What is declared is never called, but for an array that is indexed.
+      if (end > at && !is_qualified && (code[end] == '<' || code[end] == '(')) words.insert(code.substr(at, end - at));
+    }
   }
-  const std::set<std::string> types{"Const", "Data", "Real", "Level", "DataLevel", "Flag",       "DataFlag",
-                                    "int",   "bool", "void", "Sizes", "Footprint", "TableShape", "Estimate"};
-  std::set<std::string> used, declared;
-  std::string last;
-  for (std::size_t at = 2, end = 2; at < code.size(); at = std::max(end, at + 1)) {
-    for (end = at; is_in_word(code[end]);) ++end;
-    if (end == at) continue;
-    const std::string word = code.substr(at, end - at);
-    const std::size_t before = code.find_last_not_of(' ', at - 1);
-    const bool qualified =
-        code.substr(at - 2, 2) == "[[" || code[at - 1] == '.' || code[at - 1] == ':' || code[end] == ':';
-    const bool follows_type = before != std::string::npos && before + 1 < at &&
-                              (code[before] == '>' || (is_in_word(code[before]) && types.contains(last)));
-    if (!qualified && std::islower(word[0]) != 0) (follows_type ? declared : used).insert(word);
-    last = word;
-  }
-  std::erase_if(used, [&](const std::string& word) { return declared.contains(word); });
-  return used;
+  return words;
+}
+
+/// Those that it calls and does not declare.
+std::set<std::string> borrowed_words(const std::string& source) {
+  std::set<std::string> words = words_of(source);
+  std::erase_if(words, [&](const std::string& word) {
+    const auto is_declared = [&](const char* after) { return source.find(" " + word + after) != std::string::npos; };
+    return word.starts_with('_') || word.starts_with("HUNCH") || is_declared(" =") || is_declared(";") ||
+           is_declared(",") || is_declared("{}");
+  });
+  return words;
 }
 
 }  // namespace
@@ -48,16 +48,19 @@ std::set<std::string> borrowed_words(const std::string& source) {
 TEST_CASE("no name of the modeller's can hide one that generated code borrows") {
   std::set<std::string> words;
   for (int seed = 0; seed < 5 * model_families; ++seed) {
-    words.merge(borrowed_words(generate(checked(random_model(seed))).code));
+    const Generated generated = generate(checked(random_model(seed)));
+    words.merge(borrowed_words(generated.code));
+    words.merge(borrowed_words(generated.simulator));
   }
-  CHECK(words.contains("mul_add"));
-  for (const std::string& word : words) CHECK(emit::Names().fresh(word) != word);
+  CHECK(words.contains("where"));
+  for (const std::string& word : words) CHECK(emit::Names().fresh(word, std::isupper(word[0]) != 0) != word);
 }
 
 TEST_CASE("keywords, macros and the generated code's own names work as names") {
   std::istringstream words(
       "int class template new this auto and_eq co_await NULL EOF errno linux unix assert INFINITY __LINE__ __cplusplus"
-      " _Pragma HUNCH_ENTRY Real Setup Digest io digest tape running ahead block_rows fused sweeps waits wants row "
+      " _Pragma HUNCH_ENTRY Real Setup RowData io data tape past site column block_rows sweeps episodes wants row sum "
+      "where check "
       "prepare"
       " filter surprise dirichlet select value i j k _ __ a__b a_b A_B the_int int_2 τ tau é 名");
   std::string text = "input x : real\ninput y : 0..2\n", sum = "0";

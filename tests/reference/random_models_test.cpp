@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "compiler/emit/emit.hpp"
-#include "tests/reference/exam.hpp"
+#include "tests/reference/comparison.hpp"
 #include "tests/reference/generator/random_model.hpp"
 #include "tests/support/catch.hpp"
 
@@ -31,7 +31,7 @@ TEST_CASE("generated code agrees with the reference evaluator on random models")
   const std::string text = random_model(seed);
   INFO("seed " << seed << "\n" << text);
   const Build build = seed < 3 ? Build::optimised : seed % 5 < 2 ? Build::divided : Build::quick;
-  const std::string faults = Exam(checked(text), seed, build).faults_in_turn(seed);
+  const std::string faults = Comparison(checked(text), seed, build).faults_in_turn(seed);
   INFO(faults);
   CHECK(faults.empty());
 }

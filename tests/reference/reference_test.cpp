@@ -6,7 +6,7 @@
 
 #include "tests/reference/evaluator/paths.hpp"
 #include "tests/reference/generator/random_model.hpp"
-#include "tests/reference/trial.hpp"
+#include "tests/reference/jobs.hpp"
 #include "tests/support/catch.hpp"
 
 namespace hunch::reference {

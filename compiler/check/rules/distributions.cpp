@@ -140,12 +140,13 @@ class Distributions {
 
   /// Empty if it is sound, and nothing if that cannot be known yet.
   std::optional<std::string> problem_of(const Expr& side, const std::string& name) {
-    if (side.op >= Op::normal && side.op <= Op::uniform_density) {
-      const auto scalar = [&](int i) {
-        const std::optional<Value> value = constants_.evaluate(*side.args[i]);
-        return value ? std::optional(value->front()) : std::nullopt;
-      };
-      return std::string(density_problem(side.op, scalar(0), scalar(1)));
+    if (side.family() != nullptr) {
+      std::vector<std::optional<double>> arguments;
+      for (const ExprPtr& arg : side.args) {
+        const std::optional<Value> value = constants_.evaluate(*arg);
+        arguments.push_back(value ? std::optional(value->front()) : std::nullopt);
+      }
+      return std::string(density_problem(*side.family(), arguments));
     }
     const std::optional<Value> row = constants_.evaluate(side);
     if (!row) return std::nullopt;
@@ -160,14 +161,18 @@ class Distributions {
 
 }  // namespace
 
-std::string_view density_problem(Op density, std::optional<double> first, std::optional<double> second) {
-  if (!std::isfinite(first.value_or(0)) || !std::isfinite(second.value_or(0)))
+std::string_view density_problem(const typed::Family& family, const std::vector<std::optional<double>>& arguments) {
+  if (std::ranges::any_of(arguments, [](std::optional<double> x) { return !std::isfinite(x.value_or(0)); }))
     return "a density's arguments must be finite";
-  if (density == Op::uniform_density)
-    return first && second && *first >= *second ? "`uniform(lo, hi)` needs lo below hi" : "";
-  if (density == Op::normal || density == Op::lognormal)
-    return second.value_or(1) > 0 ? "" : "a standard deviation must be positive";
-  return first.value_or(1) > 0 && second.value_or(1) > 0 ? "" : "both arguments of `beta` and `gamma` must be positive";
+  for (const typed::Family::Argument& argument : family.arguments) {
+    std::vector<double> known;
+    if (const auto own = arguments[family.index_of(argument.name)]) known.push_back(*own);
+    for (const std::string_view name : argument.compared_with) {
+      if (const auto other = arguments[family.index_of(name)]) known.push_back(*other);
+    }
+    if (known.size() > argument.compared_with.size() && !argument.is_valid(known)) return argument.refusal;
+  }
+  return "";
 }
 
 void check_distributions(const typed::Model& model, Diagnostics& diagnostics) {

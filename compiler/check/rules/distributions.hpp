@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "compiler/diagnostics/diagnostics.hpp"
 #include "compiler/model/model.hpp"
@@ -10,7 +11,7 @@
 namespace hunch::check {
 
 /// What is wrong with those of a density's arguments that are known; empty if nothing is.
-std::string_view density_problem(typed::Op density, std::optional<double> first, std::optional<double> second);
+std::string_view density_problem(const typed::Family& family, const std::vector<std::optional<double>>& arguments);
 
 void check_distributions(const typed::Model& model, Diagnostics& diagnostics);
 

@@ -71,7 +71,8 @@ int observed_state(const typed::Model& model, const Expr& distribution) {
   if (inner->op == Op::bernoulli) {
     inner = &behind_names(model, *inner->args[0]);
     if (inner->op != Op::sigmoid) return -1;
-  } else if (inner->op != Op::normal || !states_mentioned(model, inner->args[1]).empty()) {
+  } else if (inner->family() == nullptr || inner->family()->name != "normal" ||
+             !states_mentioned(model, inner->args[1]).empty()) {
     return -1;
   }
   inner = &behind_names(model, *inner->args[0]);

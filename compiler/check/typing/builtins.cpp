@@ -3,10 +3,12 @@
 
 namespace hunch::check {
 
-const std::map<std::string_view, Builtin>& builtins() {
+namespace {
+
+std::map<std::string_view, Builtin> all_builtins() {
   using enum Builtin::Form;
   constexpr std::size_t any = 100;
-  static const std::map<std::string_view, Builtin> table = {
+  std::map<std::string_view, Builtin> table = {
       {"exp", {entrywise, Op::exp, 1, 1, "exp(x)"}},
       {"log", {entrywise, Op::log, 1, 1, "log(x)"}},
       {"sqrt", {entrywise, Op::sqrt, 1, 1, "sqrt(x)"}},
@@ -33,11 +35,6 @@ const std::map<std::string_view, Builtin>& builtins() {
       {"walk", {from_level, Op::walk, 2, 2, "walk(x, v)"}},
       {"bernoulli", {from_numbers, Op::bernoulli, 1, 1, "bernoulli(p)"}},
       {"gaussian", {from_numbers, Op::gaussian, 2, 2, "gaussian(mean, sd)"}},
-      {"normal", {density, Op::normal, 2, 2, "normal(mean, sd)"}},
-      {"lognormal", {density, Op::lognormal, 2, 2, "lognormal(meanlog, sdlog)"}},
-      {"beta", {density, Op::beta, 2, 2, "beta(a, b)"}},
-      {"gamma", {density, Op::gamma, 2, 2, "gamma(shape, rate)"}},
-      {"uniform", {density, Op::uniform_density, 2, 2, "uniform(lo, hi)` or a bare `uniform"}},
       {"diffuse", {diffuse, Op::missing, 1, 1, "diffuse(v)"}},
       {"known", {known, Op::known, 1, 1, "known(x)"}},
       {"prev", {prev, Op::prev, 1, 2, "prev(x)` or `prev(x, n)"}},
@@ -57,6 +54,17 @@ const std::map<std::string_view, Builtin>& builtins() {
       {"predictive_surprise", {of_likelihood, Op::predictive_surprise, 0, 1, "predictive_surprise()"}},
       {"score", {of_likelihood, Op::score, 1, 1, "score(r)"}},
   };
+  for (int i = 0; const typed::Family& family : typed::families()) {
+    const std::size_t count = family.arguments.size();
+    table.emplace(family.name, Builtin{density, Op::density, count, count, family.usage, i++});
+  }
+  return table;
+}
+
+}  // namespace
+
+const std::map<std::string_view, Builtin>& builtins() {
+  static const std::map<std::string_view, Builtin> table = all_builtins();
   return table;
 }
 

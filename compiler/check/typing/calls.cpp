@@ -105,7 +105,7 @@ ExprPtr Checker::call_builtin(const Written& written, const Builtin& builtin, co
   }
   fail(Code::misplaced_density, written.span,
        fmt::format("`{}` is a density, so it can only be the whole right side of the `~` of a real", written.name.text),
-       op == Op::normal ? "over the levels of a domain, write `gaussian(mean, sd)`" : "");
+       written.name.text == "normal" ? "over the levels of a domain, write `gaussian(mean, sd)`" : "");
 }
 
 ExprPtr Checker::reduction(Op op, const Written& written) {
@@ -171,13 +171,16 @@ ExprPtr Checker::density(const Written& written, bool of_response) {
   const Builtin* builtin = builtin_called(written);
   if (builtin != nullptr) require_arguments(written, *builtin);
   if (builtin != nullptr && builtin->form == Builtin::Form::density) {
-    return node(builtin->op, {Type::Kind::density}, written.span, expect_all(written, {{}, {}}));
+    return node(Op::density, {Type::Kind::density}, written.span,
+                expect_all(written, std::vector<Type>(written.args.size())), builtin->family);
   }
   if (builtin != nullptr && builtin->form == Builtin::Form::forecast && of_response) {
     if (ExprPtr result = forecast(written); result->type.kind == Type::Kind::density) return result;
   }
-  std::string_view hint =
-      "write one of `normal`, `lognormal`, `beta`, `gamma` and `uniform(lo, hi)` as the whole right side";
+  std::vector<std::string> forms;
+  for (const typed::Family& family : typed::families())
+    forms.push_back(fmt::format("`{}`", family.usage.substr(0, family.usage.find('`'))));
+  std::string hint = fmt::format("write one of {} as the whole right side", spoken_list(forms));
   if (written.kind == Written::Kind::conditional) hint = "move the `if` inside: `normal(if c then a else b, sd)`";
   if (builtin != nullptr && builtin->op == Op::gaussian)
     hint = "`gaussian` is over the levels of a domain; for a real, write `normal`";

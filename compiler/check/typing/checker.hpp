@@ -63,6 +63,7 @@ struct Builtin {
   Op op;
   std::size_t fewest, most;  ///< Arguments.
   std::string_view usage;
+  int family = -1;  ///< Of a density.
 };
 
 const std::map<std::string_view, Builtin>& builtins();

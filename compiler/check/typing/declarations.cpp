@@ -252,7 +252,7 @@ void Checker::state_body(const syntax::Declaration& written, typed::State& state
   }
   state.start = clause(written.value("start"), [&](const Written& value) {
     const Builtin* called = builtin_called(value);
-    if (called == nullptr || called->op != Op::normal)
+    if (called == nullptr || value.name.text != "normal")
       fail(Code::real_state, value.span, "a real state starts from `normal(mean, sd)`");
     return density(value, false);
   });

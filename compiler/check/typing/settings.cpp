@@ -12,15 +12,6 @@ namespace {
 
 constexpr double unbounded = std::numeric_limits<double>::infinity();
 
-std::pair<double, double> support_of(const typed::Prior& prior) {
-  switch (prior.density) {
-    case Op::normal: return {-unbounded, unbounded};
-    case Op::beta: return {0, 1};
-    case Op::uniform_density: return {prior.first, prior.second};
-    default: return {0, unbounded};
-  }
-}
-
 }  // namespace
 
 Value Checker::constant(const Written& written, const Type& type, std::string_view what) {
@@ -65,11 +56,16 @@ void Checker::param_body(const syntax::Declaration& written, typed::Param& param
 }
 
 typed::Prior Checker::prior(const Written& written, const typed::Param& param) {
-  const typed::Prior result{density(written, false)->op, constant(*written.args[0], {}, "a prior's argument")[0],
+  const typed::Family& family = *density(written, false)->family();
+  if (!family.as_prior) {
+    fail(Code::bad_distribution, written.span, fmt::format("`{}` cannot be a prior", family.name),
+         "use a density of two arguments, such as `normal(mean, sd)`");
+  }
+  const typed::Prior result{&family, constant(*written.args[0], {}, "a prior's argument")[0],
                             constant(*written.args[1], {}, "a prior's argument")[0]};
-  const std::string_view problem = density_problem(result.density, result.first, result.second);
+  const std::string_view problem = density_problem(family, {result.first, result.second});
   if (!problem.empty()) fail(Code::bad_distribution, written.span, std::string(problem));
-  const auto [least, greatest] = support_of(result);
+  const auto [least, greatest] = family.as_prior->support(result.first, result.second);
   for (std::size_t i = 0; i < param.value.size(); ++i) {
     if (least < param.upper[i] && greatest > param.lower[i]) continue;
     fail(Code::bad_parameter, written.span,

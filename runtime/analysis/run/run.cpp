@@ -18,13 +18,12 @@ namespace {
 
 constexpr long any_number = std::numeric_limits<int>::max();
 
-/// Only subjects with equal marks share a pack: this is how many do, on average.
-long subjects_alike(const std::vector<RunSubject>& subjects) {
+/// How many subjects can share a pack, on average.
+long subjects_alike(const ModelInfo& info, const std::vector<RunSubject>& subjects) {
+  const bool heeded = info.episodes_of > 0 || !info.episodes_by.empty() || info.looks_ahead;
   std::unordered_set<std::string_view> designs;
-  for (const RunSubject& subject : subjects) {
-    const auto& marks = subject.series.marks();
-    designs.emplace(reinterpret_cast<const char*>(marks.data()), marks.size());
-  }
+  for (const RunSubject& subject : subjects)
+    designs.insert(packing_key(subject.series.series(), heeded ? kernel::Episodes::heeded : kernel::Episodes::ignored));
   return std::ssize(subjects) / std::max<long>(1, std::ssize(designs));
 }
 
@@ -74,8 +73,8 @@ Runner::Runner(Model model, std::vector<RunSubject> subjects, Grid grid, const R
       runs_held_ = std::clamp(cells_per_thread_ / cells, 1L, runs_held_);
     }
   }
-  lanes_ =
-      lanes_for(model_.info(), std::min(subjects_alike(subjects_), runs_held_), std::min(grid_.points(), runs_held_));
+  lanes_ = lanes_for(model_.info(), std::min(subjects_alike(model_.info(), subjects_), runs_held_),
+                     std::min(grid_.points(), runs_held_));
   model_.prefetch(options.purpose, lanes_);
 }
 

@@ -1,7 +1,7 @@
 // The cells of the row at hand, for one Series or for one in each lane.
 #pragma once
 
-#include "runtime/kernel/drivers/program.hpp"
+#include "runtime/kernel/drivers/alignment.hpp"
 
 namespace hunch::kernel::inline HUNCH_TARGET {
 
@@ -15,8 +15,8 @@ template <int Columns, int Width>
 class Interleaved {
  public:
   /// To be called for each row in turn. Spare lanes repeat the last run.
-  HUNCH_INLINE void reach(Run* const* runs, int count, long row) {
-    if (row % block_rows == 0) fill(runs, count, row);
+  HUNCH_INLINE void reach(Run* const* runs, int count, Alignment<Width>& rows, long row) {
+    if (row % block_rows == 0) fill(runs, count, rows, row);
   }
 
   HUNCH_INLINE Pack<Width> cell(int column, long row) const {
@@ -28,22 +28,25 @@ class Interleaved {
  private:
   static constexpr int block_rows = Columns <= 8 ? 32 : 8;
 
-  [[gnu::noinline]] void fill(Run* const* runs, int count, long first) {
-    const long left = runs[0]->series->rows - first;
-    for (int column = 0; column < Columns; ++column) {
-      for (int group = 0; group < Width; group += native_width) {
+  [[gnu::noinline]] void fill(Run* const* runs, int count, Alignment<Width>& rows, long first) {
+    for (int group = 0; group < Width; group += native_width) {
+      const Series* series[native_width];
+      long starts[native_width];
+      for (int i = 0; i < native_width; ++i) {
+        const int run = group + i < count ? group + i : count - 1;
+        series[i] = runs[run]->series;
+        starts[i] = rows.unbroken_from(run, first, block_rows);
+      }
+      for (int column = 0; column < Columns; ++column) {
         const double* sources[native_width];
-        bool whole = left >= block_rows;
+        double pieced[native_width][block_rows];
         for (int i = 0; i < native_width; ++i) {
-          sources[i] = runs[group + i < count ? group + i : count - 1]->series->columns[column];
-          whole = whole && sources[i] != nullptr;
+          const double* const cells = series[i]->columns[column];
+          const bool is_whole = cells != nullptr && starts[i] >= 0;
+          sources[i] = is_whole ? cells + starts[i] : pieced[i];
+          if (!is_whole) rows.gather(group + i < count ? group + i : count - 1, cells, first, block_rows, pieced[i]);
         }
-        for (int row = 0; whole && row < block_rows; row += native_width)
-          transpose(sources, first + row, &cells_[column][row][group]);
-        for (int row = 0; !whole && row < block_rows && row < left; ++row) {
-          for (int i = 0; i < native_width; ++i)
-            cells_[column][row][group + i] = sources[i] != nullptr ? sources[i][first + row] : not_a_number;
-        }
+        for (int row = 0; row < block_rows; row += native_width) transpose(sources, row, &cells_[column][row][group]);
       }
     }
   }

@@ -42,6 +42,13 @@ struct Cursor {
     if ((series->marks[row] & mark::starts_sequence) != 0) sequence_start = row;
   }
 
+  /// To the episode that a Checkpoint has left open. Its rows so far come before row 0.
+  void resume(const Checkpoint& checkpoint) {
+    if ((series->marks[0] & mark::starts_sequence) == 0) sequence_start = -checkpoint.sequence_rows;
+    if ((series->marks[0] & (mark::starts_episode | mark::starts_sequence)) == 0)
+      row = episode_start = -checkpoint.episode_rows;
+  }
+
   /// False if there is none.
   HUNCH_INLINE bool next_row() {
     if (row + 1 == series->rows) return false;

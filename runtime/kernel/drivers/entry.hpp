@@ -1,8 +1,7 @@
-// The one header of generated code, and the entry point that it defines.
+// The entry point that generated code defines.
 #pragma once
 
 #include "runtime/kernel/drivers/runner.hpp"
-#include "runtime/kernel/formulas.hpp"
 
 #ifndef HUNCH_PURPOSE
 #define HUNCH_PURPOSE readouts
@@ -31,14 +30,14 @@ Entry entry_of() {
   const auto evaluate = [](void* memory, Run* const* runs, int count) {
     return static_cast<Workspace*>(memory)->evaluate(runs, count);
   };
-  return {Workspace::width, open, close, evaluate};
+  return {Workspace::width, open, close, evaluate, Workspace::carried_bytes, Workspace::episodes};
 }
 
 }  // namespace hunch::kernel::inline HUNCH_TARGET
 
-#define HUNCH_DEFINE_ENTRY(MODEL)                                                                                      \
-  extern "C" [[gnu::visibility("default")]] hunch::kernel::Entry HUNCH_ENTRY() {                                       \
-    return hunch::kernel::entry_of<MODEL, hunch::kernel::Purpose::HUNCH_PURPOSE, hunch::kernel::Lanes::HUNCH_LANES>(); \
+#define HUNCH_DEFINE_ENTRY(MODEL, PURPOSE)                                                                       \
+  extern "C" [[gnu::visibility("default")]] hunch::kernel::Entry HUNCH_ENTRY() {                                 \
+    return hunch::kernel::entry_of<MODEL, hunch::kernel::Purpose::PURPOSE, hunch::kernel::Lanes::HUNCH_LANES>(); \
   }
 
 // What one purpose leaves unused, another uses; and a branch's value is read only where that branch was taken.

@@ -17,6 +17,7 @@ struct Estimates {
   static void close() {}
   static bool begin_subject(const Run& /*run*/) { return true; }
   static bool begin_sequence(const Run& /*run*/, long /*first_row*/) { return true; }
+  static bool is_cut_short() { return false; }
   /// The fault at which the fitting stopped, if it belongs to this row.
   static const Fault* fault_on(long /*row*/) { return nullptr; }
 };

@@ -54,8 +54,6 @@ struct Wants {
   using Tracked = typename SETUP::template Tracked<Tangents>; \
   static constexpr Wants<SETUP::purpose> wants {}
 
-#define HUNCH_UNROLL _Pragma("GCC unroll 16")
-
 /// A flag that this purpose lacks is no reason to do anything.
 struct Unused {
   friend constexpr bool any(Unused /*flag*/) { return false; }
@@ -66,22 +64,32 @@ struct Unused {
 template <bool Wanted, class T>
 using Only = Either<Wanted, T, Unused>;
 
+/// A program has these three, or its own in their place.
+struct Carried {};  ///< All that one row leaves for the next. The program has one, called `past`.
+struct RowData {};  ///< What a row's data alone gives. It is kept while only the parameters change.
+struct Tape {};     ///< What a row leaves for the backward stage.
+
 /// What a program has unless it says otherwise. All of a program's memory starts as zeros.
 template <class Setup>
 struct Program {
   using Score = typename Setup::Real;
-  static constexpr bool sweeps = false;  ///< Whether it has a backward stage.
-  static constexpr bool waits = false;   ///< Whether it has a late one.
+  static constexpr Episodes episodes = Episodes::ignored;
+  static constexpr bool sweeps = false;             ///< Whether it has a backward stage.
+  static constexpr bool reads_after_sweep = false;  ///< Whether its results wait for that.
   static constexpr int block_rows = 0;
+  using Carried = kernel::Carried;
+  using RowData = kernel::RowData;
+  using Tape = kernel::Tape;
+  Carried past;
 
   void set_constants(auto& /*io*/) {}
   void prepare(auto& /*io*/) {}
-  void digest_row(auto& /*io*/, auto& /*digest*/) {}
+  void read_row(auto& /*io*/, auto& /*data*/) {}
   void begin_episode(auto& /*io*/) {}
-  void row(auto& /*io*/, const auto& /*digest*/, auto& /*tape*/) {}
-  void backward(auto& /*io*/, const auto& /*digest*/, auto& /*tape*/) {}
-  void late(auto& /*io*/, const auto& /*digest*/, const auto& /*tape*/) {}
-  void summarise(auto& /*io*/) {}
+  void row(auto& /*io*/, const auto& /*data*/, auto& /*tape*/) {}
+  void backward(auto& /*io*/, const auto& /*data*/, auto& /*tape*/) {}
+  void after_sweep(auto& /*io*/, const auto& /*data*/, const auto& /*tape*/) {}
+  void conclude(auto& /*io*/) {}
 };
 
 struct Sizes {

@@ -1,13 +1,16 @@
 // What the runs in a pack give back: their faults, their lines and their tallies.
 #pragma once
 
-#include "runtime/kernel/drivers/program.hpp"
+#include "runtime/kernel/drivers/alignment.hpp"
 
 namespace hunch::kernel::inline HUNCH_TARGET {
 
-template <int Width>
+/// `Rows` says which of each run's own rows a row of the pack is. A line has `Columns` cells.
+template <int Width, class Rows, int Columns>
 class Results {
  public:
+  Rows rows;
+
   void begin(Run* const* runs, int count, int responses) {
     runs_ = runs;
     count_ = count;
@@ -17,8 +20,8 @@ class Results {
       run.fault = {};
       run.loglik = 0;
       for (int r = 0; r < responses && run.tallies != nullptr; ++r) run.tallies[r] = {};
-      lines_[i] = run.lines.cells;
-      first_unflushed_[i] = 0;
+      lines_[i] = next_lines_[i] = run.lines.cells;
+      first_unflushed_[i] = lines_done_[i] = 0;
     }
   }
 
@@ -31,19 +34,21 @@ class Results {
   [[gnu::cold, gnu::noinline]] void fail(int site, long row, const Flags<Width>& bad, const Doubles<Width>& quoted) {
     for (int i = 0; i < count_; ++i) {
       Fault& kept = run(i).fault;
-      if (!lane(bad, i) || (kept.site >= 0 && (row < 0 || kept.row <= row))) continue;
+      if (!lane(bad, i)) continue;
+      const long own = row < 0 ? row : rows.own_row(i, row);
+      if (own == padding || (kept.site >= 0 && (own < 0 || kept.row <= own))) continue;
       if (kept.site < 0) --running_;
-      kept = {site, row, lane(quoted, i)};
+      kept = {site, own, lane(quoted, i)};
     }
   }
 
   template <class Flag>
   HUNCH_INLINE void tally(int response, long row, const Flag& scored) {
-    // Whole numbers below 2^24, so that their sum is exact in any order.
-    Bits mixed = static_cast<Bits>(row + 1) * 0x9E3779B97F4A7C15ULL;
-    mixed = (mixed ^ mixed >> 29U) * 0xBF58476D1CE4E5B9ULL;
     for (int i = 0; i < count_; ++i) {
       if (!lane(scored, i) || run(i).tallies == nullptr) continue;
+      // Whole numbers below 2^24, so that their sum is exact in any order.
+      Bits mixed = static_cast<Bits>(rows.own_row(i, row) + 1) * 0x9E3779B97F4A7C15ULL;
+      mixed = (mixed ^ mixed >> 29U) * 0xBF58476D1CE4E5B9ULL;
       run(i).tallies[response].count += 1;
       run(i).tallies[response].fingerprint += static_cast<double>(mixed >> 40U);
     }
@@ -54,21 +59,27 @@ class Results {
     for (int i = 0; i < count_; ++i) lines_[i][column] = lane(cell, i);
   }
 
-  HUNCH_INLINE void end_line(long row, int columns) {
+  /// A run for which this row is padding writes its line where nothing reads it.
+  HUNCH_INLINE void begin_line(long row) {
+    for (int i = 0; i < count_; ++i) lines_[i] = rows.own_row(i, row) == padding ? discarded_ : next_lines_[i];
+  }
+
+  HUNCH_INLINE void end_line() {
     for (int i = 0; i < count_; ++i) {
-      lines_[i] += columns;
-      if (row + 1 - first_unflushed_[i] == run(i).lines.capacity) flush(i, row + 1);
+      if (lines_[i] == discarded_) continue;
+      next_lines_[i] += Columns;
+      if (++lines_done_[i] - first_unflushed_[i] == run(i).lines.capacity) flush(i);
     }
   }
 
-  /// Hands over the lines before row `end` that it has not yet.
-  [[gnu::noinline]] void flush(int i, long end) {
+  /// Hands over the lines that it has not yet.
+  [[gnu::noinline]] void flush(int i) {
     const Lines& lines = run(i).lines;
-    if (lines.flush != nullptr && run(i).fault.site < 0 && end > first_unflushed_[i]) {
-      lines.flush(lines.context, first_unflushed_[i], end - first_unflushed_[i]);
+    if (lines.flush != nullptr && run(i).fault.site < 0 && lines_done_[i] > first_unflushed_[i]) {
+      lines.flush(lines.context, first_unflushed_[i], lines_done_[i] - first_unflushed_[i]);
     }
-    first_unflushed_[i] = end;
-    lines_[i] = lines.cells;
+    first_unflushed_[i] = lines_done_[i];
+    next_lines_[i] = lines.cells;
   }
 
  private:
@@ -76,7 +87,10 @@ class Results {
   int count_;
   int running_;
   double* lines_[Width];
+  double* next_lines_[Width];
+  long lines_done_[Width];
   long first_unflushed_[Width];
+  double discarded_[Columns > 0 ? Columns : 1];
 };
 
 /// A check's number, as a fault keeps it.

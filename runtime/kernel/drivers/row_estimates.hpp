@@ -33,6 +33,7 @@ class RowEstimates {
     constexpr long most_kept = 1L << 23;
     keeps_all_ = rows <= most_kept / (cells + joint_states) && results_.reserve(rows);
     rows_done_ = 0;
+    cut_short_ = fitted_ = 0;
     fault_ = {};
     return true;
   }
@@ -64,6 +65,8 @@ class RowEstimates {
   const Fault* fault_on(long subject_row) const { return fault_.row == subject_row ? &fault_ : nullptr; }
   const Const* tables_after(long row) const { return row >= 0 && is_fitted(row) ? own_[row].tables : steps_.declared; }
   const Const* joint_before(long row) const { return own_[row].joint; }
+  /// The odd prefix that creeps on, as short ones do, hardly moves the readouts.
+  [[nodiscard]] bool is_cut_short() const { return 10 * cut_short_ > fitted_; }
   bool is_fitted(long row) const { return own_[row].fitted; }
 
  private:
@@ -83,7 +86,7 @@ class RowEstimates {
   void fit_prefixes(long from, long end) {
     typename Steps::Stretches lanes{{0}, {end}};
     steps_.first_seen = -1;
-    steps_.digest(lanes, frames_.cells);
+    steps_.read_rows(lanes, frames_.cells);
     if (steps_.first_seen < 0) return;
     long next = from > steps_.first_seen ? from : steps_.first_seen;
     lanes = {};
@@ -115,8 +118,10 @@ class RowEstimates {
       for (int cell = 0; cell < cells; ++cell) own_[row].tables[cell] = own(steps_.tables[cell], i);
       for (int cell = 0; cell < joint_states; ++cell) own_[row].joint[cell] = own(steps_.joint[cell], i);
       own_[row].fitted = true;
+      ++fitted_;
       return true;
     }
+    if (Steps::is_cut_short(progress.iterations + 1, objective, progress.objective)) ++cut_short_;
     progress = {progress.iterations + 1, objective,
                 Steps::is_last(progress.iterations + 1, objective, progress.objective)};
     return false;
@@ -136,6 +141,7 @@ class RowEstimates {
   Result* own_;  ///< Those of the sequence at hand.
   bool keeps_all_;
   long rows_done_;
+  long fitted_, cut_short_;  ///< Prefixes.
   Buffer<double> drawn_cells_;
   const double* columns_[columns + 1];
   Series sequence_;

@@ -18,7 +18,19 @@ class Runner {
   static constexpr bool alone = simulates || ItsLanes == Lanes::one || ItsLanes == Lanes::wide || HasEstimate<Model>;
 
  public:
-  static constexpr int width = alone ? 1 : width_for(Model::footprints[simulates ? 0 : static_cast<int>(ItsPurpose)]);
+  static constexpr int width = [] {
+    if constexpr (alone) {
+      return 1;
+    } else {
+      return width_for(Model::footprints[static_cast<int>(ItsPurpose)]);
+    }
+  }();
+  using Setup = Build<ItsPurpose, ItsLanes, width>;
+  using Running = typename Model::template Running<Setup>;
+  static constexpr long carried_bytes = sizeof(typename Running::Carried);
+  static constexpr Episodes episodes =
+      Running::episodes == Episodes::ignored && (Running::sweeps || Running::reads_after_sweep) ? Episodes::heeded
+                                                                                                : Running::episodes;
 
   void open() {
     Io io{{}, *this};
@@ -26,18 +38,20 @@ class Runner {
   }
 
   void close() {
-    digests_.clear();
+    row_data_.clear();
     tape_.clear();
     estimates_.close();
+    results_.rows.close();
   }
 
   bool evaluate(Run* const* runs, int count) {
     // With no rows nothing would reset the sums of the last subject.
     if (runs[0]->series->rows == 0) {
       __builtin_memset(static_cast<void*>(&program_), 0, sizeof program_);
-      digested_identity_ = 0;
+      cached_identity_ = 0;
       open();
     }
+    if (!results_.rows.align(runs, count)) return false;
     const int passes = ItsPurpose == Purpose::gradient ? (sizes.params + tangents_per_pass - 1) / tangents_per_pass : 1;
     for (pass_ = 0; pass_ == 0 || pass_ < passes; ++pass_) {
       results_.begin(runs, count, ItsPurpose == Purpose::summaries ? sizes.responses : 0);
@@ -47,41 +61,45 @@ class Runner {
   }
 
  private:
-  using Setup = Build<ItsPurpose, ItsLanes, width>;
-  using Running = typename Model::template Running<Setup>;
   using Const = typename Setup::Const;
   using Real = typename Setup::Real;
   using Score = typename Running::Score;
-  using Digest = typename Running::Digest;
+  using RowData = typename Running::RowData;
   using Tape = typename Running::Tape;
 
   static constexpr Sizes sizes = Model::sizes;
-  static constexpr bool keeps_rows = Running::sweeps || Running::waits;
+  static constexpr bool keeps_rows = Running::sweeps || Running::reads_after_sweep;
   static constexpr int block_rows = Running::block_rows > 0 ? Running::block_rows : 1;
   static constexpr bool by_subject = Setup::data_width > 1;
+  static constexpr bool resumes = ItsPurpose == Purpose::readouts && width == 1 && !HasEstimate<Model>;
   /// Whether one Series is likely to come back with other parameters.
   static constexpr bool may_repeat =
-      !by_subject && !simulates && !__is_empty(Digest) &&
+      !by_subject && !simulates && !__is_empty(RowData) &&
       (ItsLanes == Lanes::points || ItsPurpose == Purpose::loglik || ItsPurpose == Purpose::gradient);
   static constexpr long most_cached_bytes = 1L << 26;
   static constexpr int line_columns = simulates                            ? sizes.columns + sizes.states
                                       : ItsPurpose == Purpose::readouts    ? sizes.readouts
                                       : ItsPurpose == Purpose::predictions ? 2 * sizes.responses
                                                                            : -1;
+  static constexpr bool writes_in_row = line_columns >= 0 && !Running::reads_after_sweep;
 
   /// All that a program may ask and tell. It lives on the stack, so that the compiler can keep it in registers.
   struct Io : Cursor {
     Runner& runner;
-    long digest_mask = 0;  ///< `digests_` is a ring, unless it keeps them all.
-    bool caching = false;  ///< Whether this is a digest being made for later runs too.
+    long data_mask = 0;    ///< `row_data_` is a ring, unless it keeps them all.
+    bool caching = false;  ///< Whether this RowData is being made for later runs too.
     LogLikelihood<Score> score;
 
-    HUNCH_INLINE Digest& digest_of(long its_row) const { return runner.digests_[its_row & digest_mask]; }
-    HUNCH_INLINE const Digest& digest_ahead(int rows) const { return digest_of(row + rows); }
+    HUNCH_INLINE RowData& data_of(long its_row) const { return runner.row_data_[its_row & data_mask]; }
+    HUNCH_INLINE const RowData& data_ahead(int rows) const { return data_of(row + rows); }
     HUNCH_INLINE int row_in_block() const { return static_cast<int>(static_cast<Bits>(row) % block_rows); }
+    /// False in the lanes for which this row is padding.
+    HUNCH_INLINE auto live() const { return runner.results_.rows.has_row(row); }
+    /// The first row of this episode that this run has.
+    HUNCH_INLINE long first_kept() const { return resumes && episode_start < 0 ? 0 : episode_start; }
     HUNCH_INLINE int pass() const { return runner.pass_; }
 
-    HUNCH_INLINE auto cell(int column) const {
+    HUNCH_INLINE auto read(int column) const {
       if constexpr (by_subject) {
         return runner.interleaved_.cell(column, row);
       } else {
@@ -90,7 +108,7 @@ class Runner {
     }
 
     Real param(int index) const {
-      const Results<width>& results = runner.results_;
+      const auto& results = runner.results_;
       Real lanes = results.run(0).params[index];
       for (int i = 1; i < width && i < results.count(); ++i) set_lane(lanes, i, results.run(i).params[index]);
       return lanes;
@@ -116,9 +134,9 @@ class Runner {
 
     HUNCH_INLINE void sweep_back() const {
       Io back = *this;
-      for (long visited = row; visited >= episode_start; --visited) {
+      for (long visited = row; visited >= first_kept(); --visited) {
         back.move_to(visited);
-        runner.program_.backward(back, digest_of(visited), runner.tape_[visited - episode_start]);
+        runner.program_.backward(back, data_of(visited), runner.tape_[visited - first_kept()]);
       }
     }
 
@@ -135,17 +153,12 @@ class Runner {
     }
     HUNCH_INLINE double fitted_rows() const { return runner.estimates_.is_fitted(row - sequence_start) ? time() : 0; }
 
-    // In a simulation. Each entry of a vector has a stream of its own.
-    bool comes_from(int input, InputSource origin) const { return runner.results_.run(0).origins[input] == origin; }
+    // In a simulation.
+    bool is_from_task(int input) const { return runner.results_.run(0).origins[input] == InputSource::task; }
+    bool is_from_model(int input) const { return runner.results_.run(0).origins[input] == InputSource::model; }
     bool has_column(int column) const { return series->columns[column] != nullptr; }
-    Stream stream(int site, int entry) const {
-      return {runner.results_.run(0).key, static_cast<Bits>(entry) << 40U | row, static_cast<unsigned>(site)};
-    }
-    double uniform(int site, int entry) const { return stream(site, entry).uniform(); }
-    double normal(int site, int entry) const { return stream(site, entry).normal(); }
-    double gamma(int site, int entry, const Const& shape) const { return stream(site, entry).gamma(lane(shape, 0)); }
-    double beta(int site, int entry, const Const& a, const Const& b) const {
-      return stream(site, entry).beta(lane(a, 0), lane(b, 0));
+    Stream stream(int place, int entry) const {
+      return {runner.results_.run(0).key, static_cast<Bits>(entry) << 40U | row, static_cast<unsigned>(place)};
     }
     void remember(int column, const Const& cell) const {
       runner.estimates_.remember(column, row - sequence_start, lane(cell, 0));
@@ -154,17 +167,17 @@ class Runner {
   };
 
   [[gnu::cold, gnu::noinline]] void keep_fault(Fault fault) {
-    if (digest_fault_.site < 0) digest_fault_ = fault;
+    if (cached_fault_.site < 0) cached_fault_ = fault;
   }
 
-  /// Whether the digests of this Series are kept; those that it already has stay.
+  /// Whether the RowData of this Series is kept; what it already has stays.
   bool start_caching(const Series& series) {
-    if (series.identity == digested_identity_ && series.identity != 0) return true;
-    digested_rows_ = 0;
-    digest_fault_ = {};
-    const bool kept = series.rows <= most_cached_bytes / static_cast<long>(sizeof(Digest)) &&
-                      digests_.reserve(series.rows + block_rows);
-    digested_identity_ = kept ? series.identity : 0;
+    if (series.identity == cached_identity_ && series.identity != 0) return true;
+    cached_rows_ = 0;
+    cached_fault_ = {};
+    const bool kept = series.rows <= most_cached_bytes / static_cast<long>(sizeof(RowData)) &&
+                      row_data_.reserve(series.rows + block_rows);
+    cached_identity_ = kept ? series.identity : 0;
     return kept;
   }
 
@@ -173,76 +186,89 @@ class Runner {
     const long kept_rows = keeps_rows ? longest_episode(*io.series) : 1;
     long ring = 1;
     while (ring < kept_rows + block_rows - 1) ring *= 2;
-    io.digest_mask = cached ? -1 : ring - 1;
-    return tape_.reserve(kept_rows) && (cached || digests_.reserve(ring));
+    io.data_mask = cached ? -1 : ring - 1;
+    return tape_.reserve(kept_rows) && (cached || row_data_.reserve(ring));
   }
 
   bool run_pass() {
-    const Series& series = *results_.run(0).series;
+    const Series& series = results_.rows.series();
+    Checkpoint* const checkpoint = resumes ? results_.run(0).checkpoint : nullptr;
     Io io{{&series}, *this};
     const bool cached = may_repeat && start_caching(series);
     if (!reserve(io, cached) || !estimates_.begin_subject(results_.run(0))) return false;
     Io scout = io;
     program_.prepare(io);
+    if (checkpoint != nullptr) __builtin_memcpy(static_cast<void*>(&program_.past), checkpoint->carried, carried_bytes);
     while (io.episode_end < series.rows && !is_over(io.episode_end)) {
       io.next_episode();
+      const long first = io.row, end = io.episode_end;
+      const bool stays_open =
+          checkpoint != nullptr && end == series.rows && (series.marks[end - 1] & mark::ends_episode) == 0;
+      if (stays_open) ++io.episode_end;
+      if (checkpoint != nullptr && first == 0) io.resume(*checkpoint);
       if (io.starts_sequence() && !estimates_.begin_sequence(results_.run(0), io.row)) return false;
       program_.begin_episode(io);
-      for (long row = io.episode_start; row < io.episode_end && !is_over(row); ++row) {
+      for (long row = first; row < end && !is_over(row); ++row) {
         io.move_to(row);
         step(io, scout, cached);
       }
-      if constexpr (Running::waits) read_out_late(io);
+      if constexpr (Running::reads_after_sweep) {
+        if (!stays_open) read_after_sweep(io);
+      }
     }
+    if (checkpoint != nullptr) __builtin_memcpy(checkpoint->carried, static_cast<void*>(&program_.past), carried_bytes);
     io.row = -1;
-    program_.summarise(io);
-    finish(io.score.total(), series.rows);
+    program_.conclude(io);
+    finish(io.score.total());
     return true;
   }
 
-  /// A fault in a digest that was made ahead may yet yield to one on an earlier row of its block.
+  /// A fault in a RowData that was made ahead may yet yield to one on an earlier row of its block.
   HUNCH_INLINE bool is_over(long row) const { return results_.all_failed() && row % block_rows == 0; }
 
-  HUNCH_INLINE void make_digest(Io& io, Digest& digest, bool cached) {
-    if (cached && io.row < digested_rows_) return;
-    if constexpr (by_subject) interleaved_.reach(results_.runs(), results_.count(), io.row);
+  HUNCH_INLINE void read_row(Io& io, RowData& data, bool cached) {
+    if (cached && io.row < cached_rows_) return;
+    if constexpr (by_subject) interleaved_.reach(results_.runs(), results_.count(), results_.rows, io.row);
     io.caching = cached;
-    program_.digest_row(io, digest);
+    program_.read_row(io, data);
     io.caching = false;
-    if (cached) ++digested_rows_;
+    if (cached) ++cached_rows_;
   }
 
   HUNCH_INLINE void step(Io& io, [[maybe_unused]] Io& scout, bool cached) {
-    // A small digest that nothing keeps never has to leave the registers.
-    constexpr bool passing = !may_repeat && !keeps_rows && Running::block_rows == 0 && sizeof(Digest) <= 2048;
-    Only<passing, Digest> scratch{};  // A level that is skipped may yet index an array.
-    Digest* digest = &io.digest_of(io.row);
-    if constexpr (passing) digest = &scratch;
+    // A small RowData that nothing keeps never has to leave the registers.
+    constexpr bool passing = !may_repeat && !keeps_rows && Running::block_rows == 0 && sizeof(RowData) <= 2048;
+    Only<passing, RowData> scratch{};  // A level that is skipped may yet index an array.
+    RowData* data = &io.data_of(io.row);
+    if constexpr (passing) data = &scratch;
     if constexpr (block_rows == 1) {
-      make_digest(io, *digest, cached);
+      read_row(io, *data, cached);
     } else if (io.row_in_block() == 0) {
-      for (int i = 0; i < block_rows && scout.next_row(); ++i) make_digest(scout, io.digest_of(scout.row), cached);
+      for (int i = 0; i < block_rows && scout.next_row(); ++i) read_row(scout, io.data_of(scout.row), cached);
     }
     const long row = io.row;
-    if (cached && digest_fault_.row == row) results_.fail(digest_fault_.site, row, true, digest_fault_.value);
-    program_.row(io, *digest, tape_[keeps_rows ? row - io.episode_start : 0]);
+    if (cached && cached_fault_.row == row) results_.fail(cached_fault_.site, row, true, cached_fault_.value);
+    if constexpr (writes_in_row) results_.begin_line(row);
+    program_.row(io, *data, tape_[keeps_rows ? row - io.first_kept() : 0]);
     if (const Fault* fault = estimates_.fault_on(row)) results_.fail(fault->site, row, true, fault->value);
-    if constexpr (line_columns >= 0 && !Running::waits) results_.end_line(row, line_columns);
+    if constexpr (writes_in_row) results_.end_line();
   }
 
-  HUNCH_INLINE void read_out_late(Io& io) {
-    for (long row = io.episode_start; row < io.episode_end && !results_.all_failed(); ++row) {
+  HUNCH_INLINE void read_after_sweep(Io& io) {
+    for (long row = io.first_kept(); row < io.episode_end && !results_.all_failed(); ++row) {
       io.move_to(row);
-      program_.late(io, io.digest_of(row), tape_[row - io.episode_start]);
-      if constexpr (line_columns >= 0) results_.end_line(row, line_columns);
+      if constexpr (line_columns >= 0) results_.begin_line(row);
+      program_.after_sweep(io, io.data_of(row), tape_[row - io.first_kept()]);
+      if constexpr (line_columns >= 0) results_.end_line();
     }
   }
 
-  void finish(const Score loglik, long rows) {
+  void finish(const Score loglik) {
     for (int i = 0; i < results_.count(); ++i) {
       Run& run = results_.run(i);
+      run.out_of_iterations = estimates_.is_cut_short();
       run.loglik = lane(value(loglik), i);
-      if constexpr (line_columns >= 0) results_.flush(i, rows);
+      if constexpr (line_columns >= 0) results_.flush(i);
       if constexpr (ItsPurpose == Purpose::gradient) {
         constexpr Bits scored = tangents_of<Score>;
         int slot = 0;
@@ -258,16 +284,16 @@ class Runner {
   }
 
   Running program_;
-  Results<width> results_;
+  Results<width, Either<by_subject, Alignment<width>, SameRows>, line_columns> results_;
   Only<by_subject, Interleaved<sizes.columns, width>> interleaved_;
   Estimates<Model, Setup::can_underflow, simulates> estimates_;
-  Buffer<Digest> digests_;
+  Buffer<RowData> row_data_;
   Buffer<Tape> tape_;
   int pass_;
-  /// Of the Series whose digests are kept: how many rows have one, and the first fault among them.
-  unsigned long long digested_identity_;
-  long digested_rows_;
-  Fault digest_fault_;
+  /// Of the Series whose RowData is kept: how many rows have it, and the first fault among them.
+  unsigned long long cached_identity_;
+  long cached_rows_;
+  Fault cached_fault_;
 };
 
 }  // namespace hunch::kernel::inline HUNCH_TARGET

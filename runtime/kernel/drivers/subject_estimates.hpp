@@ -23,6 +23,7 @@ class SequenceFit {
     if (steps_.repeats(run)) return true;
     steps_.begin(*run.series);
     fault_ = {};
+    is_cut_short_ = false;
     if (!pack_sequences(*run.series)) {
       steps_.identity = 0;
       return false;
@@ -33,6 +34,7 @@ class SequenceFit {
       const double objective = lane(expect() + steps_.log_prior(), 0);
       if (fault_.site >= 0) break;
       steps_.maximise(uses_);
+      is_cut_short_ = Steps::is_cut_short(iteration, objective, previous);
       if (Steps::is_last(iteration, objective, previous)) break;
       previous = objective;
     }
@@ -40,6 +42,7 @@ class SequenceFit {
   }
 
   const Fault* fault_on(long row) const { return fault_.row == row ? &fault_ : nullptr; }
+  [[nodiscard]] bool is_cut_short() const { return is_cut_short_; }
   const Const* tables() const { return steps_.tables; }
 
  private:
@@ -61,7 +64,7 @@ class SequenceFit {
     }
     if (!frames_.reserve(frames)) return false;
     for (long pack = 0, first = 0; pack < pack_count_; first += packs_[pack++].longest())
-      steps_.digest(packs_[pack], &frames_[first]);
+      steps_.read_rows(packs_[pack], &frames_[first]);
     return true;
   }
 
@@ -96,6 +99,7 @@ class SequenceFit {
   long pack_count_;
   Const uses_[Steps::cells];
   Fault fault_;
+  bool is_cut_short_;
 };
 
 template <class Model, bool InDoubles>
@@ -115,6 +119,7 @@ class SubjectEstimates {
 
   static bool begin_sequence(const Run& /*run*/, long /*first_row*/) { return true; }
   const Fault* fault_on(long row) const { return fills_lanes_ ? together_.fault_on(row) : in_turn_.fault_on(row); }
+  [[nodiscard]] bool is_cut_short() const { return fills_lanes_ ? together_.is_cut_short() : in_turn_.is_cut_short(); }
   const auto* tables_after(long /*row*/) const { return fills_lanes_ ? together_.tables() : in_turn_.tables(); }
 
  private:

@@ -53,7 +53,7 @@ struct BaumWelch {
   using Entry = Either<options.each_row, Real, Const>;
 
   struct Frame {
-    typename Estimating::Digest digest;
+    typename Estimating::RowData data;
     Only<options.episodes, DataFlag> starts_episode, ends_episode;
   };
 
@@ -94,7 +94,7 @@ struct BaumWelch {
       }
     }
 
-    typename Setup::Data cell(int column) const {
+    typename Setup::Data read(int column) const {
       typename Setup::Data lanes = not_a_number;
       for (int i = 0; i < Setup::data_width; ++i) {
         if (row < stretches->rows[i]) set_lane(lanes, i, cell_of(*owner.series, column, stretches->first[i] + row));
@@ -161,7 +161,7 @@ struct BaumWelch {
   }
 
   /// Computes what depends on the data alone, once for all iterations.
-  void digest(const Stretches& stretches, Frame* frames) {
+  void read_rows(const Stretches& stretches, Frame* frames) {
     Io io{*this, &stretches, -1.0};
     for (const long rows = stretches.longest(); io.row < rows; ++io.row) {
       Frame& frame = frames[io.row];
@@ -173,7 +173,7 @@ struct BaumWelch {
         }
       }
       io.frame = &frame;
-      program.digest_row(io, frame.digest);
+      program.read_row(io, frame.data);
     }
   }
 
@@ -195,12 +195,12 @@ struct BaumWelch {
     for (long i = 0; i < count; ++i) {
       io.row = eventful[i];
       io.frame = &frames[io.row];
-      program.row(io, io.frame->digest, kept[io.row]);
+      program.row(io, io.frame->data, kept[io.row]);
       if constexpr (InDoubles) {
         const long end = eventful[i + 1];
         ++io.row;
         for (QuietIo quiet{io, io.live()}; io.row < end; ++io.row)
-          program.row(quiet, frames[io.row].digest, kept[io.row]);
+          program.row(quiet, frames[io.row].data, kept[io.row]);
       }
     }
     for (long i = count - 1; i >= 0; --i) {
@@ -208,13 +208,13 @@ struct BaumWelch {
         const long first = eventful[i];
         io.row = eventful[i + 1] - 1;
         for (QuietIo quiet{io, io.live()}; io.row > first; --io.row)
-          program.backward(quiet, frames[io.row].digest, kept[io.row]);
+          program.backward(quiet, frames[io.row].data, kept[io.row]);
       }
       io.row = eventful[i];
       io.frame = &frames[io.row];
-      program.backward(io, io.frame->digest, kept[io.row]);
+      program.backward(io, io.frame->data, kept[io.row]);
     }
-    program.summarise(io);
+    program.conclude(io);
     return io.score.total();
   }
 
@@ -279,6 +279,12 @@ struct BaumWelch {
     return iteration >= options.iterations || (iteration > 1 && !(objective - previous >= options.tolerance));
   }
 
+  /// Whether the last iteration was so only for want of more. With no tolerance, their number is what was asked for.
+  static bool is_cut_short(int iteration, double objective, double previous) {
+    return options.tolerance > 0 && iteration >= options.iterations && iteration > 1 &&
+           objective - previous >= options.tolerance;
+  }
+
   [[gnu::cold, gnu::noinline]] void fail(int site, long row, const Flag& bad, const Doubles<width>& quoted) {
     for (int i = 0; i < width; ++i) {
       if (lane(bad, i) && faults[i].site < 0) faults[i] = {site, row, lane(quoted, i)};
@@ -292,7 +298,7 @@ struct BaumWelch {
   double params[Model::sizes.params + 1];
   bool reads_param[Model::sizes.params + 1];
   Bits identity;    ///< Of the last run's Series.
-  long first_seen;  ///< The first digested row with an observation; negative until there is one.
+  long first_seen;  ///< The first row read with an observation; negative until there is one.
   Const declared[cells];
   Entry tables[cells];
   Real counts[cells];

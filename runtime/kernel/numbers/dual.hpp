@@ -12,6 +12,15 @@ inline constexpr bool has_tangent = (Tangents >> I & 1) != 0;
 template <Bits Tangents, int I>
 inline constexpr int slot_of = __builtin_popcountll(Tangents&((Bits{1} << I) - 1));
 
+/// The parameter whose tangent is stored in a slot.
+constexpr int parameter_in(Bits tangents, int slot) {
+  for (; slot > 0; --slot) tangents &= tangents - 1;
+  return __builtin_ctzll(tangents);
+}
+
+template <Bits Tangents>
+using SlotsOf = FirstNumbers<__builtin_popcountll(Tangents)>;
+
 /// Whether a From fits a Dual<T, Tangents> without loss.
 template <class From, class T, Bits Tangents>
 concept Fits = Number<From> &&(tangents_of<From> & ~Tangents) == 0 &&
@@ -40,27 +49,24 @@ struct Dual {
   T tangents[count == 0 ? 1 : count];
 
   Dual() = default;
-  HUNCH_INLINE Dual(const Dual& x) : primal(x.primal) { copy_tangents<Tangents>(x); }
+  HUNCH_INLINE Dual(const Dual& x) : primal(x.primal) { copy_tangents(x, SlotsOf<Tangents>{}); }
 
   /// Spelt out, since the implicit loop over the tangents would keep them out of registers.
   HUNCH_INLINE Dual& operator=(const Dual& x) {  // NOLINT(bugprone-unhandled-self-assignment)
     primal = x.primal;
-    copy_tangents<Tangents>(x);
+    copy_tangents(x, SlotsOf<Tangents>{});
     return *this;
   }
 
   template <Fits<T, Tangents> From>
   HUNCH_INLINE Dual(const From& x) : primal(value(x)) {
-    copy_tangents<Tangents>(x);
+    copy_tangents(x, SlotsOf<Tangents>{});
   }
 
  private:
-  template <Bits Rest, class From>
-  HUNCH_INLINE void copy_tangents([[maybe_unused]] const From& x) {
-    if constexpr (Rest != 0) {
-      tangents[slot_of<Tangents, __builtin_ctzll(Rest)>] = tangent<__builtin_ctzll(Rest)>(x);
-      copy_tangents<(Rest & (Rest - 1))>(x);
-    }
+  template <class From, int... Slots>
+  HUNCH_INLINE void copy_tangents([[maybe_unused]] const From& x, Numbering<Slots...> /*slots*/) {
+    ((tangents[Slots] = tangent<parameter_in(Tangents, Slots)>(x)), ...);
   }
 };
 
@@ -71,23 +77,23 @@ requires has_tangent<Tangents, I> HUNCH_INLINE void set_tangent(Dual<T, Tangents
 
 namespace numeric {
 
-/// Sets each tangent I of `result` that is in Rest to Rule::at<I>(arguments...).
-template <class Rule, Bits Rest, class Result, class... Arguments>
-HUNCH_INLINE void fill_tangents([[maybe_unused]] Result& result, [[maybe_unused]] const Arguments&... arguments) {
-  if constexpr (Rest != 0) {
-    constexpr int parameter = __builtin_ctzll(Rest);
-    result.tangents[slot_of<tangents_of<Result>, parameter>] = Rule::template at<parameter>(arguments...);
-    fill_tangents<Rule, (Rest & (Rest - 1))>(result, arguments...);
-  }
-}
+template <class Rule, class Result, class Slots>
+struct Deriving;
 
-template <class Rule, class Result, class V, class... Arguments>
-HUNCH_INLINE Result derive(const V& primal, const Arguments&... arguments) {
-  Result result;
-  result.primal = primal;
-  fill_tangents<Rule, tangents_of<Result>>(result, arguments...);
-  return result;
-}
+template <class Rule, class Result, int... Slots>
+struct Deriving<Rule, Result, Numbering<Slots...>> {
+  template <class V, class... Arguments>
+  HUNCH_INLINE Result operator()(const V& primal, [[maybe_unused]] const Arguments&... arguments) const {
+    Result result;
+    result.primal = primal;
+    ((result.tangents[Slots] = Rule::template at<parameter_in(tangents_of<Result>, Slots)>(arguments...)), ...);
+    return result;
+  }
+};
+
+/// Takes a value and some arguments, and gives it each tangent I of Result, as Rule::at<I>(arguments...).
+template <class Rule, class Result>
+inline constexpr Deriving<Rule, Result, SlotsOf<tangents_of<Result>>> derive;
 
 struct SumRule {
   template <int I, class A, class B>

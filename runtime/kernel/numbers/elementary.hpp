@@ -20,11 +20,11 @@ inline constexpr double rounder = 0x1.8p52;
 /// c[From] + c[From + Step] x + c[From + 2 Step] x^2 + ...
 template <int From, int Step, class T, int N>
 HUNCH_INLINE T horner(const T& x, const double (&c)[N]) {
-  if constexpr (From + Step < 0 || From + Step >= N) {
-    return c[From];
-  } else {
-    return mul_add(horner<From + Step, Step>(x, c), x, c[From]);
-  }
+  constexpr int steps = Step > 0 ? (N - 1 - From) / Step : From / -Step;
+  T sum = c[From + steps * Step];
+#pragma GCC unroll 32
+  for (int i = steps - 1; i >= 0; --i) sum = mul_add(sum, x, c[From + i * Step]);
+  return sum;
 }
 
 /// c[0] + c[1] x + ..., with the even and the odd terms side by side to halve the latency.

@@ -22,9 +22,13 @@
 
 #ifdef __OPTIMIZE__
 #define HUNCH_INLINE [[gnu::always_inline]] inline
+#define HUNCH_INLINED __attribute__((always_inline))  // The same, after a lambda's parameters.
 #else
 #define HUNCH_INLINE inline
+#define HUNCH_INLINED
 #endif
+
+#define HUNCH_UNROLL _Pragma("GCC unroll 16")
 
 namespace hunch::kernel::inline HUNCH_TARGET {
 

@@ -25,6 +25,22 @@ struct Choice<false, A, B> {
 template <bool Condition, class A, class B>
 using Either = typename Choice<Condition, A, B>::Type;
 
+template <int... Is>
+struct Numbering {};
+
+/// Numbering<0, ..., N - 1>
+#if __has_builtin(__integer_pack)
+template <int N>
+using FirstNumbers = Numbering<__integer_pack(N)...>;
+#else
+template <class, int... Is>
+struct TypedNumbering {
+  using Type = Numbering<Is...>;
+};
+template <int N>
+using FirstNumbers = typename __make_integer_seq<TypedNumbering, int, N>::Type;
+#endif
+
 template <int W>
 using Doubles = Either<W == 1, double, Pack<W>>;
 template <int W>

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <regex>
+#include <sstream>
 
 #include "compiler/check/load.hpp"
 #include "compiler/emit/emit.hpp"
@@ -29,8 +31,13 @@ struct Planned : Program {
   [[nodiscard]] double widest_loop() const {
     double widest = 0;
     for (const Stage stage : {Stage::data, Stage::row, Stage::backward}) {
-      for (const NodeId id : schedule.at(static_cast<int>(stage)))
-        widest = std::max(widest, graph.cells(unite(graph[id].axes, graph[id].bound)));
+      for (NodeId id = 0; id < size(); ++id) {
+        const Node& node = graph[id];
+        // A kernel that reads a fixed few cells for each of its own has no loop for them.
+        const bool is_banded = node.op == Op::reduce && node.function->reads > 0;
+        if (node.stage == stage && is_live(id) && (!is_inline(id) || node.op == Op::reduce))
+          widest = std::max(widest, is_banded ? graph.cells(node.axes) : graph.visits(node));
+      }
     }
     return widest;
   }
@@ -130,7 +137,31 @@ TEST_CASE("generated code has the modeller's names under the modeller's lines") 
   const std::size_t quoted = code.find("// 7: let gain = sigmoid(rate)");
   REQUIRE(quoted != std::string::npos);
   CHECK(code.find("gain = sigmoid(rate);", quoted) != std::string::npos);
-  CHECK(code.find("#include") == code.rfind("#include"));
+  CHECK(code.find("#include <") == std::string::npos);
+}
+
+TEST_CASE("the code of the papers' models is short, and has no loop and no numbered name") {
+  const auto lines = [](const std::string& code) { return std::ranges::count(code, '\n'); };
+  const Generated split = generate(load_models(HUNCH_SOURCE_DIR "/models/split.hunch", {"base"}).at(0));
+  const Generated reversal = generate(load_models(HUNCH_SOURCE_DIR "/models/reversal.hunch", {"hidden_state"}).at(0));
+  CHECK(lines(split.code) <= 450);
+  CHECK(lines(split.simulator) <= 300);
+  CHECK(lines(reversal.code) <= 120);
+  for (const std::string& code : {split.code, split.simulator, reversal.code}) {
+    std::istringstream text(code);
+    for (std::string line; std::getline(text, line);) {
+      static const std::regex unreadable(R"(\bfor\b|_[0-9]+\b|\(io, [0-9])");
+      INFO(line);
+      CHECK_FALSE(std::regex_search(line.substr(0, line.find("//")), unreadable));
+    }
+  }
+}
+
+TEST_CASE("a plan prints each statement with its stage and storage") {
+  const std::string text = print(make_plan(checked(learner)));
+  CHECK(text.find("  params:\n") < text.find("gain%"));
+  CHECK_THAT(text, ContainsSubstring("= sigmoid(rate%"));
+  CHECK_THAT(text, ContainsSubstring("# row_data, tangents 0b0"));
 }
 
 }  // namespace hunch::ir

@@ -2,15 +2,15 @@
 #include <cmath>
 
 #include "runtime/kernel/interface.hpp"
-#include "tests/reference/evaluator/observer.hpp"
+#include "tests/reference/evaluator/interpreter.hpp"
 
 namespace hunch::reference {
 
-bool Observer::has_real_states() const {
+bool Interpreter::has_real_states() const {
   return !model_.states.empty() && model_.states[0].kind == typed::State::Kind::real;
 }
 
-Vector Observer::level_before(int state, int row) {
+Vector Interpreter::level_before(int state, int row) {
   if (first_row(row, kernel::mark::starts_sequence) < row) return levels(row - 1)[state].belief;
   const Value start = evaluate(*model_.states[state].start, {row});
   if (start.missing()) throw Failure("a state whose distribution is missing");
@@ -19,7 +19,7 @@ Vector Observer::level_before(int state, int row) {
 }
 
 /// The v of diffuse(v), with the parent this far above its previous mean.
-Real Observer::log_volatility(int state, int row, Real parent_offset) {
+Real Interpreter::log_volatility(int state, int row, Real parent_offset) {
   const typed::State& level = model_.states[state];
   if (!level.step) return std::log(0.0L);
   const Vector states(model_.states.size(), level.parent < 0 ? 0 : level_before(level.parent, row)[0] + parent_offset);
@@ -28,7 +28,7 @@ Real Observer::log_volatility(int state, int row, Real parent_offset) {
   return v.number();
 }
 
-std::vector<Level> Observer::level_forecasts(int row) {
+std::vector<Level> Interpreter::level_forecasts(int row) {
   std::vector<Level> all;
   for (int state = 0; state < std::ssize(model_.states); ++state) {
     Vector forecast = level_before(state, row);
@@ -39,7 +39,7 @@ std::vector<Level> Observer::level_forecasts(int row) {
 }
 
 /// The right side at the state's forecast mean; a density may be widened by the forecast's variance.
-Value Observer::level_observation(int observation, int row, bool with_uncertainty) {
+Value Interpreter::level_observation(int observation, int row, bool with_uncertainty) {
   const typed::Likelihood& likelihood = model_.observations[observation];
   const Vector forecast = level_forecasts(row)[likelihood.real_state].forecast,
                states(model_.states.size(), forecast[0]);
@@ -52,7 +52,7 @@ Value Observer::level_observation(int observation, int row, bool with_uncertaint
 
 /// Of the observations of real states. The real ones of one state are jointly Gaussian: for any x, and here for its
 /// forecast mean, p(y) = p(y | x) p(x) / p(x | y).
-Real Observer::log_level_evidence(int row, const Filter& seen) {
+Real Interpreter::log_level_evidence(int row, const Filter& seen) {
   Real total = 0;
   for (int state = 0; state < std::ssize(model_.states); ++state) {
     const Vector forecast = level_forecasts(row)[state].forecast;
@@ -72,7 +72,7 @@ Real Observer::log_level_evidence(int row, const Filter& seen) {
   return total;
 }
 
-const std::vector<Level>& Observer::levels(int row) {
+const std::vector<Level>& Interpreter::levels(int row) {
   return remembered(levels_, row, [&] {
     std::vector<Level> all = level_forecasts(row);
     // Updates a state after its children, and says whether it received anything.

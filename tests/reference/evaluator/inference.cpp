@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "runtime/kernel/interface.hpp"
-#include "tests/reference/evaluator/observer.hpp"
+#include "tests/reference/evaluator/interpreter.hpp"
 
 namespace hunch::reference {
 
@@ -11,8 +11,8 @@ using kernel::mark::starts_episode;
 using typed::Op;
 
 /// Nothing if the right side is missing for any value of the states.
-std::optional<Factor> Observer::factor(const typed::Expr& distribution, int row,
-                                       const std::function<Real(const Vector&)>& outcome) {
+std::optional<Factor> Interpreter::factor(const typed::Expr& distribution, int row,
+                                          const std::function<Real(const Vector&)>& outcome) {
   const bool learns = distribution.op == Op::table && model_.tables[distribution.ref].kind != typed::Table::Kind::fixed;
   const std::size_t origins = first_row(row, starts_episode) == row ? 1 : joint_states_.size();
   Factor result{.table = learns ? distribution.ref : -1};
@@ -35,7 +35,7 @@ std::optional<Factor> Observer::factor(const typed::Expr& distribution, int row,
   return result;
 }
 
-const std::vector<Factor>& Observer::state_factors(int row) {
+const std::vector<Factor>& Interpreter::state_factors(int row) {
   return remembered(state_factors_, row, [&] {
     std::vector<Factor> all;
     for (std::size_t i = 0; i < model_.states.size() && !has_real_states(); ++i) {
@@ -57,7 +57,7 @@ const std::vector<Factor>& Observer::state_factors(int row) {
 }
 
 /// Nothing if it is skipped.
-const std::optional<Factor>& Observer::observation_factor(int observation, int row) {
+const std::optional<Factor>& Interpreter::observation_factor(int observation, int row) {
   return remembered(observation_factors_, {observation, row}, [&]() -> std::optional<Factor> {
     const typed::Likelihood& likelihood = model_.observations[observation];
     if (likelihood.real_state >= 0 || !holds(likelihood.when, row)) return std::nullopt;
@@ -69,14 +69,14 @@ const std::optional<Factor>& Observer::observation_factor(int observation, int r
   });
 }
 
-bool Observer::observed(int observation, int row) {
+bool Interpreter::observed(int observation, int row) {
   const typed::Likelihood& likelihood = model_.observations[observation];
   if (likelihood.real_state < 0) return observation_factor(observation, row).has_value();
   return holds(likelihood.when, row) && !evaluate(*likelihood.subject, {row}).missing() &&
          !level_observation(observation, row, false).missing();
 }
 
-bool Observer::anything_observed(int first, int last) {
+bool Interpreter::anything_observed(int first, int last) {
   for (int row = first; row <= last; ++row) {
     for (int i = 0; i < std::ssize(model_.observations); ++i) {
       if (observed(i, row)) return true;
@@ -85,7 +85,7 @@ bool Observer::anything_observed(int first, int last) {
   return false;
 }
 
-std::vector<const Factor*> Observer::factors(int row, const Filter& seen) {
+std::vector<const Factor*> Interpreter::factors(int row, const Filter& seen) {
   std::vector<const Factor*> all;
   for (const Factor& factor : state_factors(row)) all.push_back(&factor);
   for (int i = 0; i < std::ssize(model_.observations); ++i) {
@@ -95,7 +95,7 @@ std::vector<const Factor*> Observer::factors(int row, const Filter& seen) {
 }
 
 /// `tables` holds probabilities. The weights are to be multiplied by exp(log_scale(row, seen)).
-Moves Observer::moves(int row, const Tables& tables, const Filter& seen) {
+Moves Interpreter::moves(int row, const Tables& tables, const Filter& seen) {
   const int states = static_cast<int>(joint_states_.size());
   Moves result{first_row(row, starts_episode) == row ? 1 : states, states};
   result.weights.assign(result.origins * states, 1);
@@ -107,14 +107,14 @@ Moves Observer::moves(int row, const Tables& tables, const Filter& seen) {
   return result;
 }
 
-Real Observer::log_scale(int row, const Filter& seen) {
+Real Interpreter::log_scale(int row, const Filter& seen) {
   Real total = 0;
   for (const Factor* factor : factors(row, seen)) total += factor->log_scale;
   return total;
 }
 
 /// Under the estimated tables if there are any, and else under those that each row used.
-Chain Observer::chain(int first, int last, const Tables* estimated) {
+Chain Interpreter::chain(int first, int last, const Tables* estimated) {
   Chain result;
   for (int row = first; row <= last; ++row) {
     result.push_back(moves(row, estimated != nullptr ? *estimated : tables_used(row), every_observation));
@@ -123,7 +123,7 @@ Chain Observer::chain(int first, int last, const Tables* estimated) {
 }
 
 /// Of the rows of the episode so far, given those rows.
-const Posterior& Observer::posterior(int row) {
+const Posterior& Interpreter::posterior(int row) {
   return remembered(posteriors_, row, [&] {
     const Chain so_far = chain(first_row(row, starts_episode), row, model_.estimate ? &estimated(row) : nullptr);
     return posterior_of(so_far, method_for(so_far));
@@ -131,14 +131,14 @@ const Posterior& Observer::posterior(int row) {
 }
 
 /// p(this row's states and the observations that are seen, given the past) / exp(log_scale(row, seen)).
-Vector Observer::joint_forecast(int row, const Filter& seen) {
+Vector Interpreter::joint_forecast(int row, const Filter& seen) {
   Moves next = moves(row, tables_used(row), seen);
   const Vector past = first_row(row, starts_episode) == row ? Vector{1} : posterior(row - 1).moves.back().arrivals();
   for (std::size_t i = 0; i < next.weights.size(); ++i) next.weights[i] *= past[i / next.states];
   return next.arrivals();
 }
 
-Vector Observer::marginal(const Vector& joint, const std::vector<int>& states) const {
+Vector Interpreter::marginal(const Vector& joint, const std::vector<int>& states) const {
   const auto size_of = [&](int state) { return model_.domains[model_.states[state].domain].size(); };
   int size = 1;
   for (const int state : states) size *= size_of(state);
@@ -151,18 +151,18 @@ Vector Observer::marginal(const Vector& joint, const std::vector<int>& states) c
   return sums;
 }
 
-Vector Observer::belief(int state, int row) {
+Vector Interpreter::belief(int state, int row) {
   return has_real_states() ? levels(row)[state].belief : marginal(posterior(row).moves.back().arrivals(), {state});
 }
 
-Vector Observer::previous_belief(int state, int row) {
+Vector Interpreter::previous_belief(int state, int row) {
   if (first_row(row, starts_episode) < row && model_.states[state].kind != typed::State::Kind::fresh)
     return belief(state, row - 1);
   if (has_real_states()) return level_forecasts(row)[state].forecast;
   return normalised(marginal(joint_forecast(row, [](int) { return false; }), {state}));
 }
 
-Value Observer::forecast_of(int observation, int row, const Filter& seen) {
+Value Interpreter::forecast_of(int observation, int row, const Filter& seen) {
   if (model_.observations[observation].real_state >= 0) return level_observation(observation, row, true);
   const Vector weights = normalised(joint_forecast(row, seen));
   Value mixture;
@@ -178,7 +178,7 @@ Value Observer::forecast_of(int observation, int row, const Filter& seen) {
 }
 
 /// Of all the row's observations if `observation` is negative.
-Value Observer::predictive_surprise(int row, int observation) {
+Value Interpreter::predictive_surprise(int row, int observation) {
   if (observation < 0 ? !anything_observed(row, row) : !observed(observation, row)) return {};
   const Filter seen = [observation](int i) { return observation < 0 || i == observation; };
   Real surprise = -std::log(sum_of(joint_forecast(row, seen))) - log_scale(row, seen);
@@ -187,7 +187,7 @@ Value Observer::predictive_surprise(int row, int observation) {
   return scalar(surprise);
 }
 
-void Observer::observe(int row) {
+void Interpreter::observe(int row) {
   state_factors(row);
   predictive_surprise(row, -1);
   if (has_real_states()) levels(row);
@@ -196,7 +196,7 @@ void Observer::observe(int row) {
   }
 }
 
-Real Observer::log_summed_likelihood(int state, int row) {
+Real Interpreter::log_summed_likelihood(int state, int row) {
   const Vector forecast = normalised(marginal(joint_forecast(row, [](int) { return false; }), {state}));
   const Vector joint = marginal(joint_forecast(row, every_observation), {state});
   Real total = 0;
@@ -205,7 +205,7 @@ Real Observer::log_summed_likelihood(int state, int row) {
   return std::log(total) + log_scale(row, every_observation);
 }
 
-int Observer::most_probable_level(int state, int row) {
+int Interpreter::most_probable_level(int state, int row) {
   // Each joint state passes its weight to the one whose fresh states are all at their first level.
   std::vector<int> carried_part;
   for (Vector states : joint_states_) {
@@ -224,7 +224,7 @@ int Observer::most_probable_level(int state, int row) {
   return static_cast<int>(joint_states_[best_path(episode, method_for(episode))[row - first]][state]);
 }
 
-Value Observer::read(const typed::Expr& expr, int row) {
+Value Interpreter::read(const typed::Expr& expr, int row) {
   const Filter given = [&](int observation) { return std::ranges::count(expr.given, observation) > 0; };
   const bool gaussian = has_real_states();
   const auto change = [&] { return kl_between(previous_belief(expr.ref, row), belief(expr.ref, row), gaussian); };

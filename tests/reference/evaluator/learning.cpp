@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "runtime/kernel/interface.hpp"
-#include "tests/reference/evaluator/observer.hpp"
+#include "tests/reference/evaluator/interpreter.hpp"
 
 namespace hunch::reference {
 namespace {
@@ -42,7 +42,7 @@ void replace_rows(Vector& table, const Vector& weights, int size) {
 
 }  // namespace
 
-std::vector<int> Observer::table_shape(int table) const {
+std::vector<int> Interpreter::table_shape(int table) const {
   std::vector<int> shape;
   for (const int parent : model_.tables[table].parents)
     shape.push_back(model_.domains[model_.locals[parent].type.domains[0]].size());
@@ -51,7 +51,7 @@ std::vector<int> Observer::table_shape(int table) const {
 }
 
 /// One of a table's expressions, for each of its cells.
-Vector Observer::cells_of(int table, const typed::Expr& expr, int row) {
+Vector Interpreter::cells_of(int table, const typed::Expr& expr, int row) {
   const std::vector<int> shape = table_shape(table);
   int count = 1;
   for (const int size : shape) count *= size;
@@ -66,7 +66,7 @@ Vector Observer::cells_of(int table, const typed::Expr& expr, int row) {
   return cells;
 }
 
-const Vector& Observer::declared(int table) {
+const Vector& Interpreter::declared(int table) {
   return remembered(declared_, table, [&] {
     Vector cells = cells_of(table, *model_.tables[table].values, 0);
     const int size = table_shape(table).back();
@@ -78,7 +78,7 @@ const Vector& Observer::declared(int table) {
   });
 }
 
-const Vector& Observer::table_at(int table, int row, bool after) {
+const Vector& Interpreter::table_at(int table, int row, bool after) {
   const Kind kind = model_.tables[table].kind;
   if (kind == Kind::fixed) return declared(table);
   if (kind == Kind::estimated && (after || !model_.estimate->each_row)) return estimated(row)[table];
@@ -86,7 +86,7 @@ const Vector& Observer::table_at(int table, int row, bool after) {
   return first_row(row, kernel::mark::starts_sequence) == row ? declared(table) : table_at(table, row - 1, true);
 }
 
-const Tables& Observer::tables_used(int row) {
+const Tables& Interpreter::tables_used(int row) {
   return remembered(used_, row, [&] {
     Tables tables(model_.tables.size());
     for (int i = 0; i < std::ssize(tables); ++i) {
@@ -99,7 +99,7 @@ const Tables& Observer::tables_used(int row) {
 }
 
 /// The first cell of the table's row that the arguments name; nothing if one is missing.
-std::optional<int> Observer::parent_offset(const typed::Expr& expr, const Place& place) {
+std::optional<int> Interpreter::parent_offset(const typed::Expr& expr, const Place& place) {
   const std::vector<int> shape = table_shape(expr.ref);
   int offset = 0;
   for (std::size_t i = 0; i < expr.args.size(); ++i) {
@@ -110,7 +110,7 @@ std::optional<int> Observer::parent_offset(const typed::Expr& expr, const Place&
   return offset;
 }
 
-Value Observer::table_row(const typed::Expr& expr, const Place& place) {
+Value Interpreter::table_row(const typed::Expr& expr, const Place& place) {
   const std::optional<int> offset = parent_offset(expr, place);
   if (!offset) return {};
   const Vector entries = slice(table_at(expr.ref, place.row, place.after), *offset, table_shape(expr.ref).back());
@@ -119,7 +119,7 @@ Value Observer::table_row(const typed::Expr& expr, const Place& place) {
 }
 
 /// How often one row is expected to have used each cell.
-Vector Observer::uses(int table, int row, const Moves& posterior) {
+Vector Interpreter::uses(int table, int row, const Moves& posterior) {
   Vector total(declared(table).size());
   for (const Factor* factor : factors(row, every_observation)) {
     if (factor->table != table) continue;
@@ -131,7 +131,7 @@ Vector Observer::uses(int table, int row, const Moves& posterior) {
 }
 
 /// The n that a Dirichlet table learns after this row.
-Vector Observer::new_counts(int table, int row) {
+Vector Interpreter::new_counts(int table, int row) {
   Vector n(declared(table).size());
   const int start = first_row(row, kernel::mark::starts_episode), first = model_.episodes ? start : row;
   if ((model_.episodes && last_of_episode(row) != row) || !anything_observed(first, row)) return n;
@@ -139,7 +139,7 @@ Vector Observer::new_counts(int table, int row) {
   return n;
 }
 
-Vector Observer::learn(int table, int row) {
+Vector Interpreter::learn(int table, int row) {
   Vector counts = table_at(table, row, false);
   if (model_.episodes && last_of_episode(row) != row) return counts;
   const typed::Table& rule = model_.tables[table];
@@ -157,7 +157,7 @@ Vector Observer::learn(int table, int row) {
   return counts;
 }
 
-Real Observer::table_surprise(int table, int row, bool corrected) {
+Real Interpreter::table_surprise(int table, int row, bool corrected) {
   const Vector& before = table_at(table, row, false);
   Vector other = corrected ? new_counts(table, row) : table_at(table, row, true);
   if (corrected) add_to(other, Vector(other.size(), 1));
@@ -169,14 +169,14 @@ Real Observer::table_surprise(int table, int row, bool corrected) {
 }
 
 /// The tables once this row has been seen.
-const Tables& Observer::estimated(int row) {
+const Tables& Interpreter::estimated(int row) {
   const bool each_row = model_.estimate->each_row;
   return remembered(estimated_, each_row ? row : 0, [&] {
     return each_row ? baum_welch(first_row(row, kernel::mark::starts_sequence), row) : baum_welch(0, row_count() - 1);
   });
 }
 
-Tables Observer::baum_welch(int first, int last) {
+Tables Interpreter::baum_welch(int first, int last) {
   const typed::Estimate& rule = *model_.estimate;
   Tables tables(model_.tables.size());
   for (int i = 0; i < std::ssize(tables); ++i) {

@@ -3,14 +3,14 @@
 #include <cmath>
 #include <limits>
 
-#include "tests/reference/evaluator/observer.hpp"
+#include "tests/reference/evaluator/interpreter.hpp"
 
 namespace hunch::reference {
 namespace {
 
 constexpr double absent = std::numeric_limits<double>::quiet_NaN();
 
-std::vector<double> output_cells(Observer& observer, const typed::Model& model,
+std::vector<double> output_cells(Interpreter& observer, const typed::Model& model,
                                  const std::vector<typed::Output>& outputs, int row) {
   std::vector<double> cells;
   for (const typed::Output& output : outputs) {
@@ -25,7 +25,7 @@ std::vector<double> output_cells(Observer& observer, const typed::Model& model,
   return cells;
 }
 
-Vector row_scores(Observer& observer, const typed::Model& model, const Rows& rows, int row) {
+Vector row_scores(Interpreter& observer, const typed::Model& model, const Rows& rows, int row) {
   Vector scores(model.responses.size(), absent);
   if ((rows.marks[row] & kernel::mark::held_out) != 0) return scores;
   for (int i = 0; i < std::ssize(scores); ++i) {
@@ -38,7 +38,7 @@ Vector row_scores(Observer& observer, const typed::Model& model, const Rows& row
   return scores;
 }
 
-Real total_score(Observer& observer, const typed::Model& model, const Rows& rows) {
+Real total_score(Interpreter& observer, const typed::Model& model, const Rows& rows) {
   Real total = 0;
   for (int row = 0; row < std::ssize(rows.marks); ++row) {
     for (const Real score : row_scores(observer, model, rows, row)) total += std::isnan(score) ? 0 : score;
@@ -51,7 +51,7 @@ Real total_score(Observer& observer, const typed::Model& model, const Rows& rows
 Results evaluate(const typed::Model& model, const Rows& rows, const std::vector<double>& params,
                  kernel::Purpose purpose) {
   Results results;
-  Observer observer(model, rows, params);
+  Interpreter observer(model, rows, params);
   try {
     for (int row = 0; row < std::ssize(rows.marks); ++row) {
       observer.observe(row);
@@ -71,7 +71,7 @@ Results evaluate(const typed::Model& model, const Rows& rows, const std::vector<
 }
 
 long double loglik(const typed::Model& model, const Rows& rows, const std::vector<double>& params) {
-  Observer observer(model, rows, params);
+  Interpreter observer(model, rows, params);
   try {
     return total_score(observer, model, rows);
   } catch (const Failure&) {

@@ -20,18 +20,19 @@ Real log_of_sigmoid(Real x) { return std::min(x, 0.0L) - std::log1p(std::exp(-st
 
 Real log_density(const Density& density, Real x) {
   const Real a = density.first, b = density.second;
-  const bool located = density.family == Op::normal || density.family == Op::lognormal;
-  if (!(density.family == Op::uniform_density ? a < b : b > 0 && (located || a > 0))) throw Failure("invalid density");
+  const std::string_view family = density.family;
+  const bool located = family == "normal" || family == "lognormal";
+  if (!(family == "uniform" ? a < b : b > 0 && (located || a > 0))) throw Failure("invalid density");
   const auto normal = [&](Real y) { return -(y - a) * (y - a) / (2 * b * b) - std::log(b * std::sqrt(two_pi)); };
-  switch (density.family) {
-    case Op::normal: return normal(x);
-    case Op::lognormal: return x > 0 ? normal(std::log(x)) - std::log(x) : never;
-    case Op::beta:
-      if (x < 0 || x > 1) return never;
-      return times_log(a - 1, x) + times_log(b - 1, 1 - x) + std::lgamma(a + b) - std::lgamma(a) - std::lgamma(b);
-    case Op::gamma: return x < 0 ? never : a * std::log(b) + times_log(a - 1, x) - b * x - std::lgamma(a);
-    default: return x < a || x > b ? never : -std::log(b - a);
+  if (family == "normal") return normal(x);
+  if (family == "lognormal") return x > 0 ? normal(std::log(x)) - std::log(x) : never;
+  if (family == "beta") {
+    if (x < 0 || x > 1) return never;
+    return times_log(a - 1, x) + times_log(b - 1, 1 - x) + std::lgamma(a + b) - std::lgamma(a) - std::lgamma(b);
   }
+  if (family == "gamma") return x < 0 ? never : a * std::log(b) + times_log(a - 1, x) - b * x - std::lgamma(a);
+  if (family == "uniform") return x < a || x > b ? never : -std::log(b - a);
+  throw std::logic_error("the reference evaluator lacks the density " + std::string(family));
 }
 
 Real entry_of(Op op, Real a, Real b, Real c) {
@@ -241,11 +242,7 @@ Value apply(const typed::Model& model, const typed::Expr& expr, const std::vecto
     case Op::gaussian:
     case Op::stay:
     case Op::walk: return distribution_over(domain_of(expr), expr.op, args);
-    case Op::normal:
-    case Op::lognormal:
-    case Op::beta:
-    case Op::gamma:
-    case Op::uniform_density: return {.densities = {{expr.op, a[0], args[1].number()}}};
+    case Op::density: return {.densities = {{expr.family()->name, a[0], args[1].number()}}};
     default: return entry_by_entry(expr.op, cell_count(model, expr.type), args);
   }
 }

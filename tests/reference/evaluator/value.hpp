@@ -18,7 +18,7 @@ struct Failure : std::runtime_error {
 
 /// One weighted part of a mixture of densities.
 struct Density {
-  typed::Op family;
+  std::string_view family;
   Real first, second;
   Real weight = 1;
 };

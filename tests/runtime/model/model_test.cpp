@@ -21,8 +21,8 @@ bool probe(void* /*workspace*/, kernel::Run* const* runs, int count) {
   const kernel::Series& first = *runs[0]->series;
   for (kernel::Run* run : std::span(runs, count)) {
     if (lanes == Lanes::points && run->series != &first) return false;
-    if (run->series->rows != first.rows) return false;
-    if (!std::equal(first.marks, first.marks + first.rows, run->series->marks)) return false;
+    if (run->series->rows > first.rows) return false;
+    if (!std::equal(first.marks, first.marks + run->series->rows, run->series->marks)) return false;
     run->fault = {.site = static_cast<int>(run->params[lanes == Lanes::wide ? 1 : 0])};
     run->loglik = lanes == Lanes::wide ? -1 : count;
   }
@@ -69,6 +69,9 @@ TEST_CASE("Runs are packed with those that fit their lanes, wherever they stand"
   const std::vector series{&a, &b, &c, &a, &shorter, &a, &a, &c};
   CHECK(pack_sizes(Lanes::points, series) == std::vector<double>{3, 1, 2, 3, 1, 3, 1, 2});
   CHECK(pack_sizes(Lanes::subjects, series) == std::vector<double>{3, 3, 2, 3, 1, 2, 2, 2});
+  const std::array<unsigned char, 6> twice{3, 0, 4, 2, 0, 4};
+  const kernel::Series longer{.rows = 6, .marks = twice.data()};
+  CHECK(pack_sizes(Lanes::subjects, {&a, &shorter, &longer}) == std::vector<double>{2, 1, 2});
   CHECK(pack_sizes(Lanes::one, series) == std::vector<double>(8, 1));
   CHECK(pack_sizes(Lanes::points, {}).empty());
 }

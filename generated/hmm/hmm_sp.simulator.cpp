@@ -1,0 +1,140 @@
+// The simulator of hmm.hunch:hmm_sp, as hunch generates it. Edit the model, not this file.
+#include "runtime/kernel/kernels.hpp"
+
+namespace hunch::kernel { namespace {
+// One E-step of Baum-Welch.
+namespace estimator {
+constexpr Axis<0, 2> Regime; constexpr Axis<1, 2> Intensity; constexpr Axis<2, 2> prev_regime;
+constexpr Axis<3, 2> Other_regime;
+constexpr auto the_switch = constants<Regime, Other_regime>({{0.99, 0.01, 0.01, 0.99}});
+constexpr auto emit = constants<Regime, Intensity>({{0.495, 0.505, 0.505, 0.495}});
+namespace site { enum { row_impossible = 4 }; }
+namespace column { enum { stimulus }; }
+namespace table { enum { emit }; }
+
+template <class Setup> struct Estimator : Program<Setup> {
+  HUNCH_NUMBERS(Setup);
+  static constexpr bool sweeps = true;
+  struct Carried {
+    Over<Real, Regime> joint;
+    Real halvings;
+  } past;
+  struct RowData {
+    DataFlag stimulus_known;
+    DataLevel stimulus;
+  };
+  struct Tape {
+    Over<Real, Regime> joint;
+    Real inverse_evidence, scale;
+  };
+  Over<Real, Regime, Intensity> emit_estimate, emit_swept;
+  Over<Real, Regime> from_next_row;
+
+  void set_constants(auto& io) {
+    // 14: estimate emit each row pseudocount 1
+    estimates::declare<Regime, Intensity>(io, table::emit, emit);
+  }
+
+  void prepare(auto& io) {
+    // 24: table emit(Regime) -> Intensity = [[0.495, 0.505],
+    // 25:                                      [0.505, 0.495]]
+    emit_estimate = estimates::table<Regime, Intensity>(io, table::emit);
+  }
+
+  void read_row(auto& io, RowData& data) {
+    data.stimulus_known = is_known(read(io, column::stimulus));
+    data.stimulus = as_level(read(io, column::stimulus));
+    // 14: estimate emit each row pseudocount 1
+    io.note_seen(data.stimulus_known);
+  }
+
+  void row(auto& io, const RowData& data, Tape& __restrict tape) {
+    if (io.starts_sequence()) past.halvings = 0.0;
+    // 11: state regime : Regime start initial step switch(prev(regime))
+    const Over<Real, Regime> prior = where(io.starts_sequence(), 0.5,
+        filter::predict<prev_regime>(the_switch(prev_regime, Regime), past.joint(prev_regime)));
+    // Condition on the observations, and rescale.
+    tape.joint = filter::condition(prior, where(data.stimulus_known, emit_estimate(Regime, data.stimulus), 1.0));
+    const Real evidence = sum<Regime>(tape.joint);
+    if (io.rescales()) {
+      check(io, site::row_impossible, vanishes(evidence), io.rescales() && io.live());
+      tape.scale = filter::scale(evidence);
+      if (any(io.ends_episode())) tape.inverse_evidence = 1.0 / evidence;
+    }
+    // 14: estimate emit each row pseudocount 1
+    if (any(io.ends_episode())) {
+      io.score.add_log(io.ends_episode() && io.live(), evidence);
+      io.score.add_doublings(io.ends_episode() && io.live(), past.halvings);
+    }
+    if (any(io.ends_prefix())) estimates::keep_joint<Regime>(io, past.joint);
+    if (io.rescales()) past.halvings = past.halvings + filter::halvings(evidence);
+    // Condition on the observations, and rescale.
+    past.joint = where(io.rescales(), tape.joint * tape.scale, tape.joint);
+  }
+
+  void backward(auto& io, const RowData& data, Tape& __restrict tape) {
+    if (io.starts_sweep()) emit_swept = 0.0;
+    // The likelihood of the episode's later rows.
+    Over<Real, Regime> tmp{};
+    if (io.rescales() && !all(io.ends_episode())) tmp = smoother::rescaled(from_next_row, tape.scale);
+    const Over<Real, Regime> future = where(io.rescales(), where(io.ends_episode(), tape.inverse_evidence, tmp),
+        from_next_row);
+    const Over<Real, Regime> from_here_on = where(data.stimulus_known, emit_estimate(Regime, data.stimulus), 1.0) *
+        future;
+    from_next_row = smoother::retrodict<Other_regime>(the_switch, from_here_on(Other_regime));
+    // 24: table emit(Regime) -> Intensity = [[0.495, 0.505],
+    if (any(data.stimulus_known && io.live())) smoother::count<Regime>(emit_swept, data.stimulus_known && io.live(),
+        tape.joint * future, Regime, data.stimulus);
+  }
+
+  void conclude(auto& io) {
+    // 14: estimate emit each row pseudocount 1
+    estimates::count<Regime, Intensity>(io, table::emit, emit_swept);
+  }
+};
+}  // namespace estimator
+
+constexpr Axis<0, 2> Regime; constexpr Axis<1, 2> Other_regime;
+constexpr auto the_switch = constants<Regime, Other_regime>({{0.99, 0.01, 0.01, 0.99}});
+namespace column { enum { stimulus, true_regime }; }
+namespace draw { enum { regime_start = 3, regime_step }; }
+
+template <class Setup> struct Simulator : Program<Setup> {
+  HUNCH_NUMBERS(Setup);
+  struct Carried {
+    Level true_regime;
+  } past;
+  struct RowData {
+    Data tmp;
+  };
+
+  void read_row(auto& io, RowData& data) {
+    const auto stimulus_known = is_known(read(io, column::stimulus));
+    const DataLevel stimulus = as_level(read(io, column::stimulus));
+    data.tmp = or_missing(stimulus_known, number(stimulus));
+  }
+
+  void row(auto& io, const RowData& data, Tape& tape) {
+    // 6: input stimulus : Intensity
+    write(io, column::stimulus, data.tmp);
+    estimates::remember(io, column::stimulus, data.tmp);
+    // 11: state regime : Regime start initial step switch(prev(regime))
+    const Level true_regime = io.starts_sequence() ? Level(categorical::draw<Regime>(0.5,
+        stream(io, draw::regime_start))) : Level(categorical::draw<Regime>(the_switch(past.true_regime, Regime),
+        stream(io, draw::regime_step)));
+    write(io, column::true_regime, number(true_regime));
+    past.true_regime = true_regime;
+    io.refit();
+  }
+};
+
+struct Model {
+  template <class Setup> using Running = Simulator<Setup>;
+  static constexpr Sizes sizes{.columns = 1, .params = 0, .responses = 0, .readouts = 4, .states = 1};
+  template <class Setup> using Estimating = estimator::Estimator<Setup>;
+  static constexpr TableShape tables[]{{2, 2}};
+  static constexpr Estimate estimate{.each_row = true, .episodes = false, .tolerance = 1e-06, .iterations = 1000,
+      .pseudocount = 1.0, .joint_states = 2, .footprint = {22, 31}};
+};
+}}  // namespace hunch::kernel
+HUNCH_DEFINE_ENTRY(hunch::kernel::Model, simulate)

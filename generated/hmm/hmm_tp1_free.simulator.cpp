@@ -1,0 +1,196 @@
+// The simulator of hmm.hunch:hmm_tp1_free, as hunch generates it. Edit the model, not this file.
+#include "runtime/kernel/kernels.hpp"
+
+namespace hunch::kernel { namespace {
+// One E-step of Baum-Welch.
+namespace estimator {
+constexpr Axis<0, 2> Regime; constexpr Axis<1, 2> Other_regime; constexpr Axis<2, 4> Low_low_to_high_high;
+constexpr Axis<3, 2> prev_regime;
+constexpr auto the_switch = constants<Regime, Other_regime>({{0.99, 0.01, 0.01, 0.99}});
+constexpr auto emit = constants<Regime, Low_low_to_high_high>({{0.245, 0.255, 0.255, 0.245, 0.255, 0.245, 0.245,
+    0.255}});
+namespace site { enum { row_impossible = 4, joint_underflow = 11 }; }
+namespace column { enum { stimulus }; }
+namespace table { enum { initial, the_switch = 2, emit = 6 }; }
+
+template <class Setup> struct Estimator : Program<Setup> {
+  HUNCH_NUMBERS(Setup);
+  static constexpr bool sweeps = true;
+  struct Carried {
+    DataLevel stimulus;
+    DataFlag stimulus_known;
+    Over<Real, Regime> joint, loss_by_cell;
+    Real halvings;
+    underflow::Loss<Real> loss;
+  } past;
+  struct RowData {
+    DataLevel past_stimulus, stimulus;
+    DataFlag symbol_seen;
+  };
+  struct Tape {
+    Over<Real, Regime> past_joint, joint;
+    Real inverse_evidence, scale;
+  };
+  Over<Real, Regime> initial_estimate, from_next_row, initial_swept;
+  Over<Real, Regime, Other_regime> switch_estimate, switch_swept;
+  Over<Real, Regime, Low_low_to_high_high> emit_estimate, emit_swept;
+  Flag steps_refill;
+
+  void set_constants(auto& io) {
+    // 49: estimate initial, switch, emit each row pseudocount 1
+    estimates::declare<Regime>(io, table::initial, 0.5);
+    estimates::declare<Regime, Other_regime>(io, table::the_switch, the_switch);
+    estimates::declare<Regime, Low_low_to_high_high>(io, table::emit, emit);
+  }
+
+  void prepare(auto& io) {
+    // 8: table initial -> Regime = uniform
+    initial_estimate = estimates::table<Regime>(io, table::initial);
+    // 9: table switch(Regime) -> Regime = [[0.99, 0.01],
+    // 10:                                   [0.01, 0.99]]
+    switch_estimate = estimates::table<Regime, Other_regime>(io, table::the_switch);
+    // 36: table emit(Regime) -> Intensity * Intensity = [[0.245, 0.255, 0.255, 0.245],
+    // 37:                                                  [0.255, 0.245, 0.245, 0.255]]
+    emit_estimate = estimates::table<Regime, Low_low_to_high_high>(io, table::emit);
+    // Bound what underflow may have lost.
+    steps_refill = underflow::refills(smallest<prev_regime, Regime>(switch_estimate(prev_regime, Regime)));
+  }
+
+  void read_row(auto& io, RowData& data) {
+    data.past_stimulus = past.stimulus;
+    if (io.starts_sequence()) past.stimulus_known = false;
+    const auto stimulus_known = is_known(read(io, column::stimulus));
+    data.stimulus = as_level(read(io, column::stimulus));
+    // 35: let symbol = (prev(stimulus), stimulus)
+    data.symbol_seen = past.stimulus_known && stimulus_known;
+    past.stimulus = data.stimulus;
+    past.stimulus_known = stimulus_known;
+    // 49: estimate initial, switch, emit each row pseudocount 1
+    io.note_seen(data.symbol_seen);
+  }
+
+  void row(auto& io, const RowData& data, Tape& __restrict tape) {
+    tape.past_joint = past.joint;
+    if (io.starts_sequence()) past.halvings = 0.0;
+    // 11: state regime : Regime start initial step switch(prev(regime))
+    const Over<Real, Regime> prior = where(io.starts_sequence(), initial_estimate,
+        filter::predict<prev_regime>(switch_estimate(prev_regime, Regime), past.joint(prev_regime)));
+    // Condition on the observations, and rescale.
+    tape.joint = filter::condition(prior, where(data.symbol_seen,
+        emit_estimate(Regime, pair(data.past_stimulus, data.stimulus, 2)), 1.0));
+    const Real evidence = sum<Regime>(tape.joint);
+    if (io.rescales()) {
+      check(io, site::row_impossible, vanishes(evidence), io.rescales() && io.live());
+      tape.scale = filter::scale(evidence);
+      if (any(io.ends_episode())) tape.inverse_evidence = 1.0 / evidence;
+    }
+    // 49: estimate initial, switch, emit each row pseudocount 1
+    if (any(io.ends_episode())) {
+      io.score.add_log(io.ends_episode() && io.live(), evidence);
+      io.score.add_doublings(io.ends_episode() && io.live(), past.halvings);
+    }
+    if (any(io.ends_prefix())) estimates::keep_joint<Regime>(io, past.joint);
+    if (io.rescales()) past.halvings = past.halvings + filter::halvings(evidence);
+    // Bound what underflow may have lost.
+    if (!all(steps_refill)) {
+      const Real tmp_b = where(io.rescales(), tape.scale, 1.0);
+      const auto loss = underflow::watch<Regime>(tape.joint, past.loss, tmp_b, io.starts_sequence());
+      if (any(underflow::matters(loss))) {
+        const Over<Real, Regime> tmp_c = where(data.symbol_seen,
+            emit_estimate(Regime, pair(data.past_stimulus, data.stimulus, 2)), 1.0) *
+            filter::predict<prev_regime>(switch_estimate(prev_regime, Regime),
+            underflow::lost_before(past.loss, past.loss_by_cell(prev_regime)));
+        const Over<Real, Regime> lost_after = underflow::lost_after(tmp_c, tmp_b);
+        check(io, site::joint_underflow, underflow::is_too_much(sum<Regime>(lost_after)),
+            !steps_refill && underflow::matters(loss) && io.live());
+        past.loss_by_cell = lost_after;
+      }
+      past.loss = loss;
+    }
+    // Condition on the observations, and rescale.
+    past.joint = where(io.rescales(), tape.joint * tape.scale, tape.joint);
+  }
+
+  void backward(auto& io, const RowData& data, Tape& __restrict tape) {
+    if (io.starts_sweep()) initial_swept = 0.0;
+    if (io.starts_sweep()) switch_swept = 0.0;
+    if (io.starts_sweep()) emit_swept = 0.0;
+    // The likelihood of the episode's later rows.
+    Over<Real, Regime> tmp{};
+    if (io.rescales() && !all(io.ends_episode())) tmp = smoother::rescaled(from_next_row, tape.scale);
+    const Over<Real, Regime> future = where(io.rescales(), where(io.ends_episode(), tape.inverse_evidence, tmp),
+        from_next_row);
+    const Over<Real, Regime> from_here_on = where(data.symbol_seen,
+        emit_estimate(Regime, pair(data.past_stimulus, data.stimulus, 2)), 1.0) * future;
+    from_next_row = smoother::retrodict<Other_regime>(switch_estimate, from_here_on(Other_regime));
+    // 8: table initial -> Regime = uniform
+    const Over<Real, Regime> posterior = tape.joint * future;
+    if (any(io.starts_sequence() && io.live())) smoother::count<Regime>(initial_swept,
+        io.starts_sequence() && io.live(), posterior, Regime);
+    // 9: table switch(Regime) -> Regime = [[0.99, 0.01],
+    if (any(!io.starts_sequence() && io.live())) smoother::count<prev_regime, Regime>(switch_swept,
+        !io.starts_sequence() && io.live(), tape.past_joint(prev_regime) * from_here_on, prev_regime, Regime);
+    // 36: table emit(Regime) -> Intensity * Intensity = [[0.245, 0.255, 0.255, 0.245],
+    if (any(data.symbol_seen && io.live())) smoother::count<Regime>(emit_swept, data.symbol_seen && io.live(),
+        posterior, Regime, pair(data.past_stimulus, data.stimulus, 2));
+  }
+
+  void conclude(auto& io) {
+    // 49: estimate initial, switch, emit each row pseudocount 1
+    estimates::count<Regime>(io, table::initial, initial_swept);
+    estimates::count<Regime, Other_regime>(io, table::the_switch, switch_swept * switch_estimate);
+    estimates::count<Regime, Low_low_to_high_high>(io, table::emit, emit_swept);
+  }
+};
+}  // namespace estimator
+
+constexpr Axis<0, 2> Regime; constexpr Axis<1, 2> Other_regime;
+namespace column { enum { stimulus, true_regime }; }
+namespace draw { enum { regime_start = 3, regime_step }; }
+namespace table { enum { initial, the_switch = 2 }; }
+
+template <class Setup> struct Simulator : Program<Setup> {
+  HUNCH_NUMBERS(Setup);
+  struct Carried {
+    Level true_regime;
+  } past;
+  struct RowData {
+    Data tmp;
+  };
+
+  void read_row(auto& io, RowData& data) {
+    const auto stimulus_known = is_known(read(io, column::stimulus));
+    const DataLevel stimulus = as_level(read(io, column::stimulus));
+    data.tmp = or_missing(stimulus_known, number(stimulus));
+  }
+
+  void row(auto& io, const RowData& data, Tape& tape) {
+    // 6: input stimulus : Intensity
+    write(io, column::stimulus, data.tmp);
+    estimates::remember(io, column::stimulus, data.tmp);
+    // 8: table initial -> Regime = uniform
+    const Over<Const, Regime> initial_estimate = estimates::table<Regime>(io, table::initial);
+    // 9: table switch(Regime) -> Regime = [[0.99, 0.01],
+    // 10:                                   [0.01, 0.99]]
+    const Over<Const, Regime, Other_regime> switch_estimate = estimates::table<Regime, Other_regime>(io,
+        table::the_switch);
+    // 11: state regime : Regime start initial step switch(prev(regime))
+    const Level true_regime = io.starts_sequence() ? Level(categorical::draw<Regime>(initial_estimate,
+        stream(io, draw::regime_start))) : Level(categorical::draw<Regime>(switch_estimate(past.true_regime, Regime),
+        stream(io, draw::regime_step)));
+    write(io, column::true_regime, number(true_regime));
+    past.true_regime = true_regime;
+    io.refit();
+  }
+};
+
+struct Model {
+  template <class Setup> using Running = Simulator<Setup>;
+  static constexpr Sizes sizes{.columns = 1, .params = 0, .responses = 0, .readouts = 4, .states = 1};
+  template <class Setup> using Estimating = estimator::Estimator<Setup>;
+  static constexpr TableShape tables[]{{1, 2}, {2, 2}, {2, 4}};
+  static constexpr Estimate estimate{.each_row = true, .episodes = false, .tolerance = 1e-06, .iterations = 1000,
+      .pseudocount = 1.0, .joint_states = 2, .footprint = {42, 67}};
+};
+}}  // namespace hunch::kernel
+HUNCH_DEFINE_ENTRY(hunch::kernel::Model, simulate)

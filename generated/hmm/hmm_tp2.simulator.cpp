@@ -1,0 +1,163 @@
+// The simulator of hmm.hunch:hmm_tp2, as hunch generates it. Edit the model, not this file.
+#include "runtime/kernel/kernels.hpp"
+
+namespace hunch::kernel { namespace {
+// One E-step of Baum-Welch.
+namespace estimator {
+constexpr Axis<0, 2> lag; constexpr Axis<1, 2> Regime; constexpr Axis<2, 8> Low_low_low_to_high_high_high;
+constexpr Axis<3, 2> prev_regime; constexpr Axis<4, 2> Other_regime;
+constexpr auto the_switch = constants<Regime, Other_regime>({{0.99, 0.01, 0.01, 0.99}});
+constexpr auto emit = constants<Regime, Low_low_low_to_high_high_high>({{0.123, 0.125, 0.127, 0.125, 0.125, 0.127,
+    0.125, 0.123, 0.127, 0.125, 0.123, 0.125, 0.125, 0.123, 0.125, 0.127}});
+namespace site { enum { row_impossible = 4 }; }
+namespace column { enum { stimulus }; }
+namespace table { enum { emit }; }
+
+template <class Setup> struct Estimator : Program<Setup> {
+  HUNCH_NUMBERS(Setup);
+  static constexpr bool sweeps = true;
+  struct Carried {
+    Over<DataLevel, lag> stimulus_history;
+    Over<DataFlag, lag> stimulus_history_known;
+    DataLevel stimulus;
+    DataFlag stimulus_known;
+    Over<Real, Regime> joint;
+    Real halvings;
+  } past;
+  struct RowData {
+    Over<DataLevel, lag> past_stimulus_history;
+    DataLevel past_stimulus, stimulus;
+    DataFlag symbol_seen;
+  };
+  struct Tape {
+    Over<Real, Regime> joint;
+    Real inverse_evidence, scale;
+  };
+  Over<Real, Regime, Low_low_low_to_high_high_high> emit_estimate, emit_swept;
+  Over<Real, Regime> from_next_row;
+
+  void set_constants(auto& io) {
+    // 14: estimate emit each row pseudocount 1
+    estimates::declare<Regime, Low_low_low_to_high_high_high>(io, table::emit, emit);
+  }
+
+  void prepare(auto& io) {
+    // 42: table emit(Regime) -> Intensity * Intensity * Intensity =
+    // 43:     [[0.123, 0.125, 0.127, 0.125, 0.125, 0.127, 0.125, 0.123],
+    // 44:      [0.127, 0.125, 0.123, 0.125, 0.125, 0.123, 0.125, 0.127]]
+    emit_estimate = estimates::table<Regime, Low_low_low_to_high_high_high>(io, table::emit);
+  }
+
+  void read_row(auto& io, RowData& data) {
+    data.past_stimulus_history = past.stimulus_history;
+    if (io.starts_sequence()) past.stimulus_history_known = false;
+    data.past_stimulus = past.stimulus;
+    if (io.starts_sequence()) past.stimulus_known = false;
+    const auto stimulus_known = is_known(read(io, column::stimulus));
+    data.stimulus = as_level(read(io, column::stimulus));
+    // 41: let symbol = (prev(stimulus, 2), prev(stimulus), stimulus)
+    data.symbol_seen = past.stimulus_history_known(1) && past.stimulus_known && stimulus_known;
+    const Over<DataLevel, lag> tmp_b = where(lag == 0, data.stimulus, past.stimulus_history(below(lag)));
+    const Over<DataFlag, lag> tmp_c = where(lag == 0, stimulus_known, past.stimulus_history_known(below(lag)));
+    past.stimulus_history = tmp_b;
+    past.stimulus_history_known = tmp_c;
+    past.stimulus = data.stimulus;
+    past.stimulus_known = stimulus_known;
+    // 14: estimate emit each row pseudocount 1
+    io.note_seen(data.symbol_seen);
+  }
+
+  void row(auto& io, const RowData& data, Tape& __restrict tape) {
+    if (io.starts_sequence()) past.halvings = 0.0;
+    // 11: state regime : Regime start initial step switch(prev(regime))
+    const Over<Real, Regime> prior = where(io.starts_sequence(), 0.5,
+        filter::predict<prev_regime>(the_switch(prev_regime, Regime), past.joint(prev_regime)));
+    // Condition on the observations, and rescale.
+    tape.joint = filter::condition(prior, where(data.symbol_seen,
+        emit_estimate(Regime, pair(pair(data.past_stimulus_history(1), data.past_stimulus, 2), data.stimulus, 2)),
+        1.0));
+    const Real evidence = sum<Regime>(tape.joint);
+    if (io.rescales()) {
+      check(io, site::row_impossible, vanishes(evidence), io.rescales() && io.live());
+      tape.scale = filter::scale(evidence);
+      if (any(io.ends_episode())) tape.inverse_evidence = 1.0 / evidence;
+    }
+    // 14: estimate emit each row pseudocount 1
+    if (any(io.ends_episode())) {
+      io.score.add_log(io.ends_episode() && io.live(), evidence);
+      io.score.add_doublings(io.ends_episode() && io.live(), past.halvings);
+    }
+    if (any(io.ends_prefix())) estimates::keep_joint<Regime>(io, past.joint);
+    if (io.rescales()) past.halvings = past.halvings + filter::halvings(evidence);
+    // Condition on the observations, and rescale.
+    past.joint = where(io.rescales(), tape.joint * tape.scale, tape.joint);
+  }
+
+  void backward(auto& io, const RowData& data, Tape& __restrict tape) {
+    if (io.starts_sweep()) emit_swept = 0.0;
+    // The likelihood of the episode's later rows.
+    Over<Real, Regime> tmp{};
+    if (io.rescales() && !all(io.ends_episode())) tmp = smoother::rescaled(from_next_row, tape.scale);
+    const Over<Real, Regime> future = where(io.rescales(), where(io.ends_episode(), tape.inverse_evidence, tmp),
+        from_next_row);
+    const Over<Real, Regime> from_here_on = where(data.symbol_seen,
+        emit_estimate(Regime, pair(pair(data.past_stimulus_history(1), data.past_stimulus, 2), data.stimulus, 2)), 1.0)
+        * future;
+    from_next_row = smoother::retrodict<Other_regime>(the_switch, from_here_on(Other_regime));
+    // 42: table emit(Regime) -> Intensity * Intensity * Intensity =
+    if (any(data.symbol_seen && io.live())) smoother::count<Regime>(emit_swept, data.symbol_seen && io.live(),
+        tape.joint * future, Regime, pair(pair(data.past_stimulus_history(1), data.past_stimulus, 2), data.stimulus,
+        2));
+  }
+
+  void conclude(auto& io) {
+    // 14: estimate emit each row pseudocount 1
+    estimates::count<Regime, Low_low_low_to_high_high_high>(io, table::emit, emit_swept);
+  }
+};
+}  // namespace estimator
+
+constexpr Axis<0, 2> Regime; constexpr Axis<1, 2> Other_regime;
+constexpr auto the_switch = constants<Regime, Other_regime>({{0.99, 0.01, 0.01, 0.99}});
+namespace column { enum { stimulus, true_regime }; }
+namespace draw { enum { regime_start = 3, regime_step }; }
+
+template <class Setup> struct Simulator : Program<Setup> {
+  HUNCH_NUMBERS(Setup);
+  struct Carried {
+    Level true_regime;
+  } past;
+  struct RowData {
+    Data tmp;
+  };
+
+  void read_row(auto& io, RowData& data) {
+    const auto stimulus_known = is_known(read(io, column::stimulus));
+    const DataLevel stimulus = as_level(read(io, column::stimulus));
+    data.tmp = or_missing(stimulus_known, number(stimulus));
+  }
+
+  void row(auto& io, const RowData& data, Tape& tape) {
+    // 6: input stimulus : Intensity
+    write(io, column::stimulus, data.tmp);
+    estimates::remember(io, column::stimulus, data.tmp);
+    // 11: state regime : Regime start initial step switch(prev(regime))
+    const Level true_regime = io.starts_sequence() ? Level(categorical::draw<Regime>(0.5,
+        stream(io, draw::regime_start))) : Level(categorical::draw<Regime>(the_switch(past.true_regime, Regime),
+        stream(io, draw::regime_step)));
+    write(io, column::true_regime, number(true_regime));
+    past.true_regime = true_regime;
+    io.refit();
+  }
+};
+
+struct Model {
+  template <class Setup> using Running = Simulator<Setup>;
+  static constexpr Sizes sizes{.columns = 1, .params = 0, .responses = 0, .readouts = 4, .states = 1};
+  template <class Setup> using Estimating = estimator::Estimator<Setup>;
+  static constexpr TableShape tables[]{{2, 8}};
+  static constexpr Estimate estimate{.each_row = true, .episodes = false, .tolerance = 1e-06, .iterations = 1000,
+      .pseudocount = 1.0, .joint_states = 2, .footprint = {34, 60}};
+};
+}}  // namespace hunch::kernel
+HUNCH_DEFINE_ENTRY(hunch::kernel::Model, simulate)

@@ -1,0 +1,146 @@
+// The simulator of tracking.hunch:change_point, as hunch generates it. Edit the model, not this file.
+#include "runtime/kernel/distributions/normal.hpp"
+#include "runtime/kernel/kernels.hpp"
+
+namespace hunch::kernel { namespace {
+constexpr Axis<0, 16> nineteenths; constexpr Axis<1, 16> prev_nineteenths; constexpr Axis<2, 2> From0to1;
+constexpr Axis<3, 16> From2to17;
+namespace site { enum { nineteenths_bad_p, outcome_bad_p, row_impossible, estimate_bad_mean, estimate_bad_sd,
+    joint_underflow = 6 }; }
+namespace column { enum { outcome, estimate, true_nineteenths }; }
+namespace param { enum { noise, hazard }; }
+namespace input { enum { outcome }; }
+namespace draw { enum { outcome_by_model = 1, estimate_as_response = 5, nineteenths_start, nineteenths_step }; }
+
+template <class Setup> struct Simulator : Program<Setup> {
+  HUNCH_NUMBERS(Setup);
+  struct Carried {
+    Level true_nineteenths;
+    Over<Tracked<0b10>, nineteenths> joint;
+    underflow::Loss<Real> loss;
+    Over<Real, nineteenths> loss_by_cell;
+  } past;
+  struct RowData {
+    DataFlag outcome_known, estimate_is_due, drawn_estimate_known;
+    DataLevel outcome;
+    Data estimate;
+  };
+  Flaw<Real> nineteenths_bad_p, estimate_bad_sd;
+  Tracked<0b10> nineteenths_probability, tmp;
+  Over<Tracked<0b10>, prev_nineteenths> others_past_joint;
+  Over<Const, nineteenths, From0to1> p_outcome;
+  Tracked<0b1> noise;
+  Flag steps_refill;
+  Over<Real, prev_nineteenths> others_lost_before;
+  Over<Real, nineteenths> lost_after;
+
+  void set_constants(auto& io) {
+    // 31: observe outcome ~ bernoulli(nineteenths / 19)
+    const Over<Const, nineteenths> outcome_probability = categorical::probability((2.0 + number(nineteenths)) / 19.0);
+    const Over<Const, nineteenths> one_minus_outcome_probability = 1.0 - outcome_probability;
+    p_outcome = bernoulli::mass(From0to1, outcome_probability, one_minus_outcome_probability);
+  }
+
+  void prepare(auto& io) {
+    const Tracked<0b10> hazard = parameter<Tracked<0b10>>(io, param::hazard);
+    noise = parameter<Tracked<0b1>>(io, param::noise);
+    // 30: state nineteenths : 2..17 start uniform step stay(prev(nineteenths), 1 - hazard)
+    const Tracked<0b10> one_minus_hazard = 1.0 - hazard;
+    nineteenths_bad_p = categorical::bad_probability(one_minus_hazard);
+    nineteenths_probability = categorical::probability(one_minus_hazard);
+    tmp = (1.0 - nineteenths_probability) / 15.0;
+    // 9: response estimate ~ normal(probability, noise)
+    estimate_bad_sd = flaw(!normal::valid_sd(noise), noise);
+    // Bound what underflow may have lost.
+    steps_refill = underflow::refills(min(primal(nineteenths_probability), primal(tmp)));
+  }
+
+  void read_row(auto& io, RowData& data) {
+    data.outcome_known = is_known(read(io, column::outcome));
+    data.outcome = as_level(read(io, column::outcome));
+    data.estimate = read(io, column::estimate);
+    const auto estimate_known = is_known(data.estimate);
+    // 9: response estimate ~ normal(probability, noise)
+    data.estimate_is_due = !io.has_column(column::estimate) || estimate_known;
+    data.drawn_estimate_known = data.estimate_is_due || estimate_known;
+  }
+
+  void row(auto& io, const RowData& data, Tape& tape) {
+    // 30: state nineteenths : 2..17 start uniform step stay(prev(nineteenths), 1 - hazard)
+    if (io.is_from_model(input::outcome) && !io.starts_sequence())
+        check(io, site::nineteenths_bad_p, nineteenths_bad_p);
+    const Level true_nineteenths = io.starts_sequence() ? Level(categorical::draw<From2to17>(0.0625,
+        stream(io, draw::nineteenths_start))) : Level(categorical::draw<From2to17>(moves::stay(From2to17,
+        past.true_nineteenths, nineteenths_probability, tmp), stream(io, draw::nineteenths_step)));
+    write(io, column::true_nineteenths, number(true_nineteenths));
+    past.true_nineteenths = true_nineteenths;
+    // 31: observe outcome ~ bernoulli(nineteenths / 19)
+    Real drawn_outcome_probability{};
+    if (io.is_from_model(input::outcome)) {
+      const Real tmp_b = (2.0 + number(true_nineteenths)) / 19.0;
+      drawn_outcome_probability = categorical::probability(tmp_b);
+      check(io, site::outcome_bad_p, categorical::bad_probability(tmp_b));
+    }
+    const auto drawn_outcome_known = io.is_from_model(input::outcome) || data.outcome_known;
+    const Level drawn_outcome = io.is_from_model(input::outcome) ?
+        Level(categorical::draw<From0to1>(bernoulli::mass(From0to1, drawn_outcome_probability,
+        1.0 - drawn_outcome_probability), stream(io, draw::outcome_by_model))) : Level(data.outcome);
+    // 4: input outcome : 0..1
+    write(io, column::outcome, or_missing(drawn_outcome_known, number(drawn_outcome)));
+    // 30: state nineteenths : 2..17 start uniform step stay(prev(nineteenths), 1 - hazard)
+    if (!io.starts_sequence()) {
+      check(io, site::nineteenths_bad_p, nineteenths_bad_p);
+      others_past_joint = filter::others<prev_nineteenths>(past.joint(prev_nineteenths));
+    }
+    const Over<Tracked<0b10>, nineteenths> prior = where(io.starts_sequence(), 0.0625,
+        nineteenths_probability * past.joint + tmp * others_past_joint(nineteenths));
+    // 31: observe outcome ~ bernoulli(nineteenths / 19)
+    const Over<Real, nineteenths> outcome_likelihood = where(drawn_outcome_known, p_outcome(nineteenths, drawn_outcome),
+        1.0);
+    // Condition on the observations, and rescale.
+    const Over<Tracked<0b10>, nineteenths> joint = filter::condition(prior, outcome_likelihood);
+    // 32: readout probability = mean(belief(nineteenths)) / 19
+    const Tracked<0b10> evidence = sum<nineteenths>(joint);
+    Tracked<0b10> probability{};
+    Tracked<0b11> tmp_c{};
+    if (any(data.estimate_is_due)) {
+      probability = sum<From2to17>(joint(From2to17) * (2.0 + number(From2to17))) / evidence / 19.0;
+      // 9: response estimate ~ normal(probability, noise)
+      tmp_c = normal::draw(stream(io, draw::estimate_as_response), probability, noise);
+    }
+    const Tracked<0b11> drawn_estimate = where(data.estimate_is_due, tmp_c, data.estimate);
+    // Condition on the observations, and rescale.
+    check(io, site::row_impossible, vanishes(primal(evidence)));
+    const Real scale = filter::scale(primal(evidence));
+    past.joint = joint * scale;
+    // 9: response estimate ~ normal(probability, noise)
+    if (any(data.estimate_is_due)) {
+      check(io, site::estimate_bad_mean, flaw(!normal::valid_mean(probability), probability), data.estimate_is_due);
+      check(io, site::estimate_bad_sd, estimate_bad_sd, data.estimate_is_due);
+    }
+    // 5: input estimate : real
+    write(io, column::estimate, or_missing(data.drawn_estimate_known, drawn_estimate));
+    // Bound what underflow may have lost.
+    if (!all(steps_refill)) {
+      const auto loss = underflow::watch<nineteenths>(primal(joint), past.loss, scale, io.starts_sequence());
+      if (any(underflow::matters(loss))) {
+        others_lost_before = filter::others<prev_nineteenths>(underflow::lost_before(past.loss,
+            past.loss_by_cell(prev_nineteenths)));
+        lost_after = underflow::lost_after(outcome_likelihood * (primal(nineteenths_probability) *
+            underflow::lost_before(past.loss, past.loss_by_cell) + primal(tmp) * others_lost_before(nineteenths)),
+            scale);
+        check(io, site::joint_underflow, underflow::is_too_much(sum<nineteenths>(lost_after)),
+            !steps_refill && underflow::matters(loss));
+        past.loss_by_cell = lost_after;
+      }
+      past.loss = loss;
+    }
+  }
+};
+
+struct Model {
+  template <class Setup> using Running = Simulator<Setup>;
+  static constexpr Sizes sizes{.columns = 2, .params = 2, .responses = 1, .readouts = 1, .states = 1};
+};
+}}  // namespace hunch::kernel
+HUNCH_DEFINE_ENTRY(hunch::kernel::Model, simulate)

@@ -1,0 +1,27 @@
+// normal(mean, sd)
+#pragma once
+
+#include "runtime/kernel/axes/cellwise.hpp"
+#include "runtime/kernel/random.hpp"
+
+namespace hunch::kernel::inline HUNCH_TARGET::normal {
+
+inline constexpr auto valid_mean = cellwise<1>([](const auto& mean) HUNCH_INLINED { return is_finite(mean); });
+inline constexpr auto valid_sd = cellwise<2>([](const auto& sd) HUNCH_INLINED { return is_finite(sd) && 0.0 < sd; });
+
+inline constexpr auto reciprocal = cellwise<5>([](const auto& sd) HUNCH_INLINED { return 1.0 / sd; });
+/// -log(√(2π) sd)
+inline constexpr auto log_height =
+    cellwise<21>([](const auto& sd) HUNCH_INLINED { return -0.9189385332046727 - log(sd); });
+
+/// log_height - ((x - mean) / sd)² / 2
+inline constexpr auto log_density =
+    cellwise<5>([](const auto& x, const auto& mean, const auto& reciprocal, const auto& log_height)
+                    HUNCH_INLINED { return log_height - 0.5 * square((x - mean) * reciprocal); });
+
+inline constexpr auto mean = cellwise<0>([](const auto& mean, const auto& /*sd*/) HUNCH_INLINED { return mean; });
+
+inline constexpr auto draw =
+    cellwise<100>([](Stream stream, const auto& mean, const auto& sd) { return mean + sd * stream.normal(); });
+
+}  // namespace hunch::kernel::inline HUNCH_TARGET::normal

@@ -1,0 +1,61 @@
+// Statistics of a subject's rows. Each starts as zeros, and takes in a row in the lanes where it `counts`.
+#pragma once
+
+#include "runtime/kernel/axes/cellwise.hpp"
+
+namespace hunch::kernel::inline HUNCH_TARGET::summary {
+
+/// Σ x
+template <class T>
+struct Total {
+  T sum;
+
+  HUNCH_INLINE Total with(const auto& counts, const auto& x) const { return {select(counts, sum + value(x), sum)}; }
+  HUNCH_INLINE T result() const { return sum; }
+};
+
+/// Σ x / n
+template <class T>
+struct Average {
+  T sum, n;
+
+  HUNCH_INLINE Average with(const auto& counts, const auto& x) const {
+    return {select(counts, sum + value(x), sum), select(counts, n + 1.0, n)};
+  }
+  HUNCH_INLINE T result() const { return sum / n; }
+  HUNCH_INLINE auto exists() const { return 0.0 < n; }
+};
+
+template <class T>
+struct Last {
+  T last, n;
+
+  HUNCH_INLINE Last with(const auto& counts, const auto& x) const {
+    return {select(counts, value(x), last), select(counts, n + 1.0, n)};
+  }
+  HUNCH_INLINE T result() const { return last; }
+  HUNCH_INLINE auto exists() const { return 0.0 < n; }
+};
+
+/// Σ (x - x̄)(y - ȳ) / Σ (x - x̄)², by Welford's updates, which give a constant no spread at all.
+template <class T>
+struct Slope {
+  T n, mean_x, mean_y, xx, xy;
+
+  HUNCH_INLINE Slope with(const auto& counts, const auto& tracked_y, const auto& tracked_x) const {
+    const T x = value(tracked_x), y = value(tracked_y), rows = n + 1.0;
+    const T next_x = mean_x + (x - mean_x) / rows, next_y = mean_y + (y - mean_y) / rows;
+    return {select(counts, rows, n), select(counts, next_x, mean_x), select(counts, next_y, mean_y),
+            select(counts, xx + (x - mean_x) * (x - next_x), xx), select(counts, xy + (x - mean_x) * (y - next_y), xy)};
+  }
+  HUNCH_INLINE T result() const { return xy / xx; }
+  /// An x that differs only by rounding is a constant too.
+  HUNCH_INLINE auto exists() const { return !(xx <= 1e-26 * (n * square(mean_x))); }
+};
+
+inline constexpr auto add =
+    cellwise<4>([](const auto& statistic, const auto&... row) HUNCH_INLINED { return statistic.with(row...); });
+inline constexpr auto result = cellwise<5>([](const auto& statistic) HUNCH_INLINED { return statistic.result(); });
+inline constexpr auto exists = cellwise<1>([](const auto& statistic) HUNCH_INLINED { return statistic.exists(); });
+
+}  // namespace hunch::kernel::inline HUNCH_TARGET::summary
