@@ -1,3 +1,3 @@
 hunch_component(commands hunch_toolchain hunch_check hunch_cli)
 find_package(nlohmann_json REQUIRED)
-target_link_libraries(hunch_commands PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(hunch_commands PUBLIC nlohmann_json::nlohmann_json)

@@ -2,7 +2,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 
 #include "compiler/commands/arguments.hpp"
 #include "compiler/commands/check_json.hpp"
@@ -51,14 +50,10 @@ Terms input_terms(const ModelInfo& model) {
 }
 
 Terms param_terms(const ModelInfo& model) {
-  constexpr std::array families{"normal", "lognormal", "beta", "gamma", "uniform"};
   Terms terms;
   for (const ParamInfo& param : model.params) {
     std::string text = fmt::format("in [{:.6g}, {:.6g}] = {:.6g}", param.lower, param.upper, param.value);
-    if (const auto& prior = param.prior) {
-      text += fmt::format(" ~ {}({:.6g}, {:.6g})", families.at(static_cast<std::size_t>(prior->family)), prior->first,
-                          prior->second);
-    }
+    if (param.prior) text += " ~ " + prior_as_text(*param.prior);
     terms.emplace_back(param.name, param.free ? text : text + "; not fitted, as no response depends on it");
   }
   return terms;

@@ -1,6 +1,9 @@
 #include "compiler/commands/check_json.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
 
 #include "compiler/commands/arguments.hpp"
@@ -31,7 +34,43 @@ Json error_as_json(const Diagnostic& error) {
   return object;
 }
 
+Json levels_as_json(const Levels& levels) { return levels.names.empty() ? Json() : Json(levels.names); }
+
+Json model_as_json(const ModelInfo& model, const std::string& file) {
+  Json inputs = Json::array();
+  for (int index = 0; const InputInfo& input : model.inputs) {
+    inputs.push_back({{"name", input.name},
+                      {"levels", levels_as_json(input.levels)},
+                      {"columns", input.columns},
+                      {"needed", input.read},
+                      {"response", std::ranges::count(model.responses, index++, &ResponseInfo::input) > 0}});
+  }
+  Json params = Json::array();
+  for (const ParamInfo& param : model.params) params.push_back(param_as_json(param));
+  Json readouts = Json::array();
+  for (const ColumnInfo& column : model.readouts) {
+    readouts.push_back({{"name", column.name}, {"levels", levels_as_json(column.levels)}});
+  }
+  return {{"name", model.name},   {"file", file},         {"inputs", inputs},
+          {"parameters", params}, {"readouts", readouts}, {"summaries", model.summaries}};
+}
+
 }  // namespace
+
+std::string prior_as_text(const PriorInfo& prior) {
+  constexpr std::array families{"normal", "lognormal", "beta", "gamma", "uniform"};
+  return fmt::format("{}({:.6g}, {:.6g})", families.at(static_cast<std::size_t>(prior.family)), prior.first,
+                     prior.second);
+}
+
+Json param_as_json(const ParamInfo& param) {
+  return {{"name", param.name},
+          {"lower", param.lower},
+          {"upper", param.upper},
+          {"value", param.value},
+          {"prior", param.prior ? Json(prior_as_text(*param.prior)) : Json()},
+          {"fitted", param.free}};
+}
 
 int check_as_json(const std::vector<std::string>& arguments) {
   Json models = Json::array();
@@ -39,7 +78,7 @@ int check_as_json(const std::vector<std::string>& arguments) {
   for (const std::string& argument : arguments) {
     try {
       for (const typed::Model& model : load_argument(argument)) {
-        models.push_back({{"name", generate(model).info.name}, {"file", model.sources.front()->path}});
+        models.push_back(model_as_json(generate(model).info, model.sources.front()->path));
       }
     } catch (const ModelError& failure) {
       for (const Diagnostic& error : *failure.diagnostics) {

@@ -35,7 +35,7 @@ extern "C" {
 
 const char* hunch_text() { return last_text.c_str(); }
 
-int hunch_open(long count, const char* const* arguments, Session** session) {
+int hunch_open(std::int64_t count, const char* const* arguments, Session** session) {
   int status = 1;
   hunch::cli::on_deep_stack([&, &text = last_text] {
     status = status_of(text, [&] {
@@ -49,16 +49,16 @@ int hunch_open(long count, const char* const* arguments, Session** session) {
 
 void hunch_close(Session* session) { delete session; }
 
-int hunch_log_likelihood(Session* session, long count, const long* subjects, const double* points, double* values,
-                         double* slopes) {
+int hunch_log_likelihood(Session* session, std::int64_t count, const std::int64_t* subjects, const double* points,
+                         double* values, double* slopes) {
   return status_of(last_text, [&] { session->log_likelihood({subjects, subjects + count}, points, values, slopes); });
 }
 
-int hunch_log_prior(const Session* session, long count, const double* points, double* values, double* slopes) {
+int hunch_log_prior(const Session* session, std::int64_t count, const double* points, double* values, double* slopes) {
   return status_of(last_text, [&] { session->log_prior(count, points, values, slopes); });
 }
 
-int hunch_why_impossible(Session* session, long subject, const double* point) {
+int hunch_why_impossible(Session* session, std::int64_t subject, const double* point) {
   return status_of(last_text, [&] { last_text = session->why_impossible(subject, point); });
 }
 }

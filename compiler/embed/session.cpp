@@ -1,15 +1,15 @@
 #include "compiler/embed/session.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
+#include <nlohmann/json.hpp>
 
 #include "compiler/commands/arguments.hpp"
+#include "compiler/commands/check_json.hpp"
 #include "runtime/cli/fitting.hpp"
 #include "runtime/cli/parse.hpp"
-#include "runtime/data/output/json_text.hpp"
 #include "runtime/model/error.hpp"
 
 namespace hunch::embed {
@@ -29,14 +29,6 @@ Model only_model(const cli::Call& call) {
   const std::vector<Model> models = call.models();
   if (models.size() != 1) throw UsageError("a likelihood is of one model");
   return models.front();
-}
-
-template <class Items, class Text>
-std::string json_list(const Items& items, Text text_of) {
-  std::vector<std::string> texts;
-  texts.reserve(items.size());
-  for (const auto& item : items) texts.push_back(json_string(std::invoke(text_of, item)));
-  return fmt::format("[{}]", fmt::join(texts, ","));
 }
 
 }  // namespace
@@ -60,14 +52,12 @@ Session::Session(const cli::Call& call)
 }
 
 std::string Session::describe() const {
-  // Numbers go as text, since JSON has no infinity.
-  const auto numbers = [this](double ParamInfo::*field) {
-    return json_list(free_, [field](const ParamInfo& param) { return fmt::format("{}", param.*field); });
-  };
-  return fmt::format(R"({{"found":{},"warnings":{},"subjects":{},"names":{},"lower":{},"upper":{},"start":{}}})",
-                     json_string(data_.describe()), json_list(warnings_, std::identity()),
-                     json_list(subjects_, &FitSubject::name), json_list(free_, &ParamInfo::name),
-                     numbers(&ParamInfo::lower), numbers(&ParamInfo::upper), numbers(&ParamInfo::value));
+  using Json = nlohmann::ordered_json;
+  Json about = {
+      {"found", data_.describe()}, {"warnings", warnings_}, {"subjects", Json::array()}, {"parameters", Json::array()}};
+  for (const FitSubject& subject : subjects_) about["subjects"].push_back(subject.name);
+  for (const ParamInfo& param : free_) about["parameters"].push_back(cli::param_as_json(param));
+  return about.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 const ParamInfo* Session::out_of_bounds(const double* point) const {
@@ -77,7 +67,7 @@ const ParamInfo* Session::out_of_bounds(const double* point) const {
   return nullptr;
 }
 
-std::vector<bool> Session::across_subjects(std::span<const long> subjects, const double* points, double* values,
+std::vector<bool> Session::across_subjects(std::span<const std::int64_t> subjects, const double* points, double* values,
                                            double* slopes) {
   std::vector<bool> settled(subjects.size());
   const bool differ = std::ranges::adjacent_find(subjects) == subjects.end();
@@ -112,7 +102,8 @@ std::vector<bool> Session::across_subjects(std::span<const long> subjects, const
   return settled;
 }
 
-void Session::log_likelihood(std::span<const long> subjects, const double* points, double* values, double* slopes) {
+void Session::log_likelihood(std::span<const std::int64_t> subjects, const double* points, double* values,
+                             double* slopes) {
   const std::size_t size = free_.size();
   std::fill_n(values, subjects.size(), impossible);
   const std::vector<bool> settled = across_subjects(subjects, points, values, slopes);
@@ -132,9 +123,9 @@ void Session::log_likelihood(std::span<const long> subjects, const double* point
   }
 }
 
-void Session::log_prior(long count, const double* points, double* values, double* slopes) const {
+void Session::log_prior(std::int64_t count, const double* points, double* values, double* slopes) const {
   const std::size_t size = free_.size();
-  for (long run = 0; run < count; ++run, points += size, slopes += size) {
+  for (std::int64_t run = 0; run < count; ++run, points += size, slopes += size) {
     values[run] = out_of_bounds(points) == nullptr ? 0 : impossible;
     for (std::size_t i = 0; i < size && values[run] != impossible; ++i) {
       const Sloped density = priors_[i].log_density(points[i]);
@@ -145,7 +136,7 @@ void Session::log_prior(long count, const double* points, double* values, double
   }
 }
 
-std::string Session::why_impossible(long subject, const double* point) {
+std::string Session::why_impossible(std::int64_t subject, const double* point) {
   if (const ParamInfo* const param = out_of_bounds(point)) {
     return fmt::format("{} = {} is outside its bounds, [{}, {}]", param->name, point[param - free_.data()],
                        param->lower, param->upper);

@@ -1,6 +1,7 @@
 // One model bound to data, for a program that does its own optimising or sampling.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -24,16 +25,16 @@ class Session {
   /// JSON: the subjects, the free parameters, and what the command line would say on standard error.
   [[nodiscard]] std::string describe() const;
   /// Takes a point for each of `subjects`. Where one is impossible or out of bounds, gives -inf and a slope of 0.
-  void log_likelihood(std::span<const long> subjects, const double* points, double* values, double* slopes);
-  void log_prior(long count, const double* points, double* values, double* slopes) const;
+  void log_likelihood(std::span<const std::int64_t> subjects, const double* points, double* values, double* slopes);
+  void log_prior(std::int64_t count, const double* points, double* values, double* slopes) const;
   /// Empty if the point is possible.
-  [[nodiscard]] std::string why_impossible(long subject, const double* point);
+  [[nodiscard]] std::string why_impossible(std::int64_t subject, const double* point);
 
  private:
   explicit Session(const cli::Call& call);
   [[nodiscard]] const ParamInfo* out_of_bounds(const double* point) const;
   /// Puts different subjects in the lanes, and gives the runs that it has settled.
-  std::vector<bool> across_subjects(std::span<const long> subjects, const double* points, double* values,
+  std::vector<bool> across_subjects(std::span<const std::int64_t> subjects, const double* points, double* values,
                                     double* slopes);
 
   Model model_;

@@ -3,8 +3,9 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/runtime/kernel ${PROJECT_SOURCE_DIR}/run
         DESTINATION include/hunch/runtime FILES_MATCHING PATTERN *.hpp)
 install(TARGETS hunch_runtime DESTINATION lib)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/models DESTINATION share/hunch)
-install(FILES ${PROJECT_SOURCE_DIR}/runtime/bindings/hunch.R ${PROJECT_SOURCE_DIR}/runtime/bindings/hunch.m
+install(FILES ${PROJECT_SOURCE_DIR}/runtime/bindings/r/R/hunch.R ${PROJECT_SOURCE_DIR}/runtime/bindings/hunch.m
         DESTINATION share/hunch)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/runtime/bindings/r DESTINATION share/hunch)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ ${PROJECT_SOURCE_DIR}/compiler/editors DESTINATION share/doc/hunch)
 install(FILES ${PROJECT_SOURCE_DIR}/runtime/jobs/hunch.sbatch DESTINATION share/doc/hunch)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/compiler/editors/vim/ DESTINATION share/vim/vimfiles)

@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <unistd.h>
 
 #include <cstdio>
 #include <mutex>
@@ -14,6 +13,7 @@
 #include "compiler/toolchain/files.hpp"
 #include "compiler/toolchain/toolchain.hpp"
 #include "runtime/model/cpu.hpp"
+#include "runtime/platform/terminal.hpp"
 
 namespace hunch {
 namespace build {
@@ -44,7 +44,7 @@ void say_once(const std::string& message) {
 
 /// Tells someone who is watching why there is a wait.
 void announce_build(const std::string& model) {
-  if (isatty(STDERR_FILENO) != 0) say_once(fmt::format("\r\033[Kcompiling model '{}'\n", model));
+  if (shows_progress()) say_once(fmt::format("\r\033[Kcompiling model '{}'\n", model));
 }
 
 kernel::Entry build_entry(const std::string& model, const std::string& code, const Words& arguments) {

@@ -1,13 +1,12 @@
 #include "runtime/cli/compare.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "runtime/cli/commands.hpp"
 #include "runtime/cli/fitting.hpp"
 #include "runtime/cli/reporting.hpp"
 #include "runtime/data/output/output_file.hpp"
+#include "runtime/platform/terminal.hpp"
 
 namespace hunch::cli {
 namespace {
@@ -37,7 +36,7 @@ void show_comparison(const Call& call, const Comparison& comparison, const std::
   std::ranges::for_each(comparison.warnings, warn);
   if (writes_to_terminal(call)) return write_file("", format_comparison(comparison));
   write_comparison(comparison, path);
-  if (isatty(STDERR_FILENO) == 1 && is_ordinary_output(path)) return say(format_comparison(comparison));
+  if (is_terminal(stderr) && is_ordinary_output(path)) return say(format_comparison(comparison));
   say(describe_comparison(comparison));
 }
 

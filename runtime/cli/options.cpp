@@ -1,7 +1,6 @@
 #include "runtime/cli/options.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
@@ -18,6 +17,7 @@
 #include "runtime/data/table/input_file.hpp"
 #include "runtime/model/error.hpp"
 #include "runtime/platform/parallel.hpp"
+#include "runtime/platform/terminal.hpp"
 
 namespace hunch::cli {
 namespace {
@@ -193,9 +193,7 @@ std::string read_output_path(const Call& call) {
   return path;
 }
 
-bool writes_to_terminal(const Call& call) {
-  return call.text("--output").value_or("-") == "-" && isatty(STDOUT_FILENO) != 0;
-}
+bool writes_to_terminal(const Call& call) { return call.text("--output").value_or("-") == "-" && is_terminal(stdout); }
 
 void record_output(const Call& call, std::span<const Model> models, const Dataset* data,
                    std::span<const TextTable> other, std::span<const Record::File> arrays) {

@@ -1,7 +1,7 @@
 #include "runtime/analysis/common/progress.hpp"
+#include "runtime/platform/terminal.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
@@ -32,7 +32,7 @@ bool LogPace::due(double seconds) {
 }
 
 Progress::Progress(std::string label, long total)
-    : label_(std::move(label)), total_(total), on_terminal_(isatty(STDERR_FILENO) != 0) {}
+    : label_(std::move(label)), total_(total), on_terminal_(shows_progress()) {}
 
 Progress::~Progress() {
   if (drawn_ != start_) std::fputs(erase_line, stderr);

@@ -120,7 +120,7 @@ class Editors(unittest.TestCase):
         return done.returncode, json.loads(done.stdout)
 
     def test_json_is_as_the_manual_shows(self):
-        page = (PROJECT / "compiler/editors.md").read_text(encoding="utf-8")
+        page = (PROJECT / "docs/editors.md").read_text(encoding="utf-8")
         (self.folder / "slip.hunch").write_text(re.search("```hunch\n(.*?)```", page, re.S)[1], encoding="utf-8")
         shown = json.loads(re.search("```json\n(.*?)```", page, re.S)[1])
         self.assertEqual(self.check_as_json("slip.hunch"), (1, shown))
@@ -128,7 +128,7 @@ class Editors(unittest.TestCase):
     def test_json_has_sound_files_beside_faulty_ones(self):
         (self.folder / 'a "b".hunch').write_text("model m {}")
         (self.folder / "twice.hunch").write_text("let a = 1\nlet a = 2")
-        sound = [{"name": "m", "file": 'a "b".hunch'}]
+        sound = [{"name": "m", "file": 'a "b".hunch', "inputs": [], "parameters": [], "readouts": [], "summaries": []}]
         self.assertEqual(self.check_as_json('a "b".hunch'), (0, {"version": 1, "models": sound, "errors": []}))
         status, report = self.check_as_json("absent.hunch", 'a "b".hunch', "twice.hunch")
         self.assertEqual((status, report["models"]), (1, sound))

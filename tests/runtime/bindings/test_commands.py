@@ -122,7 +122,7 @@ def test_warnings_and_failed_fits_keep_the_table(models, trials):
 
 def test_ctrl_c_stops_hunch_and_leaves_nothing(models, tmp_path):
     models["free"].fit("trials.csv")  # So that no compiler is running.
-    script = "import hunch; hunch.load('learners.hunch:free').fit('trials.csv', starts=10**9)"
+    script = "import hunch; hunch.load('learners.hunch:free').fit('trials.csv', starts=10**7)"
     (scratch := tmp_path / "scratch").mkdir()
     environment = os.environ | {"PYTHONPATH": str(Path(hunch.__file__).parents[1]), "TMPDIR": str(scratch)}
     with subprocess.Popen(
@@ -141,11 +141,11 @@ def test_ctrl_c_stops_hunch_and_leaves_nothing(models, tmp_path):
         os.killpg(python.pid, 0)
 
 
-@pytest.mark.parametrize("command", ["run", "simulate", "fit", "compare", "recover", "regress"])
+@pytest.mark.parametrize("command", ["run", "simulate", "fit", "sample", "compare", "recover", "regress"])
 def test_the_typed_keywords_are_the_options(command):
     options = set(
         re.findall(r"(?m)^  (?:-o, )?--([\w-]+)", subprocess.check_output(["hunch", command, "--help"], text=True))
     )
     keywords = getattr(_options, f"{command.title()}Options").__annotations__
-    positional = {"data", "fits", "signals", "signal-file"}
+    positional = {"data", "fits", "signals", "signal-file"} | ({"shard"} if command == "sample" else set())
     assert {keyword.replace("_", "-") for keyword in keywords} - {"quiet"} == options - positional

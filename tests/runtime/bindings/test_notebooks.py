@@ -1,5 +1,6 @@
 """What people do with frames, and expect of Python."""
 
+import subprocess
 import sys
 
 import numpy as np
@@ -82,6 +83,7 @@ def test_hints_name_keywords(models, trials):
         "give --subject or --subject-per-file, not both": "give subject= or subject_per_file=True, not both",
         "say --column choice=HEADER": 'say column={"choice": HEADER}',
         "add --recode key:f=0,j=1; or --evidence bic.": 'add recode={"key": {"f": 0, "j": 1}}; or evidence="bic".',
+        "raise --acceptance toward 0.99": "raise acceptance= toward 0.99",
         "with --pool --starts 20": "with pool=True starts=20",
         "the cell '--pool' of a--b.csv\n 3 | let y = x --z": "the cell '--pool' of a--b.csv\n 3 | let y = x --z",
     }.items():
@@ -107,3 +109,23 @@ def test_a_table_of_subjects_and_an_order_are_keywords(models, trials):
     got = models["free"].run(data, order=["day", "step"], subject_table=people, keep="age", align=True)
     assert list(got.probability) == list(data.right)
     assert list(got.age) == [50] * 40 + [40] * 40 + [30] * 40
+
+
+def test_a_model_has_its_inputs_and_parameters_and_shows_them(models):
+    assert models.parameters[["model", "name"]].to_numpy().tolist() == [
+        ["free", "noise"],
+        ["free", "rate"],
+        ["fixed", "noise"],
+    ]
+    assert list(models.parameters.iloc[1, 2:]) == [0, 1, 0.3, "beta(2, 3)", True]
+    assert list(models["free"].inputs.iloc[0, 1:]) == ["outcome", ["0", "1"], ["outcome"], True, False]
+    assert list(models["free"].inputs.response) == [False, True]
+    assert list(models["free"].readouts.name) == ["probability"]
+    assert "<td>beta(2, 3)</td>" in models._repr_html_()
+    unbounded = hunch.load("param k = 1 readout y = k", name="a<b")
+    assert list(unbounded.parameters.iloc[0, 2:4]) == [-np.inf, np.inf]
+    assert "model a&lt;b" in unbounded._repr_html_()
+
+
+def test_the_version_is_the_programs():
+    assert subprocess.check_output(["hunch", "--version"], text=True) == f"hunch {hunch.__version__}\n"

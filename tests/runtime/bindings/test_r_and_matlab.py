@@ -26,6 +26,9 @@ stopifnot(outline[1] == "model free", any(grepl("compiler", shown)), any(grepl("
 invisible(capture.output(hunch("examples", "tracking", output = "copied")))
 stopifnot(file.exists("copied/tracking.hunch"))
 stopifnot(grepl("absent.hunch", tryCatch(hunch("check", "absent.hunch"), error = conditionMessage)))
+group <- suppressWarnings(hunch("sample", paste0(model, ":free"), data = trials, chains = 2, warmup = 60, draws = 50))
+stopifnot(identical(group$subjects$subject, c("007", "7", "1.10")), nrow(group$draws) == 100)
+stopifnot(all.equal(unname(colMeans(group$draws[group$table$parameter])), group$table$mean))
 cat(sprintf("%.17g", fits$loglik))
 """
 
@@ -40,6 +43,13 @@ evalc("ranking = hunch('compare', '--fits', fits);");
 assert(ranking.model, {'free'; 'fixed'});
 fail("hunch('run', model, '--data', rmfield(trials, 'outcome'))", "table4.mat: there is no column 'outcome'");
 fail("hunch('fit', model, '--data', trials, '--set', 'noise=0')", 'warning', 'failed');
+short = {'--data', trials, '--chains', 2, '--warmup', 60, '--draws', 50};
+evalc("[group, people, draws] = hunch('sample', [model ':free'], short);");
+assert(people.subject, {'007'; '7'; '1.10'});
+assert(mean(draws.rate_mean), group.mean(strcmp(group.parameter, 'rate.mean')), 1e-12);
+assert(mean(draws.rate_007_), people.rate(1), 1e-12);
+evalc("[~, ~, draws] = hunch('sample', model, short);");
+assert(cellfun(@(one) isfield(one, 'rate_mean'), draws), [true; false]);
 printf('%.17g ', fits.loglik);
 """
 
@@ -53,6 +63,26 @@ def test_fits_equal_the_command_line(program, script, typed):
     assert done.returncode == 0, done.stderr
     expected = typed("fit learners.hunch --data trials.csv --set noise=0.3333333333333333")
     assert [float(number) for number in done.stdout.split()] == list(expected.loglik)
+
+
+def test_the_r_package_passes_its_check_and_works(tmp_path):
+    def run(*words):
+        environment = os.environ | {"R_LIBS": str(tmp_path / "hunch.Rcheck")}
+        return subprocess.run(
+            words, cwd=tmp_path if "CMD" in words else None, env=environment, capture_output=True, text=True
+        )
+
+    assert run("R", "CMD", "build", BINDINGS / "r").returncode == 0
+    # R would otherwise ask CRAN about the packages that this one names.
+    (tmp_path / "src/contrib").mkdir(parents=True)
+    (tmp_path / "src/contrib/PACKAGES").touch()
+    (tmp_path / ".Rprofile").write_text(f'options(repos = c(CRAN = "{tmp_path.as_uri()}"))\n')
+    checked = run("R", "CMD", "check", "--no-manual", *tmp_path.glob("hunch_*.tar.gz")).stdout
+    doubts = [line for line in checked.splitlines() if line.endswith(("ERROR", "WARNING", "NOTE"))]
+    assert doubts == ["* checking DESCRIPTION meta-information ... WARNING", "Status: 1 WARNING"], checked
+    assert "Non-standard license specification" in checked
+    done = run("Rscript", Path(__file__).with_name("package.R"))
+    assert done.returncode == 0, done.stderr
 
 
 # Octave has no strings, and always runs /bin/sh. These stand in for MATLAB's.

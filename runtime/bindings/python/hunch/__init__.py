@@ -8,5 +8,17 @@ hunch.compare(fits)
 from ._errors import HunchError, HunchWarning, UsageError
 from ._likelihood import Likelihood
 from ._models import Models, compare, examples, load
+from ._posterior import Posterior
 
-__all__ = ["HunchError", "HunchWarning", "Likelihood", "Models", "UsageError", "compare", "examples", "load"]
+__version__ = "0.1.0"
+__all__ = [
+    "HunchError",
+    "HunchWarning",
+    "Likelihood",
+    "Models",
+    "Posterior",
+    "UsageError",
+    "compare",
+    "examples",
+    "load",
+]

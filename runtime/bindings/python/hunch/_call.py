@@ -3,6 +3,7 @@
 import os
 import shutil
 import tempfile
+import weakref
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
@@ -12,23 +13,31 @@ import pandas as pd
 from ._errors import UsageError
 from ._frames import write_frame
 
-_FILE_OPTIONS = {"data", "params", "fits", "signal_file", "subject_table"}
+_FILE_OPTIONS = {"data", "params", "fits", "posterior", "signal_file", "subject_table"}
 _COMMA_LISTS = {"subject", "header", "order"}
 
 
+def _remove(folder: Path, owner: int) -> None:
+    if os.getpid() == owner:  # And not a fork of it.
+        shutil.rmtree(folder, ignore_errors=True)
+
+
 class Call:
-    """The words of one command. Its files last until the `with` block ends."""
+    """The words of one command. Its files last until the `with` block ends or, if it is `kept`, as long as it does."""
 
     def __init__(self) -> None:
         self.words: list[str] = []
+        self.kept = False
         self._root = Path(tempfile.mkdtemp(prefix="hunch-"))
+        self._clear = weakref.finalize(self, _remove, self._root, os.getpid())
         self._folders: list[Path] = []
 
     def __enter__(self) -> "Call":
         return self
 
     def __exit__(self, *_: object) -> None:
-        shutil.rmtree(self._root, ignore_errors=True)
+        if not self.kept:
+            self._clear()
 
     def new_file(self, name: str) -> Path:
         if "/" in name:
@@ -37,6 +46,9 @@ class Call:
         folder.mkdir()
         self._folders.append(folder)
         return folder / name
+
+    def own_copy(self, path: Path) -> Path:
+        return path if self._root in path.parents else Path(shutil.copyfile(path, self.new_file(path.name)))
 
     def without_folders(self, message: str) -> str:
         for folder in self._folders if str(self._root) in message else []:

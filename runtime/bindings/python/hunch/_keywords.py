@@ -21,6 +21,7 @@ _PIECE = re.compile(
 _PROSE = re.compile(
     r"a|and|as|can|cannot|does|for|has|if|in|is|its|of|on|or|so|the|to|what|when|which|with|would|go|goes|must|may"
     r"|compares|gives|joins?|leaves|names|needs|passes|picks|ranks|reads|says|takes|divides|holds"
+    r"|adds|asks|by|copies|draws|interleaves|kept|makes|sorts|tests|that|there|toward|wrote"
 )
 
 

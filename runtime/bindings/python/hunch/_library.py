@@ -24,7 +24,7 @@ Floats = NDArray[np.float64]
 @cache
 def _library() -> ctypes.CDLL:
     library = ctypes.CDLL(str(prefix() / "lib/libhunch_embed.so"))
-    pointer, count = ctypes.c_void_p, ctypes.c_long
+    pointer, count = ctypes.c_void_p, ctypes.c_int64
     library.hunch_text.restype = ctypes.c_char_p
     library.hunch_open.argtypes = [count, pointer, pointer]
     library.hunch_close.argtypes = [pointer]
@@ -71,7 +71,7 @@ class Session:
         self, subjects: NDArray[np.int_], points: Floats, per_call: int = POINTS_PER_CALL
     ) -> tuple[Floats, Floats]:
         values, slopes = np.empty(len(points)), np.empty_like(points)
-        arrays = (np.ascontiguousarray(subjects, dtype=ctypes.c_long), points, values, slopes)
+        arrays = (np.ascontiguousarray(subjects, dtype=np.int64), points, values, slopes)
         starts = [(array.ctypes.data, array.itemsize * (array.size // max(len(array), 1))) for array in arrays]
         for first in range(0, len(points), per_call):
             count = min(per_call, len(points) - first)

@@ -11,6 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ._call import settled
+from ._description import bounds
 from ._errors import UsageError, warn
 from ._keywords import with_keywords
 from ._library import Floats, Session
@@ -37,9 +38,9 @@ class Likelihood:
         quiet = kept.pop("quiet", False)
         self._session = Session(source, copy.deepcopy(kept))
         about = self._session.description
-        self.names = tuple(about["names"])
-        self.bounds = [(float(low), float(high)) for low, high in zip(about["lower"], about["upper"], strict=True)]
-        self.start = np.array(about["start"], dtype=float)
+        self.names = tuple(parameter["name"] for parameter in about["parameters"])
+        self.bounds = [bounds(parameter) for parameter in about["parameters"]]
+        self.start = np.array([parameter["value"] for parameter in about["parameters"]], dtype=float)
         self._subjects: dict[str, int] = {name: index for index, name in enumerate(about["subjects"])}
         if not quiet:
             print(with_keywords(about["found"]), file=sys.stderr)

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
@@ -13,13 +14,16 @@ from typing_extensions import Unpack
 
 from _hunch_native import prefix
 
+from . import _description
 from . import _options as opt
-from . import _outline
 from ._alignment import aligned, assigns_back, positions_in
 from ._call import Call, settled
+from ._description import Description
 from ._errors import UsageError, warn
+from ._frames import write_frame
 from ._likelihood import Likelihood
-from ._program import table_of
+from ._posterior import Posterior, read_draws
+from ._program import read_result, table_of, table_path
 from ._source import Source
 
 
@@ -43,6 +47,21 @@ class Models:
     def names(self) -> tuple[str, ...]:
         return tuple(model.name for model in self._models)
 
+    @property
+    def inputs(self) -> pd.DataFrame:
+        """A row for each model and input: its levels, its columns, and whether it is needed to fit or a response."""
+        return _description.inputs(self._descriptions())
+
+    @property
+    def parameters(self) -> pd.DataFrame:
+        """A row for each model and parameter: its bounds, declared value and prior, and whether it is fitted."""
+        return _description.parameters(self._descriptions())
+
+    @property
+    def readouts(self) -> pd.DataFrame:
+        """A row for each model and column of `run`."""
+        return _description.readouts(self._descriptions())
+
     def __len__(self) -> int:
         return len(self._models)
 
@@ -61,6 +80,9 @@ class Models:
 
     def __repr__(self) -> str:
         return "\n\n".join(model.outline for model in self._models)
+
+    def _repr_html_(self) -> str:
+        return "\n".join(map(_description.as_html, self._descriptions()))
 
     def run(self, data: opt.Tables, *, align: bool | None = None, **options: Unpack[opt.RunOptions]) -> pd.DataFrame:
         """Readouts row by row or, with `summary=True`, log likelihoods and summaries subject by subject.
@@ -94,6 +116,35 @@ class Models:
         """Estimates each subject's parameters. A fit that fails gives a warning, and its row says so."""
         return self._table("fit", {"data": data, **options})
 
+    def sample(self, data: opt.Tables, **options: Unpack[opt.SampleOptions]) -> Posterior:
+        """Samples the posterior of a hierarchical model: the group, its effects and its subjects."""
+        given = settled({"data": data, **options})
+        if "shard" in given:
+            raise UsageError(
+                "a shard has no posterior; run shards on the command line, and give posterior= their draws"
+            )
+        real_names = _real_names(self._descriptions())
+        with self._call() as call:
+            given["each"] = each = table_path(call, "each", given.get("each"))
+            saved = given.get("posterior")
+            if saved is None:
+                given["save"] = path = table_path(call, "save", given.get("save"))
+            elif isinstance(saved, pd.DataFrame):
+                write_frame(saved, path := call.new_file("posterior.csv"))
+                given["posterior"] = path
+            else:
+                path = table_path(call, "posterior", saved)
+            table = table_of("sample", call, given)
+            table = table.astype(dict.fromkeys(table.columns[2:], float))
+            subjects = read_result(each, "sample", given, real_names)
+            draws = {}
+            for name in self.names:
+                own = path if len(self) == 1 else path.with_suffix(f".{name}{path.suffix}")
+                # They are read when they are first wanted, by when the caller's own file may have changed.
+                draws[name] = partial(read_draws, call.own_copy(own), call)
+            call.kept = True
+        return Posterior(table, subjects, draws)
+
     def compare(self, data: opt.Tables, **options: Unpack[opt.CompareOptions]) -> pd.DataFrame:
         """Fits the models and ranks them. `hunch.compare` ranks fits that are already made."""
         return self._table("compare", {"data": data, **options})
@@ -126,24 +177,36 @@ class Models:
             raise UsageError(f"{command} takes one model; choose among {', '.join(self.names)}, as in models['name']")
         return self
 
-    def _table(self, command: str, options: Mapping[str, object], warns: bool = True) -> pd.DataFrame:
-        sources = [
+    def _sources(self) -> list[Source]:
+        return [
             replace(source, chosen=tuple(model.name for model in models))
             for source, models in groupby(self._models, lambda model: model.source)
         ]
-        outlines = [outline for source in sources for outline in source.outlines().values()]
-        with Call() as call:
-            for source in sources:
-                source.add_to(call)
-            real_names = {name for outline in outlines for name in _outline.real_names(outline)}
-            return table_of(command, call, _with_values_set(command, options, outlines), real_names, warns)
+
+    def _descriptions(self) -> list[Description]:
+        return [model for source in self._sources() for model in source.descriptions()]
+
+    def _call(self) -> Call:
+        call = Call()
+        for source in self._sources():
+            source.add_to(call)
+        return call
+
+    def _table(self, command: str, options: Mapping[str, object], warns: bool = True) -> pd.DataFrame:
+        models = self._descriptions()
+        with self._call() as call:
+            return table_of(command, call, _with_values_set(command, options, models), _real_names(models), warns)
 
 
-def _with_values_set(command: str, options: Mapping[str, object], outlines: list[str]) -> Mapping[str, object]:
+def _real_names(models: list[Description]) -> set[str]:
+    return {name for model in models for name in _description.real_names(model)}
+
+
+def _with_values_set(command: str, options: Mapping[str, object], models: list[Description]) -> Mapping[str, object]:
     """Turns `params` into `set` if it is one value for each parameter, and not a table of them."""
     given = options.get("params")
     if isinstance(given, pd.Series) and "loglik" in given:  # A row of a table of fits.
-        known = {name for outline in outlines for name in _outline.parameters(outline)}
+        known = {parameter["name"] for model in models for parameter in model["parameters"]}
         given = given[given.index.isin(known)].dropna()
     if not isinstance(given, Mapping | pd.Series):
         return options
@@ -173,8 +236,13 @@ def load(source: opt.File, *, name: str = "model") -> Models:
     return Models(_Model(found, outline, origin) for found, outline in origin.outlines().items())
 
 
-def compare(fits: opt.Tables, **options: Unpack[opt.CompareFitsOptions]) -> pd.DataFrame:
-    """Ranks models by their fits: what `Models.fit` returns, or any table with model, subject and the evidence."""
+def compare(fits: opt.Tables | Posterior, **options: Unpack[opt.CompareFitsOptions]) -> pd.DataFrame:
+    """Ranks models by their fits: what `Models.fit` returns, or any table with model, subject and the evidence.
+
+    What `Models.sample` returns is ranked by leave-one-out cross-validation.
+    """
+    if isinstance(fits, Posterior):
+        fits, options = fits.subjects, {"evidence": "loo", **options}
     with Call() as call:
         return table_of("compare", call, {"fits": fits, **options})
 

@@ -82,6 +82,24 @@ class FitOptions(FittingOptions, total=False):
     shard: str
 
 
+class SampleOptions(CommonOptions, total=False):
+    effect: Names
+    within: str
+    common: Names
+    separate: bool
+    prior: Mapping[str, str] | Names
+    prior_only: bool
+    chains: int
+    warmup: int
+    draws: int
+    acceptance: float
+    each: File
+    save: File
+    posterior: Table
+    keep: Names
+    resume: bool
+
+
 class RankingOptions(TypedDict, total=False):
     evidence: Literal["bic", "aic", "laplace", "heldout", "loo"]
     family: Mapping[str, Names]

@@ -1,12 +1,10 @@
 """Runs the hunch program, so that results are the command line's and a crash cannot take Python with it."""
 
 import os
-import pty
 import re
 import signal
 import subprocess
 import sys
-import tty
 from codecs import getincrementaldecoder
 from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
@@ -70,13 +68,7 @@ class _Said:
 
 def _texts_from(descriptor: int) -> Iterator[str]:
     decoder = getincrementaldecoder("utf-8")(errors="replace")
-    while True:
-        try:
-            block = os.read(descriptor, 1 << 16)
-        except OSError:  # This is how a terminal ends.
-            return
-        if not block:
-            return
+    while block := os.read(descriptor, 1 << 16):
         yield decoder.decode(block)
 
 
@@ -96,16 +88,15 @@ def _listen(descriptor: int, call: Call, said: _Said) -> None:
 
 def _execute(command: str, call: Call, said: _Said, printed: Path) -> int:
     words = [str(prefix() / "bin/hunch"), command, *call.words]
-    # hunch shows its progress to a terminal, so it is given one if someone is watching.
     watched = not said.quiet and ("ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty()))
-    ours, theirs = pty.openpty() if watched else os.pipe()
-    with os.fdopen(ours, "rb"), printed.open("w") as output:
-        with os.fdopen(theirs, "wb") as messages:
-            if watched:
-                tty.setraw(theirs)
-            process = subprocess.Popen(words, stdout=output, stderr=messages)
+    environment = os.environ | {"HUNCH_PROGRESS": "1"} if watched else None
+    with (
+        printed.open("wb") as output,
+        subprocess.Popen(words, stdout=output, stderr=subprocess.PIPE, env=environment) as process,
+    ):
+        assert process.stderr
         try:
-            _listen(ours, call, said)
+            _listen(process.stderr.fileno(), call, said)
             return process.wait()
         except BaseException:
             # hunch loses nothing by a kill: outputs appear whole, and finished fits are already in the journal.
@@ -128,6 +119,26 @@ def _stamp(path: Path) -> tuple[int, int] | None:
     return (path.stat().st_ino, path.stat().st_mtime_ns) if path.exists() else None
 
 
+def table_path(call: Call, option: str, given: object) -> Path:
+    """Where hunch is to write a table that is then read back."""
+    path = Path(str(given or call.new_file(f"{option}.csv"))).expanduser()
+    if path.suffix.lower() not in (".csv", ".tsv"):
+        raise UsageError(f"{option} must end in .csv or .tsv; for another format, save the frame that is returned")
+    return path
+
+
+def read_result(path: Path, command: str, options: Mapping[str, object], real_names: Container[str]) -> pd.DataFrame:
+    given = [options[name] for name in ("keep", "by", "within") if options.get(name) is not None]
+    copied = {name.strip().casefold() for names in given for item in items_of(names) for name in str(item).split(",")}
+
+    def is_copied(header: str) -> bool:
+        return command == "simulate" or header.casefold() in copied
+
+    frame = read_frame(path, is_copied)
+    widen_reals(frame, real_names, is_copied)
+    return frame
+
+
 def table_of(
     command: str, call: Call, given: Mapping[str, object], real_names: Container[str] = (), warns: bool = True
 ) -> pd.DataFrame:
@@ -135,10 +146,8 @@ def table_of(
     options = settled(given)
     said = _Said(quiet=bool(options.pop("quiet", False)))
     if options.get("resume") and not options.get("output"):
-        raise UsageError("resume needs output, the file beside which the finished fits were kept")
-    options["output"] = output = Path(str(options.get("output") or call.new_file("output.csv"))).expanduser()
-    if output.suffix.lower() not in (".csv", ".tsv"):
-        raise UsageError("output must end in .csv or .tsv; for another format, save the frame that is returned")
+        raise UsageError("resume needs output, the file beside which the finished work was kept")
+    options["output"] = output = table_path(call, "output", options.get("output"))
     call.add_options(options)
 
     before = _stamp(output)
@@ -149,16 +158,7 @@ def table_of(
     if status != 0 and not some_failed:
         said.raise_error(status)
 
-    lists = [
-        str(item) for option in ("keep", "by") if options.get(option) is not None for item in items_of(options[option])
-    ]
-    copied = {name.strip().casefold() for names in lists for name in names.split(",")}
-
-    def is_copied(header: str) -> bool:
-        return command == "simulate" or header.casefold() in copied
-
-    frame = read_frame(output, is_copied)
-    widen_reals(frame, real_names, is_copied)
+    frame = read_result(output, command, options, real_names)
     frame.attrs["notes"] = said.notes + said.error
     if some_failed:
         warn("some fits failed; see the column status, and attrs['notes'] for why")

@@ -1,10 +1,13 @@
 """Where models come from."""
 
+import json
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ._call import Call
+from ._description import Description
+from ._errors import HunchError
 from ._program import text_of
 
 _IMPORT = re.compile(r'#.*|"[^"]*"|(?P<keyword>\bimport\s*)"(?P<file>[^"]*)"')
@@ -46,3 +49,14 @@ class Source:
             printed = text_of("check", call)
         pieces = re.split(r"^(?=model )", printed, flags=re.MULTILINE)[1:]
         return {piece.splitlines()[0].removeprefix("model "): piece.rstrip() for piece in pieces}
+
+    def descriptions(self) -> list[Description]:
+        with Call() as call:
+            self.add_to(call)
+            call.words.append("--format=json")
+            try:
+                models: list[Description] = json.loads(text_of("check", call))["models"]
+            except HunchError:
+                self.outlines()  # This has the errors in words.
+                raise
+        return models

@@ -1,0 +1,34 @@
+\name{hunch_run}
+\alias{hunch_run}
+\alias{plot.hunch_run}
+\title{Readouts, Trial by Trial}
+\description{
+Runs models on data, and gives their readouts, such as beliefs and surprise. \code{plot} draws one subject's.
+}
+\usage{
+hunch_run(models, data, ...)
+
+\method{plot}{hunch_run}(x, subject = x$subject[1], readouts = NULL, ...)
+}
+\arguments{
+  \item{models}{Files (\code{"file.hunch"} or \code{"file.hunch:a,b"}), or texts in the language. A text's name in the
+    vector names its model.}
+  \item{data}{A data frame with a row for each trial, a file's name, or a list of either.}
+  \item{\dots}{Other options, written as in \code{\link{hunch}}, such as \code{params = fits}, \code{grid = list(rate
+    = c(0.1, 0.2))}, \code{summary = TRUE}. \code{hunch_help("run")} lists them all. In \code{plot}, graphical
+    parameters.}
+  \item{x}{The result.}
+  \item{subject}{Whom to draw.}
+  \item{readouts}{Which columns to draw; by default, all the numeric ones.}
+}
+\value{
+A data frame with \code{model}, \code{subject}, \code{row} and the readouts. Its rows are grouped by model and
+subject, so they may not be in the order of \code{data}: use \code{keep} to carry a key across.
+}
+\examples{
+\dontrun{
+hunch_examples("tracking")
+trials <- read.csv("data/tracking.csv")
+plot(hunch_run("tracking.hunch:delta_rule", trials))
+}
+}

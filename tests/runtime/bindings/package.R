@@ -1,0 +1,45 @@
+# The installed package, in a folder with learners.hunch and trials.csv.
+library(hunch)
+trials <- read.csv("trials.csv", colClasses = c(subject = "character", site = "character"), encoding = "UTF-8")
+message_of <- function(work) tryCatch(work, error = conditionMessage)
+shapes_in <- function(drawing) {
+  grDevices::pdf(NULL)
+  on.exit(grDevices::dev.off())
+  grDevices::dev.control("enable")
+  force(drawing)
+  vapply(grDevices::recordPlot()[[1]], function(step) if (is.list(step[[2]][[1]])) step[[2]][[1]]$name else "", "")
+}
+
+commands <- sub("^  ([a-z]+) .*", "\\1", grep("^  [a-z]+  ", system2("hunch", "--help", stdout = TRUE), value = TRUE))
+stopifnot(length(commands) > 10, paste0("hunch_", setdiff(commands, "completion")) %in% ls("package:hunch"))
+stopifnot(paste("hunch", packageVersion("hunch")) == system2("hunch", "--version", stdout = TRUE))
+
+fits <- hunch_fit("learners.hunch", trials)
+stopifnot(identical(as.data.frame(fits), hunch("fit", "learners.hunch", data = trials)))
+described <- summary(fits)
+stopifnot(described$parameter == c("noise", "rate", "noise"), described$q50[2] == median(fits$rate, na.rm = TRUE))
+stopifnot(tail(capture.output(print(fits, rows = 2)), 1) == "... and 4 more rows")
+stopifnot(sum(shapes_in(plot(fits)) == "C_segments") == 3)
+ranking <- hunch_compare(fits, evidence = "aic")
+stopifnot(identical(ranking, hunch_compare("learners.hunch", trials, evidence = "aic")))
+stopifnot("C_plotXY" %in% shapes_in(plot(ranking)))
+
+text <- c(copy = 'import "learners.hunch"  # import "nothing"\nmodel copy extends fixed {}')
+rows <- hunch_run(c(text, "learners.hunch:fixed"), trials)
+stopifnot(identical(rows$probability[rows$model == "copy"], rows$probability[rows$model == "fixed"]))
+stopifnot(sum(shapes_in(plot(rows, subject = "7")) == "C_plotXY") == 3)
+stopifnot(grepl("^echo.hunch:1:", message_of(hunch_check(c(echo = "readout y = x")))))
+stopifnot(nrow(hunch_simulate("learners.hunch:free", subjects = 2, rows = 5)) == 10)
+stopifnot(sum(shapes_in(plot(hunch_recover("learners.hunch:free", subjects = 3, rows = 30))) == "C_abline") == 2)
+
+both <- suppressWarnings(hunch_sample("learners.hunch", trials, effect = "site", chains = 2, warmup = 60, draws = 100))
+stopifnot(hunch_compare(both)$model == c("free", "fixed"))
+stopifnot(grepl("one of free, fixed", message_of(posterior::as_draws(both))))
+group <- suppressWarnings(hunch_sample("learners.hunch:free", trials, effect = "site", posterior = both$draws$free))
+stopifnot(capture.output(group)[1] == "Posterior of free on 3 subject(s)", "C_segments" %in% shapes_in(plot(group)))
+theirs <- posterior::summarise_draws(group)[seq_len(nrow(group$table)), ]
+stopifnot(theirs$variable == group$table$parameter)
+for (column in c("mean", "sd", "rhat")) stopifnot(all.equal(as.numeric(theirs[[column]]), group$table[[column]]))
+
+Sys.setenv(PATH = tempdir())
+stopifnot(grepl("pip install", message_of(hunch_doctor())))
