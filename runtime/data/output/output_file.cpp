@@ -83,11 +83,11 @@ OutputClaim& output_claim() {
 
 }  // namespace
 
-OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
+OutputFile::OutputFile(std::string path) : path_(std::move(path)), is_standard_(is_standard_output(path_)) {
   // Left alone, these end the program with no word of the cause.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  if (is_standard_output(path_)) {
+  if (is_standard_) {
     path_ = "standard output";
     std::fflush(stdout);
     descriptor_ = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
@@ -144,6 +144,11 @@ void OutputFile::write(std::string_view bytes) {
     } else if (errno == EAGAIN) {
       pollfd ready{.fd = descriptor_, .events = POLLOUT, .revents = 0};
       poll(&ready, 1, -1);
+    } else if (errno == EPIPE && is_standard_) {
+      // The reader has all that it wants, as `head` does, so this ends as other filters do.
+      std::signal(SIGPIPE, SIG_DFL);
+      std::raise(SIGPIPE);
+      fail(EPIPE);
     } else if (errno != EINTR) {
       fail(errno);
     }

@@ -7,7 +7,8 @@
 namespace hunch {
 
 /// Writes beside `path`, and takes its place at `commit`. Standard output (an empty path or "-"), devices and pipes
-/// are written directly. Every failure is an Error that names its cause.
+/// are written directly. Every failure is an Error that names its cause, but if the reader of standard output
+/// closes it, the program ends quietly, by SIGPIPE.
 class OutputFile {
  public:
   explicit OutputFile(std::string path);
@@ -24,6 +25,7 @@ class OutputFile {
   [[noreturn]] void fail(int cause) const;
 
   std::string path_;
+  bool is_standard_;
   std::string target_;  ///< The file to replace, past any links; empty if writing directly.
   std::string draft_;   ///< Empty while the draft has no name.
   int descriptor_ = -1;

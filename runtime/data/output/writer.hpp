@@ -48,7 +48,7 @@ class RowBlock {
 };
 
 /// Writes to standard output as CSV if `path` is empty or "-", or else by its extension: csv, tsv, json, jsonl or mat.
-/// A file appears only at `finish`. A full disk or a closed pipe is an Error.
+/// A file appears only at `finish`. Writing fails as OutputFile's does.
 class TableWriter {
  public:
   /// Throws Error if two headers are the same, and what `check_output_path` throws.

@@ -95,6 +95,18 @@ TEST_CASE("an infinite score is named with its subject and row") {
   CHECK_THAT(said("a,1\n"), !ContainsSubstring("warning"));
 }
 
+TEST_CASE("a pipe that is closed early ends the program quietly") {
+  EchoStudy study;
+  std::string rows = "side,rt\n";
+  for (int row = 0; row < 30'000; ++row) rows += "left,1\n";
+  study.write("long.csv", rows);
+  const Outcome outcome =
+      study.run({"bash", "-o", "pipefail", "-c", "\"$0\" run echo.hunch --data long.csv | head -n 1", HUNCH_PROGRAM});
+  CHECK(outcome.status == 141);
+  CHECK(outcome.out == "model,subject,row,s,r\n");
+  CHECK(outcome.err == "1 subject (one for each file), 30000 rows\n");
+}
+
 TEST_CASE("a simulation of absurd size is refused") {
   EchoStudy study;
   const auto refusal = [&](const std::string& subjects, const std::string& rows) {
