@@ -9,6 +9,7 @@
 #include "compiler/check/load.hpp"
 #include "compiler/toolchain/build.hpp"
 #include "runtime/cli/command.hpp"
+#include "runtime/data/output/output_file.hpp"
 #include "runtime/model/error.hpp"
 
 namespace hunch::cli {
@@ -47,7 +48,7 @@ std::vector<Model> build_models(const std::vector<std::string>& arguments) {
   return models;
 }
 
-void print(const std::string& text) { std::fwrite(text.data(), 1, text.size(), stdout); }
+void print(const std::string& text) { write_file("", text); }
 
 void make_folder(const std::string& folder) {
   std::error_code problem;

@@ -1,7 +1,6 @@
 #include "compiler/diagnostics/diagnostics.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace hunch {
 namespace {
@@ -16,27 +15,6 @@ constexpr std::size_t most_errors = 50;
 std::string placed(const Span& span, std::string_view label, std::string_view message) {
   return fmt::format("{}{}{}: {}\n{}", span.location(), span.source ? ": " : "", label, printable(message),
                      span.excerpt());
-}
-
-char fold_case(char letter) { return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter; }
-
-/// Edits between two words, whatever their case. Swapping neighbours is one edit.
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> older(b.size() + 1);
-  std::vector<std::size_t> old(b.size() + 1);
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (std::size_t i = 1; i <= a.size(); ++i) {
-    older.swap(old);
-    old.swap(row);
-    row[0] = i;
-    for (std::size_t j = 1; j <= b.size(); ++j) {
-      const std::size_t change = fold_case(a[i - 1]) == fold_case(b[j - 1]) ? 0 : 1;
-      row[j] = std::min({old[j] + 1, row[j - 1] + 1, old[j - 1] + change});
-      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) row[j] = std::min(row[j], older[j - 2] + 1);
-    }
-  }
-  return row.back();
 }
 
 }  // namespace
@@ -103,17 +81,6 @@ std::string did_you_mean(std::string_view name, const std::vector<std::string>& 
     }
   }
   return hint;
-}
-
-std::string spoken_list(const std::vector<std::string>& items) {
-  constexpr std::size_t most_items = 12;
-  if (items.size() > most_items) return fmt::format("{}, {}, {}, ..., {}", items[0], items[1], items[2], items.back());
-  std::string text;
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    if (i > 0) text += i + 1 == items.size() ? " and " : ", ";
-    text += items[i];
-  }
-  return text;
 }
 
 std::string quote(const Span& span) {

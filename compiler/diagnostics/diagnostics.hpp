@@ -12,6 +12,7 @@
 #include "compiler/diagnostics/codes.hpp"
 #include "compiler/diagnostics/source.hpp"
 #include "runtime/model/error.hpp"
+#include "runtime/model/words.hpp"
 
 namespace hunch {
 
@@ -98,9 +99,6 @@ class Diagnostics {
 
 /// "did you mean 'x'?" for the candidate that is spelt most like `name`; empty if none is close.
 std::string did_you_mean(std::string_view name, const std::vector<std::string>& candidates);
-
-/// "a, b and c", with the middle of a long list left out.
-std::string spoken_list(const std::vector<std::string>& items);
 
 /// The span's text in quotes, on one line, and cut short if it is long.
 std::string quote(const Span& span);

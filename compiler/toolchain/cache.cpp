@@ -16,6 +16,7 @@
 #include "compiler/toolchain/files.hpp"
 #include "compiler/toolchain/installation.hpp"
 #include "runtime/model/error.hpp"
+#include "runtime/platform/hash.hpp"
 
 namespace hunch::build {
 namespace {
@@ -68,7 +69,7 @@ class BuildLock {
 };
 
 /// Ends every kept file. Loaders and linkers ignore it.
-std::string seal(const std::string& key, std::string_view bytes) { return digest(key + digest(bytes)); }
+std::string seal(const std::string& key, std::string_view bytes) { return hash_of_bytes(key + hash_of_bytes(bytes)); }
 
 bool is_sealed(const std::string& key, std::string_view bytes) {
   return bytes.size() > digest_size && bytes.ends_with(seal(key, bytes.substr(0, bytes.size() - digest_size)));
@@ -180,7 +181,7 @@ void Cache::with_scratch(const FileAction& work) const {
 }
 
 void Cache::with_file(const std::string& recipe, const FileAction& make, const FileAction& use) const {
-  const std::string key = digest(recipe);
+  const std::string key = hash_of_bytes(recipe);
   if (reuse(key, use)) return;
   with_scratch([&](const fs::path& scratch) {
     const fs::path draft = scratch / "built";

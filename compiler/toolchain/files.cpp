@@ -8,9 +8,6 @@
 #include <cerrno>
 #include <cstdlib>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 namespace hunch::build {
 
 Scratch::Scratch(const std::filesystem::path& parent) {
@@ -50,11 +47,6 @@ void append_bytes(const std::filesystem::path& file, std::string_view bytes) {
   }
   if (descriptor >= 0 && close(descriptor) != 0 && cause == 0) cause = errno;
   if (cause != 0) throw FolderFailure(std::generic_category().message(cause));
-}
-
-std::string digest(std::string_view bytes) {
-  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
 }  // namespace hunch::build

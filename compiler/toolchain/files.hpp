@@ -36,7 +36,4 @@ class Scratch {
 /// Creates the file if need be. Throws FolderFailure.
 void append_bytes(const std::filesystem::path& file, std::string_view bytes);
 
-/// XXH3's 128 bits, as 32 hexadecimal digits.
-[[nodiscard]] std::string digest(std::string_view bytes);
-
 }  // namespace hunch::build

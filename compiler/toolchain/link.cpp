@@ -11,6 +11,7 @@
 #include "compiler/toolchain/installation.hpp"
 #include "runtime/model/error.hpp"
 #include "runtime/model/serialise.hpp"
+#include "runtime/platform/hash.hpp"
 
 namespace hunch::build {
 namespace {
@@ -31,7 +32,7 @@ class Linker {
   std::string add(const Generated& model) {
     std::string name = fmt::format("model_{}", count_++);
     const std::string info = serialise(model.info);
-    const std::string identity = digest(model.code + model.info.name);
+    const std::string identity = hash_of_bytes(model.code + model.info.name);
     std::string entries;
     for (std::size_t p = 0; p < purpose_names.size(); ++p) {
       for (std::size_t l = 0; l < lanes_names.size(); ++l) {

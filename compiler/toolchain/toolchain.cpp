@@ -17,6 +17,7 @@
 #include "compiler/toolchain/installation.hpp"
 #include "compiler/toolchain/process.hpp"
 #include "runtime/model/error.hpp"
+#include "runtime/platform/hash.hpp"
 #include "runtime/platform/parallel.hpp"
 
 namespace hunch::build {
@@ -62,8 +63,8 @@ std::string kernel_digest() {
     files.insert(file.path());
   }
   std::string digests;
-  for (const fs::path& file : files) digests += digest(read_bytes(file).value_or(""));
-  return digest(digests);
+  for (const fs::path& file : files) digests += hash_of_bytes(read_bytes(file).value_or(""));
+  return hash_of_bytes(digests);
 }
 
 /// Runs no more compilers at once than there are cores to use.

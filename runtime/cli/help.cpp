@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "runtime/cli/parse.hpp"
+#include "runtime/model/words.hpp"
 
 namespace hunch::cli {
 namespace {
@@ -32,20 +32,6 @@ std::string option_term(const Option& option) {
   std::string term = option.name;
   if (const auto comma = term.find(','); comma != std::string::npos) term.insert(comma + 1, " ");
   return option.value.empty() ? term : term + " " + option.value;
-}
-
-std::size_t typing_distance(const std::string& from, const std::string& to) {
-  std::vector<std::size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : from) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j < row.size(); ++j) {
-      const std::size_t replaced = diagonal + (letter == to[j - 1] ? 0 : 1);
-      diagonal = row[j];
-      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
-    }
-  }
-  return row.back();
 }
 
 }  // namespace
@@ -80,7 +66,7 @@ std::string command_help(const std::string& program, const Command& command) {
 }
 
 std::string did_you_mean(const std::string& word, const std::vector<std::string>& known) {
-  const auto distance = [&](const std::string& other) { return typing_distance(word, other); };
+  const auto distance = [&](const std::string& other) { return edit_distance(word, other); };
   const auto nearest = std::ranges::min_element(known, {}, distance);
   if (nearest == known.end() || distance(*nearest) > 2) return "";
   return fmt::format("; did you mean {}?", *nearest);

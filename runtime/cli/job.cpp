@@ -1,7 +1,6 @@
 #include "runtime/cli/job.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <charconv>
 #include <cstdlib>
@@ -13,6 +12,7 @@
 #include "runtime/data/table/input_file.hpp"
 #include "runtime/jobs/shards.hpp"
 #include "runtime/model/error.hpp"
+#include "runtime/model/words.hpp"
 
 namespace hunch::cli {
 namespace {
@@ -45,8 +45,9 @@ std::string digest_data(const Dataset* data, std::span<const TextTable> other) {
 }
 
 void add_options(Job& job, const Call& call) {
-  const std::set<std::string> apart{"-o",       "--output", "--report", "--figures", "--show",   "--plot", "--threads",
-                                    "--resume", "--shard",  "--seed",   "--data",    "--params", "--fits"};
+  const std::set<std::string> apart{"-o",     "--output",        "--report", "--figures", "--show",
+                                    "--plot", "--threads",       "--resume", "--shard",   "--seed",
+                                    "--data", "--subject-table", "--params", "--fits"};
   job["option --seed"] = std::to_string(read_seed(call));
   for (const auto& [option, values] : call.values) {
     if (apart.contains(option)) continue;
@@ -116,7 +117,7 @@ std::string differences(const Job& first, const Job& second) {
       if (!other->contains(part) || other->at(part) != value) parts.insert("the " + part);
     }
   }
-  return fmt::format("{}", fmt::join(parts, " and "));
+  return spoken_list({parts.begin(), parts.end()});
 }
 
 Options shard_option() {

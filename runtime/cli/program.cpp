@@ -11,6 +11,7 @@
 #include "runtime/cli/commands.hpp"
 #include "runtime/cli/help.hpp"
 #include "runtime/cli/parse.hpp"
+#include "runtime/data/output/output_file.hpp"
 #include "runtime/model/error.hpp"
 #include "runtime/platform/parallel.hpp"
 
@@ -36,7 +37,7 @@ const Command& command_called(const Program& program, const std::string& name) {
 }
 
 int show(const std::string& text) {
-  std::fputs(text.c_str(), stdout);
+  write_file("", text);
   return 0;
 }
 
@@ -72,14 +73,12 @@ void report(std::string message) {
 }
 
 int run_and_report(const Program& program, int argc, const char* const* argv) {
-  // A closed pipe or a file past its size limit then fails a write, which is reported.
+  // A closed pipe or a file past its size limit then fails a write, whose caller knows what that means.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   const std::vector<std::string> words(argv, argv + argc);
   try {
-    const int status = dispatch(program, words);
-    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw Error("cannot write to standard output");
-    return status;
+    return dispatch(program, words);
   } catch (const UsageError& error) {
     report(error.what());
     const bool known = std::ranges::find(program.commands, words[1], &Command::name) != program.commands.end();

@@ -34,7 +34,7 @@ void check_report_path(const Call& call, const std::string& path) {
     throw UsageError(fmt::format("--report takes a file whose name ends in .html, not '{}'", path));
   }
   std::error_code absent;
-  for (const char* const option : {"--data", "--params", "--fits", "--signal-file"}) {
+  for (const char* const option : {"--data", "--subject-table", "--params", "--fits", "--signal-file"}) {
     for (const std::string& input : call.texts(option)) {
       if (!std::filesystem::equivalent(path, input, absent)) continue;
       throw UsageError(fmt::format("--report would replace {}, which {} reads; choose another name", path, option));

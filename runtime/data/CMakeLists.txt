@@ -1,11 +1,9 @@
 find_package(FastFloat REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 hunch_component(data hunch_model hunch_platform)
 target_link_libraries(hunch_data PRIVATE $<BUILD_INTERFACE:FastFloat::fast_float>
                       $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-target_include_directories(hunch_data SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 
 # These are loaded when a file needs them (shared_library.hpp), under the name that linking would have recorded.
 set(headers matio zip expat zlib)

@@ -173,6 +173,7 @@ struct Fitter::State {
     fit.loglik = last.loglik;
     fit.loglik_chance = chance_loglik(model.info(), fit.tallies);
     judge(face ? *face->estimator : estimator, best, subject.series, fit);
+    if (last.out_of_iterations) fit.notes.push_back(fmt::format("{}{}", warning_mark, out_of_iterations_note));
     if (declared.empty()) {
       fit.log_evidence = fit.loglik;
       return fit;

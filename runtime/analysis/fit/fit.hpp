@@ -19,6 +19,10 @@ namespace hunch {
 inline constexpr double not_available = std::numeric_limits<double>::quiet_NaN();
 
 inline constexpr std::string_view warning_mark = "warning: ";
+/// What is said of a run with kernel::Run::out_of_iterations.
+inline constexpr std::string_view out_of_iterations_note =
+    "'estimate' ran out of iterations before its tables converged; raise its 'iterations' or, if their number is "
+    "meant, give it 'tolerance 0'";
 
 /// From worst to best.
 enum class FitStatus : std::uint8_t { failed, not_converged, flat, at_bound, ok };

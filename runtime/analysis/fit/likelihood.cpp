@@ -113,6 +113,7 @@ Likelihood::Account Likelihood::account(std::span<const double> values) {
                   .summaries = result.summaries.data()};
   accounts_->evaluate({&run, 1});
   result.loglik = run.loglik;
+  result.out_of_iterations = run.out_of_iterations;
   if (run.fault.site >= 0) result.fault = model_.explain(run, name_row(*subject_, run.fault.row));
   return result;
 }

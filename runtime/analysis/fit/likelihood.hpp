@@ -18,6 +18,7 @@ class Likelihood {
     double loglik = 0;
     std::vector<kernel::Tally> tallies;
     std::vector<double> summaries;
+    bool out_of_iterations = false;
     std::string fault;  ///< If it is not empty, the rest means nothing.
   };
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include "runtime/model/words.hpp"
 
 namespace hunch {
 namespace {
@@ -14,13 +15,10 @@ using optimise::Matrix;
 using optimise::Minimum;
 using optimise::Vector;
 
-/// "a", "a and b", "a, b and c"
 std::string listed_params(const ModelInfo& info, std::span<const int> free, const Indices& axes) {
-  std::string text;
-  for (std::size_t i = 0; i < axes.size(); ++i) {
-    text += (i == 0 ? "" : i + 1 == axes.size() ? " and " : ", ") + info.params[free[axes[i]]].name;
-  }
-  return text;
+  std::vector<std::string> names;
+  for (const auto axis : axes) names.push_back(info.params[free[axis]].name);
+  return spoken_list(names);
 }
 
 /// The sets of axes along which the likelihood, leaving the priors aside, is level.

@@ -128,9 +128,13 @@ class Regresser {
     return text;
   }
 
+  void add_warnings(std::vector<std::string>& warnings) const {
+    for (const auto& [model, names] : out_of_iterations_) warnings.push_back(warn_of_iterations(models_[model], names));
+  }
+
  private:
   /// Every row of every regressor at every point.
-  [[nodiscard]] std::vector<double> run_models(long subject) const {
+  [[nodiscard]] std::vector<double> run_models(long subject) {
     const long rows = data_.rows(subject);
     std::vector<Runner> runners;
     for (std::size_t m = 0; m < models_.size(); ++m) {
@@ -148,6 +152,9 @@ class Regresser {
       runners[model].readouts(batches[index].second, thread,
                               [&](const Readouts& lines) { place(model, lines, rows, columns); });
     });
+    for (std::size_t m = 0; m < models_.size(); ++m) {
+      for (std::string& name : runners[m].out_of_iterations()) out_of_iterations_[m].push_back(std::move(name));
+    }
     return columns;
   }
 
@@ -181,6 +188,7 @@ class Regresser {
   const RegressOptions& options_;
   const Regression& result_;
   long excluded_ = 0, lacking_ = 0, gaps_ = 0;
+  std::map<std::size_t, std::vector<std::string>> out_of_iterations_;  ///< By model.
 };
 
 void warn_of_degenerate(Regression& result, const Dataset& data) {
@@ -302,6 +310,7 @@ Regression regress(std::span<const Model> models, std::span<const std::vector<Ru
   result.signals = source.layout();
   result.notes.push_back(fmt::format("{} of {}: {}", show_count(std::ssize(result.regressors), "regressor"),
                                      show_count(result.signal_count(), "signal"), regresser.describe_rows()));
+  regresser.add_warnings(result.warnings);
   const auto has_evidence = [](const SubjectEvidence& subject) {
     return std::ranges::any_of(subject.effects, [](const Effect& effect) { return effect.point >= 0; });
   };

@@ -9,7 +9,9 @@
 #include <unordered_set>
 #include <utility>
 
+#include <set>
 #include "runtime/analysis/common/stream_lines.hpp"
+#include "runtime/analysis/fit/fit_table.hpp"
 #include "runtime/model/error.hpp"
 #include "runtime/platform/parallel.hpp"
 
@@ -46,6 +48,10 @@ std::string explain_fault(const Model& model, const RunSubject& subject, const k
   return model.explain(run, place);
 }
 
+std::string warn_of_iterations(const Model& model, std::span<const std::string> subjects) {
+  return fmt::format("model '{}', {}: {}", model.info().name, name_subjects(subjects), out_of_iterations_note);
+}
+
 void prepare_to_run(const Model& model, const Grid& grid, Purpose purpose) {
   const Lanes lanes = lanes_for(model.info(), 1, grid.points());
   if (lanes == lanes_for(model.info(), any_number, grid.points())) model.prefetch(purpose, lanes);
@@ -57,6 +63,7 @@ struct Runner::Worker {
   std::vector<double> params;
   std::vector<double> results;
   std::vector<kernel::Tally> tallies;
+  std::set<long> out_of_iterations;  ///< Subjects.
 };
 
 Runner::Runner(Model model, std::vector<RunSubject> subjects, Grid grid, const RunOptions& options)
@@ -115,8 +122,19 @@ Runner::Worker& Runner::load(long batch, int thread) {
   return *worker;
 }
 
-void Runner::check(const kernel::Run& run, long subject) const {
+void Runner::check(Worker& worker, const kernel::Run& run, long subject) const {
   if (run.fault.site >= 0) throw Error(explain_fault(model_, subjects_[subject], run));
+  if (run.out_of_iterations) worker.out_of_iterations.insert(subject);
+}
+
+std::vector<std::string> Runner::out_of_iterations() const {
+  std::set<long> cut_short;
+  for (const auto& worker : workers_) {
+    if (worker) cut_short.insert(worker->out_of_iterations.begin(), worker->out_of_iterations.end());
+  }
+  std::vector<std::string> names;
+  for (const long subject : cut_short) names.push_back(subjects_[subject].name);
+  return names;
 }
 
 void Runner::readouts(long batch, int thread, const std::function<void(const Readouts&)>& take) {
@@ -134,7 +152,7 @@ void Runner::readouts(long batch, int thread, const std::function<void(const Rea
     const long capacity = rows * columns <= cells_per_thread_ ? rows : lines_at_a_time;
     worker.results.resize(capacity * columns);
     stream_lines(worker.evaluator, worker.runs[0], worker.results, capacity, give);
-    check(worker.runs[0], index / grid_.points());
+    check(worker, worker.runs[0], index / grid_.points());
     return;
   }
   worker.results.resize(rows * columns);
@@ -145,7 +163,7 @@ void Runner::readouts(long batch, int thread, const std::function<void(const Rea
   }
   worker.evaluator.evaluate(worker.runs);
   for (const kernel::Run& run : worker.runs) {
-    check(run, index / grid_.points());
+    check(worker, run, index / grid_.points());
     give(0, run.series->rows, run.lines.cells);
     ++index;
   }
@@ -165,7 +183,7 @@ void Runner::summaries(long batch, int thread, const std::function<void(const Ru
   long index = starts_[batch];
   for (const kernel::Run& run : worker.runs) {
     RunSummary summary{index / grid_.points(), index % grid_.points(), 0, run.loglik, {run.summaries, summaries}};
-    check(run, summary.subject);
+    check(worker, run, summary.subject);
     for (std::size_t i = 0; i < responses; ++i) summary.n_responses += static_cast<long>(run.tallies[i].count);
     take(summary);
     ++index;

@@ -27,6 +27,9 @@ struct RunSubject {
 /// The message for a run of that subject that failed.
 [[nodiscard]] std::string explain_fault(const Model& model, const RunSubject& subject, const kernel::Run& run);
 
+/// The warning about Runner::out_of_iterations.
+[[nodiscard]] std::string warn_of_iterations(const Model& model, std::span<const std::string> subjects);
+
 /// Some rows of one run. The cells last only as long as the call that gives them.
 struct Readouts {
   long subject = 0;
@@ -76,13 +79,16 @@ class Runner {
   /// Of a summary whose log likelihood is not finite: the first row that makes it so.
   [[nodiscard]] long first_infinite_row(long subject, long point) const;
 
+  /// The subjects, in the batches that are done, whose `estimate` ran out of iterations.
+  [[nodiscard]] std::vector<std::string> out_of_iterations() const;
+
   /// Does every batch. `take` is called from several threads at once.
   void all_readouts(const std::function<void(const Readouts&)>& take);
 
  private:
   struct Worker;
   Worker& load(long batch, int thread);
-  void check(const kernel::Run& run, long subject) const;
+  void check(Worker& worker, const kernel::Run& run, long subject) const;
 
   Model model_;
   std::vector<RunSubject> subjects_;

@@ -176,6 +176,9 @@ std::vector<std::string> write_runs(std::vector<Runner> runners, const Dataset& 
       if (options.show_progress) progress.advance();
     });
     if (auto warning = infinite.warning(runner, data)) warnings.push_back(std::move(*warning));
+    if (const auto names = runner.out_of_iterations(); !names.empty()) {
+      warnings.push_back(warn_of_iterations(runner.model(), names));
+    }
   }
   writer.finish();
   return warnings;

@@ -5,10 +5,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "runtime/data/table/unicode.hpp"
 #include "runtime/model/error.hpp"
+#include "runtime/model/words.hpp"
 
 namespace hunch {
 namespace {
@@ -50,20 +50,6 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
-std::size_t edits_between(std::string_view first, std::string_view second) {
-  std::vector<std::size_t> costs(second.size() + 1);
-  std::iota(costs.begin(), costs.end(), 0);
-  for (const char c : first) {
-    std::size_t diagonal = costs[0]++;
-    for (std::size_t j = 1; j < costs.size(); ++j) {
-      const std::size_t replaced = diagonal + (c == second[j - 1] ? 0 : 1);
-      diagonal = costs[j];
-      costs[j] = std::min({replaced, costs[j] + 1, costs[j - 1] + 1});
-    }
-  }
-  return costs.back();
-}
-
 const std::string* nearest_header(std::span<const std::string> headers, std::string_view wanted) {
   constexpr std::size_t compared = 64;
   const std::string goal = fold_case(wanted.substr(0, compared));
@@ -71,7 +57,7 @@ const std::string* nearest_header(std::span<const std::string> headers, std::str
   std::size_t least = goal.size() / 2 + 1;
   for (const std::string& header : headers) {
     const std::string folded = fold_case(std::string_view{header}.substr(0, compared));
-    std::size_t edits = edits_between(goal, folded);
+    std::size_t edits = edit_distance(goal, folded);
     if (goal.size() > 2 && folded.find(goal) != std::string::npos) edits = std::min(edits, goal.size() / 2);
     if (edits < least) {
       least = edits;

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 #include <sys/stat.h>
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 #include <algorithm>
 #include <array>
@@ -78,8 +76,6 @@ bool starts_like_json(std::string_view head) {
   throw Error(fmt::format("cannot read {}: {}", name, cause));
 }
 
-std::string hash_text(XXH128_hash_t hash) { return fmt::format("{:016x}{:016x}", hash.high64, hash.low64); }
-
 }  // namespace
 
 FileKind kind_of_file(std::string_view bytes) {
@@ -145,16 +141,11 @@ std::string file_stem(const std::string& path) {
   return (name.extension() == ".gz" ? name.stem() : name).stem().string();
 }
 
-std::string hash_of_bytes(std::string_view bytes) { return hash_text(XXH3_128bits(bytes.data(), bytes.size())); }
-
 std::string hash_of_file(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
-  XXH3_state_t state{};
-  XXH3_128bits_reset(&state);
-  std::array<char, 65536> chunk{};
-  while (file.read(chunk.data(), chunk.size()).gcount() > 0) XXH3_128bits_update(&state, chunk.data(), file.gcount());
+  std::string hash = hash_of_stream(file);
   if (!file.eof()) refuse_reading(path, std::strerror(errno));
-  return hash_text(XXH3_128bits_digest(&state));
+  return hash;
 }
 
 }  // namespace hunch

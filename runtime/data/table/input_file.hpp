@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include "runtime/platform/hash.hpp"
 
 namespace hunch {
 
@@ -20,9 +21,7 @@ enum class FileKind : std::uint8_t { text, json, zip, gzip, matlab, numpy, other
 [[nodiscard]] std::string read_file_bytes(const std::string& path);
 /// "s01" of "raw/s01.csv" and of "s01.csv.gz".
 [[nodiscard]] std::string file_stem(const std::string& path);
-/// XXH3-128, in hexadecimal.
-[[nodiscard]] std::string hash_of_bytes(std::string_view bytes);
-/// The same of a file of any size. Throws Error if it cannot be read.
+/// As `hash_of_bytes`, for a file of any size. Throws Error if it cannot be read.
 [[nodiscard]] std::string hash_of_file(const std::string& path);
 
 }  // namespace hunch

@@ -38,6 +38,20 @@ TEST_CASE("a fit that 0.1.0 left on a full disk is resumed") {
   files.check_fits("fits.csv");
 }
 
+TEST_CASE("a pooled fit that 0.2.0 left on a full disk is resumed") {
+  Released files("0.2.0");
+  {
+    const Journal journal(files.path("pooled.csv.partial"));
+    CHECK(journal.find("0 fit narrow").value().n_optima == 1);
+    CHECK(journal.find_numbers("fit narrow, pooling round 3").has_value());
+  }
+  const std::string fit = "fit centre.hunch --data trials.csv --pool";
+  CHECK_THAT(files.type(fit + " -o pooled.csv --resume").err, says("resuming from 11 finished"));
+  const Numbers resumed = Printed(files.read("pooled.csv")).numbers("centre"),
+                afresh = files.table(fit).numbers("centre");
+  for (std::size_t i = 0; i < afresh.size(); ++i) CHECK_THAT(resumed.at(i), WithinAbs(afresh[i], 0.01));
+}
+
 TEST_CASE("the fits that another version kept are resumed, with a warning") {
   Released files("0.1.0");
   {

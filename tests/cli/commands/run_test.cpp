@@ -70,17 +70,42 @@ TEST_CASE_METHOD(TwoPeople, "an output file comes with a record of how it was ma
   CHECK(read("out.csv.record.json") != record);
 }
 
-TEST_CASE_METHOD(TwoPeople, "a full disk and a closed pipe are reported as such", "[run]") {
+TEST_CASE_METHOD(TwoPeople, "a full disk is reported as such, and a closed pipe ends the program quietly", "[run]") {
   const std::string command = "run bandit.hunch:learner --data few.csv --grid alpha=0.1:0.7:20000";
   CHECK_THAT(refusal(1, command + " -o /dev/full"), says("the disk is full"));
   const Outcome piped = run({"bash", "-o", "pipefail", "-c", "\"$0\" " + command + " | head -n 1", HUNCH_PROGRAM});
-  CHECK(piped.status == 1);
-  CHECK_THAT(piped.err, says("the pipe was closed"));
+  CHECK(piped.status == 141);
+  CHECK_THAT(piped.err, !says("error"));
+  // The reader is gone before hunch starts.
+  for (const std::string plain : {"--help", "explain leak"}) {
+    const Outcome outcome = run({"bash", "-c", "exec 3> >(:); wait $!; \"$0\" " + plain + " >&3", HUNCH_PROGRAM});
+    CHECK(outcome.status == 141);
+    CHECK(outcome.err.empty());
+  }
 
   write("out.csv", "old");
   file_size_limit = 100'000;
   CHECK_THAT(refusal(1, command + " -o out.csv"), says("left as it was"));
   CHECK(read("out.csv") == "old");
+}
+
+TEST_CASE_METHOD(Console, "Baum-Welch that runs out of iterations is warned of, by run and by fit", "[run]") {
+  write("em.hunch", R"(
+    input tone : 0..1
+    input guess : 0..1
+    table next(s: 0..1) -> 0..1 = stay(s, 0.6)
+    table shows(s: 0..1) -> 0..1 = stay(s, 0.7)
+    state regime : 0..1 start uniform step next(prev(regime))
+    observe tone ~ shows(regime)
+    estimate next, shows each subject iterations 3
+    response guess ~ forecast(regime))");
+  std::string rows = "subject,tone,guess\n";
+  for (int row = 0; row < 60; ++row) rows += row / 10 % 2 == 0 ? "ann,0,0\n" : "ann,1,1\n";
+  write("tones.csv", rows);
+  for (const std::string command : {"run --summary", "fit"}) {
+    CHECK_THAT(type(command + " em.hunch --data tones.csv").err,
+               says("warning: model 'em', subject ann: 'estimate' ran out of iterations"));
+  }
 }
 
 TEST_CASE_METHOD(Console, "a failed run names its row, and leaves the old output", "[run]") {

@@ -197,6 +197,10 @@ TEST_CASE("The hint for an impossible choice can be followed") {
   console.write("m.hunch", head + "0.99 * (bernoulli(0)) + 0.01 / 2");
   CHECK_THAT(console.table("fit m.hunch --data d.csv").numbers("loglik").at(0),
              WithinAbs(std::log(0.995 * 0.005), 1e-12));
+
+  console.write("rt.csv", "rt\n0\n");
+  console.write("rt.hunch", "input rt : real\nresponse rt ~ beta(2, 2)");
+  CHECK_THAT(console.type("fit rt.hunch --data rt.csv").err, ContainsSubstring("'response rt ~ normal(MEAN, SD)'"));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "compiler/toolchain/files.hpp"
+#include "runtime/platform/hash.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/program.hpp"
 
@@ -29,7 +30,7 @@ struct CountingCache {
     return got.starts_with(content);
   }
 
-  [[nodiscard]] fs::path file_of(const std::string& recipe) const { return cache.folder() / digest(recipe); }
+  [[nodiscard]] fs::path file_of(const std::string& recipe) const { return cache.folder() / hash_of_bytes(recipe); }
 };
 
 TEST_CASE_METHOD(CountingCache, "a file is built once for each recipe, and only its owner can get at it") {

@@ -57,6 +57,11 @@ TEST_CASE("a table of subjects counts in the record and the job, and is not repl
   CHECK(first.data.at(1).path == "people.csv");
   CHECK(first.job.at("data") != record_with("0.25").job.at("data"));
   CHECK(study.echo({"--data", "trials.csv", "--subject-table", "people.csv", "-o", "people.csv"}).status == 2);
+
+  study.write("moved.html", "subject,rt\n007,0.5\n");
+  REQUIRE(study.echo({"--data", "trials.csv", "--subject-table", "moved.html", "-o", "out.csv"}).status == 0);
+  CHECK(read_record(study.path("out.csv")).value().job == first.job);
+  CHECK(study.echo({"--data", "trials.csv", "--subject-table", "moved.html", "--report", "moved.html"}).status == 2);
 }
 
 TEST_CASE("a job waits to replace a table until that table has its record") {
