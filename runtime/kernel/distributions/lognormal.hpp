@@ -18,6 +18,12 @@ inline constexpr auto log_density = cellwise<8>([](const auto& x, const auto& lo
   return select(0.0 < x, normal::log_density(log_x, meanlog, reciprocal, log_height) - log_x, -infinity);
 });
 
+/// That of log x, and -inf for x ≤ 0.
+inline constexpr auto standard_score =
+    cellwise<30>([](const auto& x, const auto& meanlog, const auto& sdlog) HUNCH_INLINED {
+      return select(x <= 0.0, -infinity, normal::standard_score(log(x), meanlog, sdlog));
+    });
+
 inline constexpr auto mean = cellwise<23>([](const auto& meanlog, const auto& sdlog)
                                               HUNCH_INLINED { return exp(meanlog + 0.5 * square(sdlog)); });
 

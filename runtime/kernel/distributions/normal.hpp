@@ -19,6 +19,12 @@ inline constexpr auto log_density =
     cellwise<5>([](const auto& x, const auto& mean, const auto& reciprocal, const auto& log_height)
                     HUNCH_INLINED { return log_height - 0.5 * square((x - mean) * reciprocal); });
 
+/// (x - mean) / sd, without derivatives where it is infinite.
+inline constexpr auto standard_score = cellwise<8>([](const auto& x, const auto& mean, const auto& sd) HUNCH_INLINED {
+  const auto z = (x - mean) / sd;
+  return select(is_finite(z), z, value(z));
+});
+
 inline constexpr auto mean = cellwise<0>([](const auto& mean, const auto& /*sd*/) HUNCH_INLINED { return mean; });
 
 inline constexpr auto draw =
