@@ -54,29 +54,35 @@ HUNCH_INLINE auto log_any_finishes(const auto& log_finishes) {
       log_finishes);
 }
 
-/// 1 for each runner along A that finishes and 0 for the others, given that some do. One uniform draw picks the first
-/// in their order that does, and those after it are free.
+/// One uniform draw picks the first runner in their order that finishes, and those after it are free.
+template <int Runners>
+Array<double, Runners> draw_finishers(const double (&log_finishes)[Runners], Stream stream) {
+  const Chances<double, Runners> chances(log_finishes);
+  const double point = stream.uniform() * chances.total;
+  double reached = 0;
+  int first = 0;
+  for (int k = 0; k < Runners && reached <= point; ++k) {
+    if (chances.first[k] > 0) first = k;
+    reached += chances.first[k];
+  }
+  Array<double, Runners> finishes;
+  for (int k = 0; k < Runners; ++k)
+    finishes(k) = k == first || (k > first && stream.uniform() > chances.fails[k]) ? 1 : 0;
+  return finishes;
+}
+
+/// 1 for each runner along A that finishes and 0 for the others, given that some do.
 template <auto A>
 auto finishers(const auto& log_finishes, const Stream& stream) {
   return whole([&]<class Result>(Result& result) {
     using Rest = typename Across<A, Result>::Shape;
-    HUNCH_EACH(Rest, A.size, 100 * A.size, {
+    const auto fill = [&](const auto& at) {
       double log_q[A.size];
       for (int k = 0; k < A.size; ++k) log_q[k] = lane(value(cell_of(log_finishes, moved<A>(at, k))), 0);
-      const Chances<double, A.size> chances(log_q);
-      Stream source = stream;
-      const double point = source.uniform() * chances.total;
-      double reached = 0;
-      int first = 0;
-      for (int k = 0; k < A.size && reached <= point; ++k) {
-        if (chances.first[k] > 0) first = k;
-        reached += chances.first[k];
-      }
-      for (int k = 0; k < A.size; ++k) {
-        const bool finishes = k == first || (k > first && source.uniform() > chances.fails[k]);
-        result.cell(moved<A>(at, k)) = finishes ? 1.0 : 0.0;
-      }
-    })
+      const Array<double, A.size> finishes = draw_finishers(log_q, stream);
+      for (int k = 0; k < A.size; ++k) result.cell(moved<A>(at, k)) = finishes(k);
+    };
+    HUNCH_EACH(Rest, A.size, 100 * A.size, fill(at))
   });
 }
 
