@@ -55,7 +55,7 @@ int do_fit(const Call& call) {
   resumable.finish();
   if (reporter.wanted()) {
     report::Page page = reporter.page(models, &data);
-    report::report_fits(page, all, data, bindings);
+    report::report_fits(page, all, data, bindings, read_threads(call));
     reporter.write(page);
   }
   const auto any_failed = [](const ModelFits& one) {

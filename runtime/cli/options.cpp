@@ -160,20 +160,47 @@ std::vector<Binding> bind_models(const Dataset& data, std::span<const Model> mod
   return bindings;
 }
 
-ParamOptions read_param_options(const Call& call, std::span<const Model> models) {
-  ParamOptions options;
+void require_one_model(const Call& call, std::span<const Model> models) {
+  if (models.size() == 1) return;
+  std::vector<std::string> names;
+  for (const Model& model : models) names.push_back(model.info().name);
+  throw UsageError(fmt::format("{} takes one model; choose among {}, as in file.hunch:{}", call.words.at(1),
+                               show_list(names), names.front()));
+}
+
+std::vector<Setting> read_settings(const Call& call) {
+  std::vector<Setting> settings;
   for (const std::string& text : call.texts("--set")) {
     const auto [name, value] = split_assignment(text, "--set NAME=VALUE");
     if (value.find_first_of("=,") != std::string::npos) {
       throw UsageError(
           fmt::format("--set {}: give one number, with a decimal point, and repeat --set for each parameter", text));
     }
-    options.set.push_back({name, option_number(value, "--set " + text)});
+    settings.push_back({name, option_number(value, "--set " + text)});
   }
+  return settings;
+}
+
+ParamOptions read_param_options(const Call& call, std::span<const Model> models) {
+  ParamOptions options{.set = read_settings(call)};
   for (const std::string& text : call.texts("--grid")) options.grid.push_back(parse_axis(text));
   if (const auto path = call.text("--params")) options.table = std::make_shared<TextTable>(read_table(*path));
   check_param_options(options, models);
   return options;
+}
+
+SubjectParams read_fitted_params(const Model& model, const ParamOptions& options) {
+  SubjectParams params(model, options);
+  std::ranges::for_each(params.warnings(), warn);
+  std::vector<std::string> declared;
+  for (std::size_t j = 0; !options.table && j < model.info().params.size(); ++j) {
+    if (model.info().params[j].free && !params.given(j)) declared.push_back(model.info().params[j].name);
+  }
+  if (!declared.empty()) {
+    warn(fmt::format("model '{}' takes the declared value of {}; for the subjects' own, give --params",
+                     model.info().name, show_list(declared)));
+  }
+  return params;
 }
 
 std::uint64_t read_seed(const Call& call) { return call.integer("--seed", 0).value_or(1); }
@@ -184,7 +211,7 @@ int read_threads(const Call& call) {
 
 std::string read_output_path(const Call& call) {
   std::string path = call.text("--output").value_or("");
-  for (const char* const option : {"--data", "--subject-table", "--params", "--fits", "--signal-file"}) {
+  for (const char* const option : {"--data", "--subject-table", "--params", "--posterior", "--fits", "--signal-file"}) {
     for (const std::string& input : call.texts(option)) refuse_to_replace(path, input, option);
   }
   (void)read_shard(call);

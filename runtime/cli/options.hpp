@@ -30,8 +30,14 @@ namespace hunch::cli {
 [[nodiscard]] Dataset read_data(const Call& call, std::span<const Model> models);
 /// Binds the data to each model, and gives each warning once.
 [[nodiscard]] std::vector<Binding> bind_models(const Dataset& data, std::span<const Model> models);
+/// Throws UsageError unless there is just one.
+void require_one_model(const Call& call, std::span<const Model> models);
+/// --set, not yet checked against any model.
+[[nodiscard]] std::vector<Setting> read_settings(const Call& call);
 /// --set, --grid and --params, checked against the models.
 [[nodiscard]] ParamOptions read_param_options(const Call& call, std::span<const Model> models);
+/// For a command that is meant for fitted models: warns of the parameters that keep their declared values.
+[[nodiscard]] SubjectParams read_fitted_params(const Model& model, const ParamOptions& options);
 [[nodiscard]] std::uint64_t read_seed(const Call& call);
 [[nodiscard]] int read_threads(const Call& call);
 /// Empty for standard output. Call it before long work: it refuses a file that cannot be written, or is an input.

@@ -1,7 +1,6 @@
 #include "runtime/cli/reporting.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
@@ -34,7 +33,7 @@ void check_report_path(const Call& call, const std::string& path) {
     throw UsageError(fmt::format("--report takes a file whose name ends in .html, not '{}'", path));
   }
   std::error_code absent;
-  for (const char* const option : {"--data", "--subject-table", "--params", "--fits", "--signal-file"}) {
+  for (const char* const option : {"--data", "--subject-table", "--params", "--posterior", "--fits", "--signal-file"}) {
     for (const std::string& input : call.texts(option)) {
       if (!std::filesystem::equivalent(path, input, absent)) continue;
       throw UsageError(fmt::format("--report would replace {}, which {} reads; choose another name", path, option));
@@ -49,6 +48,12 @@ std::string figure_path(const std::string& folder, const std::string& name) {
 }
 
 }  // namespace
+
+std::string show_command(std::span<const std::string> words) {
+  std::string line = words.empty() ? "" : std::filesystem::path(words.front()).filename().string();
+  for (std::size_t i = 1; i < words.size(); ++i) line += " " + quoted_word(words[i]);
+  return line;
+}
 
 Options report_options() {
   return {{"--report", Option::Takes::one, "FILE.html", "Also writes a self-contained page of tables and plots."},
@@ -97,12 +102,11 @@ Reporter::Reporter(const Call& call)
 }
 
 report::Page Reporter::page(std::span<const ModelInfo* const> models, const Dataset* data) const {
-  std::vector<std::string> names, words{std::filesystem::path(words_.front()).filename().string()};
+  std::vector<std::string> names;
   for (const ModelInfo* const model : models) names.push_back(model->name);
-  for (const std::string& word : std::span(words_).subspan(1)) words.push_back(quoted_word(word));
   const std::string subject = names.size() > 5 ? show_count(std::ssize(names), "model") : show_list(names);
   report::Page page(fmt::format("hunch {}{}{}", words_.at(1), names.empty() ? "" : ": ", subject));
-  page.fact("Command", fmt::format("{}", fmt::join(words, " ")), true);
+  page.fact("Command", show_command(words_), true);
   page.fact("Version", HUNCH_VERSION);
   if (data != nullptr && !data->tables().empty()) page.fact("Data", data->describe());
   for (const ModelInfo* const model : models) {

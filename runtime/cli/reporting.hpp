@@ -11,6 +11,9 @@
 
 namespace hunch::cli {
 
+/// As it would be typed, without the program's folder.
+[[nodiscard]] std::string show_command(std::span<const std::string> words);
+
 [[nodiscard]] Options report_options();
 /// --show and --plot, for the reports that draw rows.
 [[nodiscard]] Options trace_options();

@@ -7,6 +7,7 @@
 #include "runtime/cli/commands.hpp"
 #include "runtime/cli/job.hpp"
 #include "runtime/cli/options.hpp"
+#include "runtime/cli/recorded.hpp"
 #include "runtime/cli/reporting.hpp"
 #include "runtime/cli/resume.hpp"
 #include "runtime/cli/sample_options.hpp"
@@ -98,10 +99,7 @@ ChainOptions read_chains_of_shard(const Call& call, std::span<const Model> model
 
 Sampled read_saved_draws(const TextTable& table, const Job& job) {
   if (const auto record = read_record(table.name())) {
-    const auto format = record->job.find("draws format");
-    if (format != record->job.end() && format->second != draws_format) {
-      throw Error(fmt::format("{} holds draws in a format that this version of hunch does not know", table.name()));
-    }
+    check_draws_format(*record, table.name());
     Job theirs = record->job, ours = job;
     for (Job* const each : {&theirs, &ours}) {
       std::erase_if(*each, [](const auto& part) {

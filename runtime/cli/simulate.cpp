@@ -15,14 +15,6 @@
 namespace hunch::cli {
 namespace {
 
-void require_one_model(std::span<const Model> models) {
-  if (models.size() == 1) return;
-  std::vector<std::string> names;
-  for (const Model& model : models) names.push_back(model.info().name);
-  throw UsageError(fmt::format("simulate takes one model; choose among {}, as in file.hunch:{}", fmt::join(names, ", "),
-                               names.front()));
-}
-
 std::string describe_draws(const Simulator& simulator, std::span<const Member> cohort) {
   std::vector<std::string> drawn;
   const auto& inputs = simulator.model().info().inputs;
@@ -38,7 +30,7 @@ std::string describe_draws(const Simulator& simulator, std::span<const Member> c
 
 int do_simulate(const Call& call) {
   const std::vector<Model> models = call.models();
-  require_one_model(models);
+  require_one_model(call, models);
   const ParamOptions settings = read_param_options(call, models);
   const auto count = read_subject_count(call);
   const SimulateTableOptions table{

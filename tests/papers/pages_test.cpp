@@ -54,7 +54,7 @@ TEST_CASE_METHOD(Reader, "the Split-HMM's page prints the numbers that it quotes
 }
 
 TEST_CASE_METHOD(Reader, "the commands on the pages about commands work", "[pages]") {
-  type_all(commands_of(GENERATE("commands", "simulating", "long-jobs")));
+  type_all(commands_of(GENERATE("commands", "simulating", "long-jobs", "predicting", "reports")));
 }
 
 // It compiles some thirty models: `test_papers [slow]` runs it.

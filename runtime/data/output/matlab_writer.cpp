@@ -9,9 +9,8 @@
 #include <cstring>
 #include <map>
 
-#include "runtime/data/formats/matio.hpp"
+#include "runtime/data/output/matlab_arrays.hpp"
 #include "runtime/data/table/cells.hpp"
-#include "runtime/data/table/input_file.hpp"
 #include "runtime/data/table/unicode.hpp"
 #include "runtime/model/error.hpp"
 
@@ -63,24 +62,6 @@ Value take_value(std::string_view& bytes) {
 }
 
 std::string number_as_text(double value) { return std::isnan(value) ? "" : fmt::format("{}", value); }
-
-matlab::Variable make_array(const char* name, matio_classes kind, matio_types type, std::array<std::size_t, 2> shape,
-                            const void* data) {
-  matlab::Variable variable(matlab::api().make(name, kind, type, 2, shape.data(), const_cast<void*>(data), 0));
-  if (!variable) throw std::bad_alloc();
-  return variable;
-}
-
-matlab::Variable make_cell_array(const std::string& name, const std::vector<std::string>& texts) {
-  matlab::Variable cells = make_array(name.c_str(), MAT_C_CELL, MAT_T_CELL, {texts.size(), 1}, nullptr);
-  for (std::size_t row = 0; row < texts.size(); ++row) {
-    const std::u16string units = to_utf16(texts[row]);
-    const std::size_t lines = units.empty() ? 0 : 1;
-    matlab::Variable text = make_array(nullptr, MAT_C_CHAR, MAT_T_UTF16, {lines, units.size()}, units.data());
-    matlab::api().set_cell(cells.get(), static_cast<int>(row), text.release());
-  }
-  return cells;
-}
 
 }  // namespace
 
@@ -142,26 +123,13 @@ void MatlabWriter::append(std::string_view rows) {
 }
 
 void MatlabWriter::write(OutputFile& output) const {
-  const matlab::ScratchFile scratch;
-  matlab::File file(matlab::api().create(scratch.path().c_str(), "MATLAB 5.0 MAT-file, written by hunch", MAT_FT_MAT5));
-  bool written = file != nullptr;
-  for (const Column& column : columns_) {
-    if (!written) break;
-    const matlab::Variable variable = column.texts.empty()
-                                          ? make_array(column.name.c_str(), MAT_C_DOUBLE, MAT_T_DOUBLE,
-                                                       {column.numbers.size(), 1}, column.numbers.data())
-                                          : make_cell_array(column.name, column.texts);
-    written = matlab::api().write(file.get(), variable.get(), MAT_COMPRESSION_ZLIB) == 0;
-  }
-  file.reset();
-  const std::string bytes = read_file_bytes(scratch.path());
-  if (!written || matlab::count_variables(bytes) != columns_.size()) {
-    throw Error(
-        fmt::format("cannot write the MATLAB file through {}: the disk is full, or the table is too large\n"
-                    "  hint: set TMPDIR to a folder with room, or write CSV",
-                    scratch.path()));
-  }
-  output.write(bytes);
+  output.write(matlab::file_of(columns_.size(), [&](std::size_t index) {
+    const Column& column = columns_[index];
+    const char* const name = column.name.c_str();
+    if (column.texts.empty()) return matlab::make_numbers(name, {column.numbers.size(), 1}, column.numbers.data());
+    return matlab::make_cells(name, {column.texts.size(), 1},
+                              [&](std::size_t row) { return matlab::make_text(column.texts[row]); });
+  }));
 }
 
 }  // namespace hunch

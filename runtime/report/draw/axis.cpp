@@ -94,6 +94,14 @@ PlotAxis level_name_axis(std::span<const std::string> names, double length, std:
   return name_axis(names, static_cast<int>(length / (std::min(widest, 110.0) + 14)), std::move(title));
 }
 
+PlotAxis group_axis(std::span<const std::string> names, std::span<const long> counts, double length,
+                    std::string title) {
+  constexpr double least_room = 44;
+  PlotAxis axis = name_axis(names, static_cast<int>(length / least_room), std::move(title));
+  for (Tick& tick : axis.ticks) tick.note = "n = " + std::to_string(counts[static_cast<std::size_t>(tick.value) - 1]);
+  return axis;
+}
+
 double quantile(std::vector<double> values, double share) {
   std::erase_if(values, [](double value) { return !std::isfinite(value); });
   if (values.empty()) return NAN;

@@ -23,6 +23,7 @@ struct Range {
 struct Tick {
   double value = 0;
   std::string label;
+  std::string note;  ///< On a second line, below an x axis.
 };
 
 struct PlotAxis {
@@ -46,6 +47,9 @@ struct PlotAxis {
 [[nodiscard]] PlotAxis name_axis(std::span<const std::string> names, int ticks, std::string title = "");
 /// As many names as fit side by side in `length` pixels.
 [[nodiscard]] PlotAxis level_name_axis(std::span<const std::string> names, double length, std::string title = "");
+/// The same, with the size of each group below its name.
+[[nodiscard]] PlotAxis group_axis(std::span<const std::string> names, std::span<const long> counts, double length,
+                                  std::string title);
 
 /// Interpolates among the finite values; NaN if there are none.
 [[nodiscard]] double quantile(std::vector<double> values, double share);

@@ -1,8 +1,12 @@
 #include "runtime/report/draw/panel.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
 #include <cmath>
 
+#include "runtime/report/draw/track.hpp"
 #include "runtime/report/draw/words.hpp"
 
 namespace hunch::report {
@@ -36,7 +40,8 @@ std::vector<Point> Panel::placed(std::span<const Point> points) const {
 }
 
 void Panel::heading(const std::string& name, const std::string& remark) const {
-  const double taken = std::min(text_width(remark, 11), box_.width / 2);
+  const double taken =
+      std::min(text_width(remark, 11), std::max(box_.width / 2, box_.width - 8 - text_width(name, 13)));
   svg_->text({box_.x, box_.y - 10}, name, {.size = 12, .bold = true, .room = box_.width - taken - 4});
   svg_->text({box_.right(), box_.y - 10}, remark, {.align = Align::right, .colour = colour::grey, .room = taken});
 }
@@ -60,6 +65,8 @@ void Panel::frame() const {
     const double x = place({tick.value, 0}).x;
     steps += "M" + spelt({x, box_.bottom()}) + "v3";
     svg_->text({x, box_.bottom() + 12}, tick.label, {.align = Align::centre, .room = room});
+    svg_->text({x, box_.bottom() + 24}, tick.note,
+               {.align = Align::centre, .size = 10, .colour = colour::grey, .room = room});
   }
   double widest = 0;
   room = margin_ - (y_.title.empty() ? 7 : 20);
@@ -70,7 +77,9 @@ void Panel::frame() const {
     widest = std::max(widest, text_width(tick.label, 11));
   }
   svg_->path(steps, {colour::grey});
-  svg_->text({box_.centre().x, box_.bottom() + 28}, x_.title, {.align = Align::centre, .room = box_.width});
+  const bool noted = std::ranges::any_of(x_.ticks, [](const Tick& tick) { return !tick.note.empty(); });
+  svg_->text({box_.centre().x, box_.bottom() + (noted ? 37 : 28)}, x_.title,
+             {.align = Align::centre, .room = box_.width});
   svg_->text({box_.x - std::min(widest + 18, margin_ - 4), box_.centre().y}, y_.title,
              {.align = Align::centre, .upward = true, .room = box_.height + 30});
 }
@@ -96,12 +105,36 @@ void Panel::band(std::span<const Point> lower, std::span<const Point> upper, con
   svg_->path(steps, {.colour = fill, .opacity = 0.22}, fill);
 }
 
-void Panel::dots(std::span<const Point> points, const std::string& fill) const {
-  const double size = std::clamp(30 / std::sqrt(static_cast<double>(points.size()) + 1), 2.4, 6.0);
+void Panel::dots(std::span<const Point> points, const std::string& fill, std::size_t among) const {
+  const double size = std::clamp(30 / std::sqrt(static_cast<double>(std::max(points.size(), among)) + 1), 3.0, 6.0);
   svg_->dots(placed(points), {fill, size, "", 0.75});
 }
 
-void Panel::crosses(std::span<const Point> points) const { svg_->crosses(placed(points), {colour::vermilion, 1.2}); }
+void Panel::crosses(std::span<const Point> points, const std::string& ink) const {
+  svg_->crosses(placed(points), {ink, 1.2});
+}
+
+std::string Panel::trend(std::span<const double> xs, std::span<const double> ys) const {
+  Moments x, y;
+  double products = 0;
+  for (std::size_t i = 0; i < xs.size(); ++i) {
+    if (!std::isfinite(xs[i] + ys[i])) continue;
+    const double step = xs[i] - x.mean;
+    x.add(xs[i]);
+    y.add(ys[i]);
+    products += step * (ys[i] - y.mean);
+  }
+  if (x.squares == 0 || y.squares == 0) return fmt::format("n = {}", x.count);
+  // In steps, so that it ends where it leaves the box.
+  std::vector<Point> points;
+  for (int step = 0; step <= 40; ++step) {
+    const double at = std::lerp(x.range.low, x.range.high, step / 40.0);
+    const double height = y.mean + products / x.squares * (at - x.mean);
+    if (height >= y_.low && height <= y_.high) points.push_back({at, height});
+  }
+  line(points, {colour::ink, 2});
+  return fmt::format("r = {}, n = {}", with_decimals(products / std::sqrt(x.squares * y.squares), 2), x.count);
+}
 
 void Panel::rule_at_y(double y, const Pen& pen) const {
   if (y_.share(y) >= 0 && y_.share(y) <= 1) svg_->line(place({x_.low, y}), place({x_.high, y}), pen);
@@ -157,7 +190,11 @@ void draw_legend(Svg& svg, std::span<const LegendEntry> entries) {
     const double width = sample + 6 + std::min(text_width(entry.name, 11), most_room);
     if (x > tile_left && x + width > svg.width) x = tile_left, svg.height += line_height;
     const double y = svg.height + line_height / 2;
-    svg.line({x, y}, {x + sample, y}, entry.pen);
+    if (entry.is_dot) {
+      svg.dots(std::array{Point{x + sample - 4, y}}, entry.pen);
+    } else {
+      svg.line({x, y}, {x + sample, y}, entry.pen);
+    }
     svg.text({x + sample + 6, y}, entry.name, {.room = most_room});
     x += width + 18;
   }

@@ -30,9 +30,11 @@ class Panel {
   void line(std::span<const Point> points, const Pen& pen) const;
   /// Between two lines with the same x and the same breaks.
   void band(std::span<const Point> lower, std::span<const Point> upper, const std::string& fill) const;
-  /// Smaller, the more there are.
-  void dots(std::span<const Point> points, const std::string& fill) const;
-  void crosses(std::span<const Point> points) const;
+  /// Smaller, the more there are: here, or `among` all the panel's.
+  void dots(std::span<const Point> points, const std::string& fill, std::size_t among = 0) const;
+  void crosses(std::span<const Point> points, const std::string& ink = colour::vermilion) const;
+  /// The line of least squares through the pairs that are known. Gives their correlation and number, in words.
+  [[nodiscard]] std::string trend(std::span<const double> xs, std::span<const double> ys) const;
   void rule_at_y(double y, const Pen& pen) const;
   /// The line y = x.
   void identity() const;
@@ -69,6 +71,7 @@ class Tiles {
 struct LegendEntry {
   std::string name;
   Pen pen;
+  bool is_dot = false;
 };
 
 /// Adds it below what is drawn so far.

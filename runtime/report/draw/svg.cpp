@@ -43,6 +43,12 @@ Pen series_pen(std::size_t index) {
   return {colours.at(index % series_pens), 1.8, dashes.at((index + index / series_pens) % series_pens)};
 }
 
+const char* group_colour(std::size_t index) {
+  constexpr std::array colours{colour::blue, colour::vermilion, colour::green, colour::purple,
+                               "#e69f00",    colour::sky,       colour::grey,  "#000000"};
+  return colours.at(index % colours.size());
+}
+
 std::string spelt(Point point) { return fmt::format("{} {}", tenths(point.x), tenths(point.y)); }
 
 void Svg::line(Point from, Point to, const Pen& pen) { path(fmt::format("M{}L{}", spelt(from), spelt(to)), pen); }
@@ -66,6 +72,10 @@ void Svg::dots(std::span<const Point> points, const Pen& pen) {
 }
 
 void Svg::crosses(std::span<const Point> points, const Pen& pen) { path(stamped(points, "m-3-3l6 6m0-6l-6 6"), pen); }
+
+void Svg::arrowheads(std::span<const Point> points, bool upward) {
+  path(stamped(points, upward ? "l3.5 6h-7z" : "l3.5-6h-7z"), {.colour = ""}, colour::grey);
+}
 
 void Svg::text(Point at, std::string_view words, const Font& font) {
   if (words.empty()) return;

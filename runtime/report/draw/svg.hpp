@@ -45,6 +45,8 @@ struct Pen {
 /// For the lines of one plot: each differs from the others in both colour and dashes, so that it survives print.
 [[nodiscard]] Pen series_pen(std::size_t index);
 inline constexpr std::size_t series_pens = 5;
+/// For the dots of groups of subjects, which also differ in their places.
+[[nodiscard]] const char* group_colour(std::size_t index);
 
 enum class Align : std::uint8_t { left, centre, right };
 
@@ -66,6 +68,8 @@ class Svg {
   /// Of several in one pixel, only the first is drawn.
   void dots(std::span<const Point> points, const Pen& pen);
   void crosses(std::span<const Point> points, const Pen& pen);
+  /// With their tips at the points.
+  void arrowheads(std::span<const Point> points, bool upward);
   /// `at.y` is the middle of the line.
   void text(Point at, std::string_view words, const Font& font = {});
   /// Markup that is already safe.

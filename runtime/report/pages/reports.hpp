@@ -17,9 +17,8 @@ namespace hunch::report {
 void report_simulation(Page& page, const Simulator& simulator, std::span<const Member> cohort,
                        const SubjectParams& params, const TraceChoice& choice);
 
-void report_fits(Page& page, std::span<const ModelFits> all, const Dataset& data, std::span<const Binding> bindings);
-/// Runs the model at each subject's estimates, and draws observed against predicted responses.
-void report_predictions(Page& page, const ModelFits& fits, const Binding& binding);
+void report_fits(Page& page, std::span<const ModelFits> all, const Dataset& data, std::span<const Binding> bindings,
+                 int threads);
 
 void report_comparison(Page& page, const Comparison& comparison);
 

@@ -28,46 +28,6 @@ std::vector<std::size_t> sampled_rows(const GroupModel& model) {
   return rows;
 }
 
-void add_effect_intervals(Page& page, const GroupPosterior& posterior) {
-  const GroupModel& model = posterior.model;
-  std::vector<std::size_t> rows = sampled_rows(model);
-  std::erase_if(rows, [&](std::size_t r) { return model.rows()[r].kind != GroupRow::Kind::effect; });
-  if (rows.empty()) return;
-  Range range{0, 0};
-  double longest = 0;
-  PlotAxis names{.low = -static_cast<double>(rows.size()) + 0.4, .high = 0.6};
-  for (const std::size_t r : rows) {
-    range.add(std::array{posterior.summaries[r].lower, posterior.summaries[r].upper});
-    longest = std::clamp(text_width(model.rows()[r].name, 11), longest, 240.0);
-    names.ticks.push_back({-static_cast<double>(names.ticks.size()), model.rows()[r].name});
-  }
-  Svg svg;
-  const Box box{longest + 16, 24, 620 - longest, 24 * (names.high - names.low)};
-  const Panel panel(svg, box, number_axis(range, 8, "effect, on the scale of z"), names, box.x - 2);
-  panel.grid();
-  svg.line(panel.place({0, names.low}), panel.place({0, names.high}), {colour::grey, 1, "4 3"});
-  const auto write_beside = [&](double y, const std::string& interval, const std::string& positive, bool bold) {
-    svg.text({box.right() + 14, y}, interval, {.bold = bold});
-    svg.text({figure_width - 6, y}, positive, {.align = Align::right, .bold = bold});
-  };
-  write_beside(box.y - 10, "mean [95% interval]", "P(> 0)", true);
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    const sample::Summary& row = posterior.summaries[rows[i]];
-    const std::vector<double> draws = posterior.sampled.draws.column(rows[i]);
-    const double y = names.ticks[i].value;
-    panel.line(std::array{Point{row.lower, y}, Point{row.upper, y}}, {colour::blue, 1.5});
-    panel.line(std::array{Point{quantile(draws, 0.25), y}, Point{quantile(draws, 0.75), y}}, {colour::blue, 5});
-    svg.dots(std::array{panel.place({row.median, y})}, {colour::ink, 8});
-    const Cells cells = posterior_lines("", {&model.rows()[rows[i]].name, 1}, {&row, 1})[0];
-    write_beside(panel.place({0, y}).y, fmt::format("{} [{}, {}]", cells[2], cells[4], cells[6]), cells[7], false);
-  }
-  panel.frame();
-  svg.height = box.bottom() + 42;
-  page.figure(model.model().info().name + "-effects", svg, "Effects",
-              "Dots are medians, with 50% and 95% intervals. An effect is the difference between two groups, or the "
-              "change for one sd of a score.");
-}
-
 /// A Gaussian kernel with Silverman's width, reflected at `least`.
 std::vector<Point> smoothed_density(const std::vector<double>& draws, double sd, const Range& range, double least) {
   constexpr int points = 80;
@@ -204,7 +164,45 @@ std::vector<Cells> posterior_lines(const std::string& model, std::span<const std
   return lines;
 }
 
-void report_posterior(Page& page, const GroupPosterior& posterior, int threads) {
+void add_effect_intervals(Page& page, const std::string& model, const PosteriorDraws& draws,
+                          std::span<const sample::Summary> table, std::span<const std::size_t> effects) {
+  if (effects.empty()) return;
+  Range range{0, 0};
+  double longest = 0;
+  PlotAxis names{.low = -static_cast<double>(effects.size()) + 0.4, .high = 0.6};
+  for (const std::size_t r : effects) {
+    range.add(std::array{table[r].lower, table[r].upper});
+    longest = std::clamp(text_width(draws.columns[r], 11), longest, 240.0);
+    names.ticks.push_back({-static_cast<double>(names.ticks.size()), draws.columns[r]});
+  }
+  Svg svg;
+  const Box box{longest + 16, 24, 620 - longest, 24 * (names.high - names.low)};
+  const Panel panel(svg, box, number_axis(range, 8, "effect, on the scale of z"), names, box.x - 2);
+  panel.grid();
+  svg.line(panel.place({0, names.low}), panel.place({0, names.high}), {colour::grey, 1, "4 3"});
+  const auto write_beside = [&](double y, const std::string& interval, const std::string& positive, bool bold) {
+    svg.text({box.right() + 14, y}, interval, {.bold = bold});
+    svg.text({figure_width - 6, y}, positive, {.align = Align::right, .bold = bold});
+  };
+  write_beside(box.y - 10, "mean [95% interval]", "P(> 0)", true);
+  for (std::size_t i = 0; i < effects.size(); ++i) {
+    const sample::Summary& row = table[effects[i]];
+    const std::vector<double> values = draws.column(effects[i]);
+    const double y = names.ticks[i].value;
+    panel.line(std::array{Point{row.lower, y}, Point{row.upper, y}}, {colour::blue, 1.5});
+    panel.line(std::array{Point{quantile(values, 0.25), y}, Point{quantile(values, 0.75), y}}, {colour::blue, 5});
+    svg.dots(std::array{panel.place({row.median, y})}, {colour::ink, 8});
+    const Cells cells = posterior_lines("", {&draws.columns[effects[i]], 1}, {&row, 1})[0];
+    write_beside(panel.place({0, y}).y, fmt::format("{} [{}, {}]", cells[2], cells[4], cells[6]), cells[7], false);
+  }
+  panel.frame();
+  svg.height = box.bottom() + 42;
+  page.figure(model + "-effects", svg, "Effects",
+              "Dots are medians, with 50% and 95% intervals. An effect is the difference between two groups, or the "
+              "change for one sd of a score.");
+}
+
+void report_posterior(Page& page, const GroupPosterior& posterior, std::optional<int> threads) {
   const GroupModel& model = posterior.model;
   const std::string& name = model.model().info().name;
   page.section((model.options().prior_only ? "Prior of " : "Posterior of ") + name);
@@ -226,7 +224,9 @@ void report_posterior(Page& page, const GroupPosterior& posterior, int threads) 
     page.paragraph("Means, effects and sds are on the scale of z. A typical value is the mean, on the declared scale.");
     page.table(scales, "Scales and coding");
   }
-  add_effect_intervals(page, posterior);
+  std::vector<std::size_t> effects = sampled_rows(model);
+  std::erase_if(effects, [&](std::size_t r) { return model.rows()[r].kind != GroupRow::Kind::effect; });
+  add_effect_intervals(page, name, posterior.sampled.draws, posterior.summaries, effects);
   report_sampled_subjects(page, posterior, threads);
   add_priors_and_posteriors(page, posterior);
   add_rank_plots(page, posterior);

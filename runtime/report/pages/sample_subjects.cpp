@@ -55,21 +55,28 @@ void draw_by_label(Svg& svg, const Box& box, const GroupPosterior& posterior, co
     const std::size_t entry = std::ranges::find(covariate.label_of, label) - covariate.label_of.begin();
     range.add(typical.emplace_back(typical_at(posterior, param, covariate, entry)));
   }
-  const Panel panel(svg, box, level_name_axis(covariate.labels, box.width, covariate.column), number_axis(range, 5));
+  const auto label_of = [&](const Session& session) {
+    return covariate.label_of[within ? session.condition : session.subject];
+  };
+  std::vector<long> counts(covariate.labels.size());
+  for (const Session& session : sessions) ++counts[label_of(session)];
+  const Panel panel(svg, box, group_axis(covariate.labels, counts, box.width, covariate.column), number_axis(range, 5));
   panel.grid();
   std::vector<Point> points;
+  std::vector<std::vector<Point>> by_label(counts.size());
   for (std::size_t n = 0; n < sessions.size(); ++n) {
-    const std::size_t label = covariate.label_of[within ? sessions[n].condition : sessions[n].subject];
+    const std::size_t label = label_of(sessions[n]);
     points.push_back({static_cast<double>(label + 1) - 0.08 + 0.8 * jitter(sessions[n].subject), means[n]});
+    by_label[label].push_back(points.back());
     if (within && n > 0 && sessions.size() <= 200 && sessions[n - 1].subject == sessions[n].subject) {
       panel.line(std::span(points).last(2), {colour::rule, 0.6});
     }
   }
-  panel.dots(points, colour::blue);
   for (std::size_t label = 0; label < typical.size(); ++label) {
+    panel.dots(by_label[label], group_colour(label), points.size());
     const double x = static_cast<double>(label) + 1.28;
-    panel.line(std::array{Point{x, typical[label][0]}, Point{x, typical[label][2]}}, {colour::vermilion, 2.4});
-    svg.dots(std::array{panel.place({x, typical[label][1]})}, {colour::vermilion, 7});
+    panel.line(std::array{Point{x, typical[label][0]}, Point{x, typical[label][2]}}, {colour::ink, 2.4});
+    svg.dots(std::array{panel.place({x, typical[label][1]})}, {colour::ink, 7});
   }
   panel.frame();
   panel.heading(param.name);
@@ -96,8 +103,8 @@ void draw_by_number(Svg& svg, const Box& box, const GroupPosterior& posterior, c
   const Panel panel(svg, box, number_axis({*lowest, *highest}, 6, covariate.column), number_axis(range, 5));
   panel.grid();
   panel.dots(points, colour::blue);
-  panel.band(curves[0], curves[2], colour::vermilion);
-  panel.line(curves[1], {colour::vermilion, 2});
+  panel.band(curves[0], curves[2], colour::ink);
+  panel.line(curves[1], {colour::ink, 2});
   panel.frame();
   panel.heading(param.name);
 }
@@ -119,9 +126,10 @@ void add_by_covariate(Page& page, const GroupPosterior& posterior, const Covaria
       draw_by_label(svg, tiles.next(), posterior, *param, covariate, within);
     }
   }
-  page.figure(model.model().info().name + "-by-" + covariate.column, svg, "Parameters by " + covariate.column,
-              "Blue dots are subjects' posterior means. In orange is the typical value with its 95% interval, with any "
-              "other column at its average.");
+  page.figure(
+      model.model().info().name + "-by-" + covariate.column, svg, "Parameters by " + covariate.column,
+      "Coloured dots are subjects' posterior means. In black is the typical value with its 95% interval, with any "
+      "other column at its average.");
 }
 
 void add_ordered_subjects(Page& page, const GroupPosterior& posterior) {
@@ -193,7 +201,7 @@ void add_shrinkage(Page& page, const GroupPosterior& posterior, int threads) {
 
 }  // namespace
 
-void report_sampled_subjects(Page& page, const GroupPosterior& posterior, int threads) {
+void report_sampled_subjects(Page& page, const GroupPosterior& posterior, std::optional<int> threads) {
   const GroupModel& model = posterior.model;
   if (model.hierarchy().varying == 0) return;
   if (model.hierarchy().varying > most_param_tiles) {
@@ -205,7 +213,7 @@ void report_sampled_subjects(Page& page, const GroupPosterior& posterior, int th
   }
   if (const auto& within = model.study().within) add_by_covariate(page, posterior, *within, true);
   add_ordered_subjects(page, posterior);
-  if (!model.options().separate && !model.options().prior_only) add_shrinkage(page, posterior, threads);
+  if (threads && !model.options().separate && !model.options().prior_only) add_shrinkage(page, posterior, *threads);
 }
 
 }  // namespace hunch::report

@@ -64,6 +64,14 @@ model biased {
 }
 """
 
+TIMED = """input key : {left, middle, right}
+input rt : real
+param lean in [0, 1] = 0.6
+param pace in [-3, 3] = -0.5
+response key ~ [lean, 0.3 * (1 - lean), 0.7 * (1 - lean)]
+response rt ~ lognormal(pace + (if key == left then 0 else 0.4), 0.3)
+"""
+
 
 class Reports(unittest.TestCase):
     @classmethod
@@ -126,6 +134,11 @@ class Reports(unittest.TestCase):
         rows = f"[...document.querySelectorAll('table')[{index}].rows]"
         header, *body = self.browser.evaluate(rows + ".map(row => [...row.cells].map(one => one.textContent.trim()))")
         return [dict(zip(header, row, strict=True)) for row in body]
+
+    def dots(self, figure):
+        """The colour of each set of dots."""
+        paths = f"document.querySelectorAll('#{figure} path[stroke-linecap]')"
+        return self.browser.evaluate(f"[...{paths}].map(path => path.getAttribute('stroke'))")
 
     def assert_labels(self, figure, *labels):
         self.assertLessEqual(set(labels), set(self.texts(f"#{figure} text")))
@@ -215,7 +228,7 @@ class Reports(unittest.TestCase):
         self.report("fit vague.hunch --data choices.csv")
         self.assert_labels("vague-parameters", "\N{MINUS SIGN}2", "2")
         bars = self.browser.evaluate(
-            "document.querySelector('#vague-parameters path[stroke=\"#56b4e9\"]').getAttribute('d')"
+            "document.querySelector('#vague-parameters path[stroke-width=\"0.7\"]').getAttribute('d')"
         )
         self.assertEqual(bars.count("M"), 3)
 
@@ -227,8 +240,13 @@ class Reports(unittest.TestCase):
             count = sum(fit["status"] == status for fit in fits if fit["model"] == "learner")
             self.assertEqual(self.table(0)[0][status], str(count))
         self.assert_labels("learner-parameters-group", "alpha", "[0.05, 0.8]", "control", "<patient>")
-        self.assert_labels("learner-parameters-age", "age")
+        self.assert_labels("learner-parameters-group", "n = 347", "n = 346")
+        self.assertEqual(len(set(self.dots("learner-parameters-group"))), 2)
+        ages, rates = ([float(fit[name]) for fit in fits[:693]] for name in ("age", "alpha"))
+        trend = f"r = {statistics.correlation(ages, rates):.2f}, n = 693".replace("-", "\N{MINUS SIGN}")
+        self.assert_labels("learner-parameters-age", "age", trend)
         self.assert_labels("learner-predictions", "p(choice = right)", "observed", "predicted")
+        self.assert_labels("learner-predictions", "group = control (n = 347)")
         alphas = [float(fit["alpha"]) for fit in fits if fit["model"] == "learner" and fit["group"] == "control"]
         self.assertEqual(self.table(1)[2]["subjects"], "group = control")
         self.assert_shown(self.table(1)[2]["median"], statistics.median(alphas), 0.001)
@@ -241,6 +259,91 @@ class Reports(unittest.TestCase):
         self.assertEqual(self.table(0)[0]["model"], "learner")
         self.report("compare --fits fits.csv --by group")
         self.assertEqual(self.texts("h2"), ["group = control: 347 subjects", "group = <patient>: 346 subjects"])
+
+    def test_a_far_bound_does_not_flatten_the_estimates(self):
+        header = "model,subject,status,n_params,beta,beta.se"
+        rows = [["m", s, "ok", 1, 2 + s / 10, 0.1] for s in range(10)]
+        self.write("fits.csv", header, [*rows, ["m", "lost", "flat", 1, 500, "NA"]])
+        self.report("report fits.csv")
+        self.assert_labels("m-parameters", "2", "2.8", "n = 11")
+        self.assertNotIn("500", self.texts("#m-parameters text"))
+        self.assertIn("Arrowheads", self.texts("figcaption")[0])
+
+    def test_predict(self):
+        self.play(AWKWARD + list(range(7)), 60)
+        self.hunch("fit bandit.hunch:learner --data choices.csv -o fits.csv")
+        command = "predict bandit.hunch:learner --data choices.csv --params fits.csv --replay better"
+        rows = self.report(command + " --by group --along row")
+        self.assertEqual(self.figures, ["choice-along-row", "statistics"])
+        self.assert_labels("choice-along-row", "p(choice = right)", "group = <patient>, n = 6", "learner", "observed")
+        self.assert_labels("statistics", "earned", "control", "n = 6")
+        self.assert_shown(self.table(0)[0]["predicted"], rows[0]["predicted"], 0.05)
+        people = self.browser.evaluate(
+            "document.querySelector('#choice-along-row path[stroke-linecap]').getAttribute('d')"
+        )
+        heights = [float(dot.split()[1].removesuffix("h.01")) for dot in people.split("M")[1:]]
+        curve = [row for row in rows if row["statistic"] == "choice.right" and row["row"] != "NA"][:60]
+        self.assertLess(statistics.correlation(heights, [float(row["observed"]) for row in curve]), -0.9999)
+        self.report(command + " --by subject --along q.right")
+
+    def test_labels_are_drawn_by_their_shares_and_times_by_their_quantiles(self):
+        (self.folder / "timed.hunch").write_text(TIMED)
+        self.hunch("simulate timed.hunch --subjects 12 --rows 100 -o timed.csv")
+        self.report("fit timed.hunch --data timed.csv")
+        self.assertEqual(
+            self.figures, ["timed-parameters", "timed-key-along-row", "timed-key-levels", "timed-rt-quantiles"]
+        )
+        self.assert_labels("timed-key-along-row", "p(key = left)", "p(key = middle)", "p(key = right)")
+        self.assert_labels("timed-key-levels", "left", "middle", "right", "share", "timed")
+        self.assert_labels("timed-rt-quantiles", "rt, if key = left", "rt, if key = right", "quantile")
+
+    def test_export(self):
+        self.play(AWKWARD[:3], 40)
+        rows = list(csv.reader(io.StringIO((self.folder / "choices.csv").read_text())))
+        self.write("timed.csv", ",".join([*rows[0], "onset"]), [[*row, i % 40 * 5] for i, row in enumerate(rows[1:])])
+        self.report("export bandit.hunch:learner --data timed.csv -o out")
+        self.assert_labels("sub-script_task-learner", "q.left", "q.right", "onset (s)")
+        with (self.folder / "out/sub-script_task-learner_events.tsv").open() as file:
+            self.assertEqual(len(list(csv.DictReader(file, delimiter="\t"))), 80)
+        self.assertEqual(self.table(0)[0]["q.left"], "1.00")
+
+    def test_saved_fits_are_drawn_as_fresh_ones_are(self):
+        self.play(range(12), 60)
+        fit = "fit bandit.hunch --data choices.csv --keep group"
+        self.report(fit)
+        fresh = self.browser.evaluate("[...document.querySelectorAll('figure')].map(figure => figure.outerHTML)")
+        for shard in (1, 2):
+            self.hunch(f"{fit} --shard {shard}/2 -o part-{shard}.csv")
+        self.hunch("merge part-1.csv part-2.csv -o fits.csv")
+        self.report("report fits.csv")
+        saved = self.browser.evaluate("[...document.querySelectorAll('figure')].map(figure => figure.outerHTML)")
+        self.assertEqual(saved, fresh)
+        self.assertIn("only shard 1/2", self.hunch("report part-1.csv").stderr)
+        self.assertTrue((self.folder / "part-1.html").exists())
+
+        self.play(range(12), 50)
+        self.report("report fits.csv")
+        self.assertEqual(self.figures, ["learner-parameters-group", "biased-parameters-group"])
+        self.assertIn("choices.csv has changed", self.texts(".warning")[0])
+        self.assertIn("neither fits nor draws", self.hunch("report choices.csv", 1).stderr)
+
+    def test_saved_posteriors(self):
+        self.play(range(12), 30)
+        sample = "sample bandit.hunch:biased --data choices.csv --effect group --chains 2 --warmup 100 --draws 100"
+        for shard in (1, 2):
+            self.hunch(f"{sample} --shard {shard}/2 -o part-{shard}.csv")
+        table = self.hunch("merge part-1.csv part-2.csv --save draws.csv").stdout
+        self.hunch(f"{sample} --keep group --each people.csv")
+        self.report("report draws.csv people.csv")
+        self.assertLessEqual({"biased-effects", "biased-ranks", "biased-parameters-group"}, set(self.figures))
+        self.assertNotIn("biased-shrinkage", self.figures)
+        self.assert_labels("biased-by-group", "control", "n = 6")
+        self.assertEqual(len(set(self.dots("biased-by-group"))), 3)
+
+        (self.folder / "choices.csv").unlink()
+        self.report("report draws.csv")
+        self.assertEqual(self.figures, ["biased-effects", "biased-parameters"])
+        self.assert_shown(self.table(0)[1]["mean"], list(csv.DictReader(io.StringIO(table)))[1]["mean"], 0.01)
 
     def test_recover(self):
         self.play(["one"], 120)

@@ -1,0 +1,16 @@
+// The call that made a saved file, as its record has it.
+#pragma once
+
+#include <optional>
+
+#include "runtime/cli/command.hpp"
+#include "runtime/data/output/record.hpp"
+
+namespace hunch::cli {
+
+/// With `now`'s way to load models. Nothing if this version cannot read the call.
+[[nodiscard]] std::optional<Call> recorded_call(const Record& record, const Call& now);
+/// Throws Error if the record says that the file's draws have a format that this version does not know.
+void check_draws_format(const Record& record, const std::string& path);
+
+}  // namespace hunch::cli
