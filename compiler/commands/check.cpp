@@ -38,12 +38,20 @@ std::string counted(const Levels& levels) {
   return count == 0 ? "real" : fmt::format("{} level{}: {}", count, count == 1 ? "" : "s", abridged(levels.names));
 }
 
+/// Whether another input may be computed from it.
+bool is_source(const ModelInfo& model, const InputInfo& input) {
+  return std::ranges::any_of(model.inputs, [&](const InputInfo& other) {
+    return std::ranges::count(other.formula_reads, &input - model.inputs.data()) > 0;
+  });
+}
+
 Terms input_terms(const ModelInfo& model) {
   Terms terms;
   for (const InputInfo& input : model.inputs) {
     std::string text = counted(input.levels);
     if (input.columns != std::vector{input.name}) text += "; from " + abridged(input.columns);
-    if (!input.read) text += "; not needed to run or fit";
+    if (input.has_formula) text += "; computed if the data lacks it";
+    if (!input.read && !is_source(model, input)) text += "; not needed to run or fit";
     terms.emplace_back(input.name, text);
   }
   return terms;
@@ -53,6 +61,8 @@ Terms param_terms(const ModelInfo& model) {
   Terms terms;
   for (const ParamInfo& param : model.params) {
     std::string text = fmt::format("in [{:.6g}, {:.6g}] = {:.6g}", param.lower, param.upper, param.value);
+    if (param.simplex >= 0)
+      text = fmt::format("in simplex = {:.6g} ~ dirichlet({:.6g})", param.value, param.concentration);
     if (param.prior) text += " ~ " + prior_as_text(*param.prior);
     terms.emplace_back(param.name, param.free ? text : text + "; not fitted, as no response depends on it");
   }
@@ -78,9 +88,12 @@ Terms response_terms(const ModelInfo& model) {
   for (const ResponseInfo& response : model.responses) {
     std::vector<std::string> names;
     for (const int input : response.same_row) names.push_back(model.inputs.at(input).name);
-    terms.emplace_back(model.inputs.at(response.input).name,
-                       names.empty() ? "depends on no input of the same row"
-                                     : fmt::format("depends on the same row's {}", fmt::join(names, ", ")));
+    std::string text = names.empty() ? "depends on no input of the same row"
+                                     : fmt::format("depends on the same row's {}", fmt::join(names, ", "));
+    if (response.partner >= 0)
+      text += "; scored with " + model.inputs.at(model.responses.at(response.partner).input).name;
+    if (response.leaks) text += "; leaks, so its score is no prediction";
+    terms.emplace_back(model.inputs.at(response.input).name, text);
   }
   return terms;
 }

@@ -59,8 +59,9 @@ Json model_as_json(const ModelInfo& model, const std::string& file) {
 
 std::string prior_as_text(const PriorInfo& prior) {
   constexpr std::array families{"normal", "lognormal", "beta", "gamma", "uniform"};
-  return fmt::format("{}({:.6g}, {:.6g})", families.at(static_cast<std::size_t>(prior.family)), prior.first,
-                     prior.second);
+  const bool is_stretched = prior.lo != 0 || prior.hi != 1;
+  return fmt::format("{}({:.6g}, {:.6g}{})", families.at(static_cast<std::size_t>(prior.family)), prior.first,
+                     prior.second, is_stretched ? fmt::format(", {:.6g}, {:.6g}", prior.lo, prior.hi) : "");
 }
 
 Json param_as_json(const ParamInfo& param) {

@@ -24,7 +24,7 @@ class DiagramBuilder {
     }
     for (std::size_t i = 0; i < model.states.size(); ++i) {
       const typed::State& state = model.states[i];
-      link(states_[i], {state.start, state.step});
+      link(states_[i], {state.start, state.step, state.drift});
       if (state.kind == typed::State::Kind::real || (state.kind == typed::State::Kind::carried && !state.step)) {
         join(states_[i], states_[i], true);
       }
@@ -33,12 +33,17 @@ class DiagramBuilder {
       link(memories_[i], {model.memories[i].start, model.memories[i].step});
     for (std::size_t i = 0; i < model.observations.size(); ++i) {
       const typed::Likelihood& seen = model.observations[i];
-      link(observations_[i], {seen.distribution, seen.when, seen.subject->op == Op::let ? seen.subject : nullptr});
+      link(observations_[i],
+           {seen.distribution, seen.when, seen.weight, seen.subject->op == Op::let ? seen.subject : nullptr});
     }
     for (std::size_t i = 0; i < model.responses.size(); ++i) {
       link(responses_[i], {model.responses[i].distribution, model.responses[i].when});
     }
     for (std::size_t i = 0; i < readouts_.size(); ++i) link(readouts_[i], {model.lets[model.readouts[i].let].body});
+    for (int i = 0; i < std::ssize(model.inputs); ++i) {
+      if (model.inputs[i].formula && stands_for_.contains({Op::input, i}))
+        link(input_node(i), {model.inputs[i].formula});
+    }
     for (const auto& [ends, lagged] : edges_) diagram.edges.push_back({ends.first, ends.second, lagged});
   }
 
@@ -63,11 +68,9 @@ class DiagramBuilder {
       tables_.push_back(add(Kind::table, table.name, table_kinds.at(static_cast<std::size_t>(table.kind))));
     }
     for (const typed::State& state : model_.states) {
-      const std::string size = size_of({typed::Type::Kind::level, {state.domain}});
-      states_.push_back(add(Kind::state, state.name,
-                            state.kind == typed::State::Kind::real    ? "real"
-                            : state.kind == typed::State::Kind::fresh ? size + ", afresh"
-                                                                      : size));
+      const std::string size = size_of(state.type);
+      states_.push_back(
+          add(Kind::state, state.name, state.kind == typed::State::Kind::fresh ? size + ", afresh" : size));
     }
     for (const typed::Memory& memory : model_.memories)
       memories_.push_back(add(Kind::memory, memory.name, size_of(memory.type)));

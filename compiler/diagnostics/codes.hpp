@@ -43,6 +43,7 @@ enum class Code : std::uint8_t {
   real_state,
   summary,
   leak,
+  recursion,
   limit,
 };
 
@@ -82,6 +83,7 @@ inline constexpr auto code_names = std::to_array<std::string_view>({
     "real-state",
     "summary",
     "leak",
+    "recursion",
     "limit",
 });
 static_assert(code_names.size() == static_cast<std::size_t>(Code::limit) + 1);

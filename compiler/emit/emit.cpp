@@ -87,9 +87,10 @@ void write_includes(Text& text, const Plan& plan, const ir::Program& program) {
       if (each->is_live(id) && each->graph[id].function != nullptr) used.insert(each->graph[id].function->family);
     }
   }
-  for (const typed::Family& family : typed::families()) {
-    if (used.contains(family.name))
-      text.line(fmt::format("#include \"runtime/kernel/distributions/{}.hpp\"", family.name));
+  std::set<std::string_view> apart{"angle", "clamped", "mixture", "probit", "race"};
+  for (const typed::Family& family : typed::families()) apart.insert(family.kernel);
+  for (const std::string_view header : apart) {
+    if (used.contains(header)) text.line(fmt::format("#include \"runtime/kernel/distributions/{}.hpp\"", header));
   }
   text.line("#include \"runtime/kernel/kernels.hpp\"");
 }

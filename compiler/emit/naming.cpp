@@ -68,7 +68,8 @@ std::string Naming::description(ir::NodeId id, int depth) const {
   if (!node.name.empty()) return (is_carried_forward(id) && depth > 0 ? "past_" : "") + node.name;
   if (node.op == ir::Op::axis) return graph_.axes[node.axes[0]].name;
   if (depth > 3 || node.args.empty()) return "";
-  if (ir::is_renaming(node, graph_) || node.function == &fn::primal || node.function == &fn::copy)
+  if (ir::is_renaming(node, graph_) || node.function == &fn::primal || node.function == &fn::copy ||
+      fn::is_seal(node.function))
     return description(node.args[0], depth + 1);
   const auto around = [&](const std::string& before, ir::NodeId operand, const std::string& after) {
     const std::string inner = description(operand, depth + 1);

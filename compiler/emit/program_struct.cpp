@@ -81,11 +81,13 @@ class ProgramWriter {
     }
   }
 
-  /// Whether anything but the episode's own results depends on the sweep.
+  /// Whether what one row leaves for the next depends on the sweep.
   [[nodiscard]] bool learns_from_sweep() const {
     for (ir::NodeId id = 0; id < program_.size(); ++id) {
       const ir::Node& node = graph_[id];
-      if (program_.is_live(id) && node.op == ir::Op::final && ir::contains(node.args, graph_.sweep)) return true;
+      if (!program_.is_live(id)) continue;
+      if (node.op == ir::Op::final && ir::contains(node.args, graph_.sweep)) return true;
+      if (node.op == ir::Op::carried && node.stage == Stage::after_sweep) return true;
     }
     return false;
   }
@@ -97,7 +99,7 @@ class ProgramWriter {
     }
     text_.line("HUNCH_NUMBERS(Setup);");
     if (scored != 0) text_.line(fmt::format("using Score = {};", spell_tracked(scored)));
-    if (graph_.ends_episode >= 0)
+    if (graph_.ends_episode >= 0 || learns_from_sweep())
       text_.line(fmt::format("static constexpr Episodes episodes = Episodes::{};",
                              learns_from_sweep() ? "learned_from" : "heeded"));
     if (const ir::Purposes users = program_.users_of(Stage::backward); users != 0)

@@ -205,11 +205,13 @@ bool Spelling::is_plain_double(NodeId id, bool& from_array) const {
 Code Spelling::apply(NodeId id, const Point& point) const {
   const ir::Function* const function = graph_[id].function;
   const std::vector<NodeId>& args = graph_[id].args;
-  if (function == &fn::copy || (function == &fn::primal && graph_[args[0]].tangents == 0)) return use(args[0], point);
+  if (function == &fn::copy || fn::is_seal(function) || (function == &fn::primal && graph_[args[0]].tangents == 0))
+    return use(args[0], point);
 
   std::array<bool, 2> from_array{};
   const bool is_product = function == &fn::multiply || function == &fn::filter::condition;
-  const bool may_underflow = is_product || function == &fn::exp || function == &fn::sigmoid || function == &fn::pow;
+  const bool may_underflow = is_product || function == &fn::exp || function == &fn::sigmoid || function == &fn::pow ||
+                             function == &fn::probit::cdf;
   const bool widen = may_underflow && is_plain_double(args.front(), from_array[0]) &&
                      is_plain_double(args.back(), from_array[1]) && (!is_product || (from_array[0] && from_array[1]));
   Code first = use(args[0], point);

@@ -41,6 +41,9 @@ inline constexpr Record loss{"underflow", "Loss"};
 inline constexpr Record total{"summary", "Total"};
 inline constexpr Record average{"summary", "Average"};
 inline constexpr Record last{"summary", "Last"};
+inline constexpr Record lowest{"summary", "Lowest"};
+inline constexpr Record highest{"summary", "Highest"};
+inline constexpr Record correlation{"summary", "Correlation"};
 inline constexpr Record slope{"summary", "Slope"};
 }  // namespace records
 
@@ -101,6 +104,10 @@ inline constexpr Function min = total("", "min", 1, [](A a) { return a[0] <= a[1
 inline constexpr Function max = total("", "max", 1, [](A a) { return a[0] >= a[1] || std::isnan(a[0]) ? a[0] : a[1]; });
 /// The same value, in storage of its own.
 inline constexpr Function copy{"", "copy", 1, std::nullopt};
+/// The same value, into whose formula indexing does not reach: a table of a recursion, and the mean of a real state.
+inline constexpr Function tabulated{"", "tabulated", 0, std::nullopt};
+inline constexpr Function state_mean{"", "state_mean", 0, std::nullopt};
+constexpr bool is_seal(const Function* function) { return function == &tabulated || function == &state_mean; }
 inline constexpr Function primal{"", "primal", 0, real, nullptr, [](A a) { return a[0]; }, true, false};
 
 // Flags. The last operand of `both`, and those of `either` and `any_of`, may be flaws, and then so is the result.
@@ -120,6 +127,7 @@ constexpr double has_vanished(A a) { return truth(!(a[0] > 1e-250 && a[0] < HUGE
 constexpr double is_negative(A a) { return truth(a[0] < 0); }
 inline constexpr Function quoting = giving(flaw, "", "flaw", 1, [](A a) { return a[0]; });
 inline constexpr Function is_flawed = giving(flag, "", "is_flawed", 0);
+inline constexpr Function quoted_in = flat("", "quoted_in", 0);
 inline constexpr Function vanishes = giving(flag, "", "vanishes", 1, has_vanished);
 inline constexpr Function bad_total = giving(flaw, "", "bad_total", 2, has_vanished);
 /// Takes a site, a flaw or flag, and perhaps a condition. Its guards only spare work, and may be dropped.
@@ -127,7 +135,12 @@ inline constexpr Function check = effect("", "check");
 
 // Levels are their indices.
 inline constexpr Function number = total("", "number", 0, [](A a) { return a[0]; });
-inline constexpr Function as_level = giving(level, "", "as_level");
+inline constexpr Function as_level = giving(level, "", "as_level", 1, [](A a) { return std::isnan(a[0]) ? 0 : a[0]; });
+inline constexpr Function nearest_level = giving(level, "", "nearest_level", 4, [](A a) {
+  return std::isnan(a[0]) ? 0 : std::fmin(std::fmax(std::round(a[0]), 0), a[1] - 1);
+});
+inline constexpr Function no_such_level =
+    giving(flaw, "", "no_such_level", 3, [](A a) { return truth(!(std::abs(a[0] - a[1]) <= 1e-9)); });
 inline constexpr Function pair = giving(level, "", "pair", 0, [](A a) { return a[0] * a[2] + a[1]; });
 inline constexpr Function digit =
     giving(level, "", "digit", 0, [](A a) { return std::fmod(std::floor(a[0] / a[1]), a[2]); });
@@ -142,6 +155,26 @@ inline constexpr Function smallest = total("", "smallest", 1, min.fold);
 inline constexpr Function any_of = giving(flag, "", "any_of", 1, either.fold);
 inline constexpr Function first_where = giving(level, "", "first_where");
 inline constexpr Function argmax = rereading(giving(level, "", "argmax", 3));
+
+namespace angle {
+inline constexpr Function sin = partial("angle", "sin", 30, [](A a) { return std::sin(a[0]); });
+inline constexpr Function cos = partial("angle", "cos", 30, [](A a) { return std::cos(a[0]); });
+}  // namespace angle
+
+namespace probit {
+inline constexpr Function cdf = total("probit", "cdf", 50);
+inline constexpr Function log_cdf = partial("probit", "log_cdf", 70);
+}  // namespace probit
+
+namespace mixture {
+inline constexpr Function share = partial("mixture", "share", 25);
+}  // namespace mixture
+
+namespace race {
+inline constexpr Function log_any_finishes = rereading(partial("race", "log_any_finishes", 60));
+inline constexpr Function finishers{
+    .family = "race", .name = "finishers", .cost = 100, .has_tangent = false, .lines = 1, .rereads = true};
+}  // namespace race
 
 namespace categorical {
 inline constexpr Function bad_probability = giving(flaw, "categorical", "bad_probability", 3,
@@ -193,6 +226,7 @@ inline constexpr Function others = rereading(partial("filter", "others", 3));
 inline constexpr Function condition = partial("filter", "condition", 1);
 inline constexpr Function scale = flat("filter", "scale", 1);
 inline constexpr Function halvings = flat("filter", "halvings", 1);
+inline constexpr Function tempered = partial("filter", "tempered", 4);
 inline constexpr Function log_peak = total("filter", "log_peak", 2);
 }  // namespace filter
 
@@ -250,6 +284,13 @@ inline constexpr Function child_error = partial("hgf", "child_error", 3);
 inline constexpr Function shrinkage = partial("hgf", "shrinkage", 2);
 inline constexpr Function bad_precision = giving(flaw, "hgf", "bad_precision", 3);
 inline constexpr Function updated_mean = partial("hgf", "updated_mean", 2);
+inline constexpr Function noise_gain = partial("hgf", "noise_gain", 4);
+inline constexpr Function noise_error = partial("hgf", "noise_error", 2);
+inline constexpr Function error_at = partial("hgf", "error_at", 27);
+inline constexpr Function concave_precision = partial("hgf", "concave_precision", 10);
+inline constexpr Function lambert_mode = partial("hgf", "lambert_mode", 250);
+inline constexpr Function energy = partial("hgf", "energy", 80);
+inline constexpr Function mixed_variance = partial("hgf", "mixed_variance", 16);
 inline constexpr Function log_forecast = partial("hgf", "log_forecast", 30);
 }  // namespace hgf
 

@@ -13,7 +13,9 @@ Substitution substitution_of(Term term) {
   return levels;
 }
 
-bool is_cellwise(Term term) { return term.node().op == Op::map || term.node().op == Op::select; }
+bool is_cellwise(Term term) {
+  return (term.node().op == Op::map && !fn::is_seal(term.node().function)) || term.node().op == Op::select;
+}
 
 Term index_operands(Term base, const Substitution& levels) {
   const Node node = base.node();

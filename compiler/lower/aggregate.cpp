@@ -7,6 +7,9 @@ namespace {
 const ir::Record& statistic_for(Op op) {
   if (op == Op::total) return ir::records::total;
   if (op == Op::average) return ir::records::average;
+  if (op == Op::lowest) return ir::records::lowest;
+  if (op == Op::highest) return ir::records::highest;
+  if (op == Op::correlation) return ir::records::correlation;
   return op == Op::last ? ir::records::last : ir::records::slope;
 }
 

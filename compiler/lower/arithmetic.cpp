@@ -6,6 +6,12 @@
 namespace hunch::lower {
 namespace {
 
+/// That of a normal distribution function is exact in both tails.
+Term logarithm(Term x) {
+  if (x.node().op == ir::Op::index && push_index(x).applies(fn::probit::cdf)) x = push_index(x);
+  return x.applies(fn::probit::cdf) ? map(fn::probit::log_cdf, {x.arg(0)}) : log(x);
+}
+
 Term apply_entrywise(Op op, const Terms& x) {
   switch (op) {
     case Op::negate: return -x[0];
@@ -15,7 +21,7 @@ Term apply_entrywise(Op op, const Terms& x) {
     case Op::divide: return x[0] / x[1];
     case Op::power: return x[1].is(2) ? square(x[0]) : x[1].is(1) ? x[0] : map(fn::pow, x);
     case Op::exp: return map(fn::exp, x);
-    case Op::log: return map(fn::log, x);
+    case Op::log: return logarithm(x[0]);
     case Op::sqrt: return map(fn::sqrt, x);
     case Op::abs: return map(fn::abs, x);
     case Op::floor: return map(fn::floor, x);
@@ -24,6 +30,9 @@ Term apply_entrywise(Op op, const Terms& x) {
     case Op::logit: return map(fn::logit, x);
     case Op::lgamma: return map(fn::lgamma, x);
     case Op::digamma: return map(fn::digamma, x);
+    case Op::sin: return map(fn::angle::sin, x);
+    case Op::cos: return map(fn::angle::cos, x);
+    case Op::normal_cdf: return map(fn::probit::cdf, x);
     case Op::min: return map(fn::min, x);
     case Op::max: return map(fn::max, x);
     case Op::clamp: return map(fn::min, {map(fn::max, {x[0], x[1]}), x[2]});
@@ -34,7 +43,8 @@ Term apply_entrywise(Op op, const Terms& x) {
 bool may_give_nan(Op op, const Terms& x) {
   if (op == Op::divide) return !x[1].constant();
   if (op == Op::power) return !x[1].is(2);
-  return op == Op::log || op == Op::sqrt || op == Op::logit || op == Op::lgamma || op == Op::digamma;
+  return op == Op::log || op == Op::sqrt || op == Op::logit || op == Op::lgamma || op == Op::digamma || op == Op::sin ||
+         op == Op::cos;
 }
 
 /// Whether an operation can make a number of ordinary size of an operand that is all but zero.

@@ -33,6 +33,7 @@ void Checks::raise(int site, Term flaw, const Raising& raising) {
 }
 
 void Checks::raise(int site, Fault fault, const Raising& raising) {
+  if (site < 0) return;  // See recursion.cpp.
   if (only_underflow_ && !sites_[site].underflow) return;
   fault = anywhere(fault, ir::unite(fault.flaw.axes(), fault.when.axes()));
   const Term when = raising.when.exists() ? raising.when && fault.when : fault.when;

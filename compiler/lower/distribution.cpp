@@ -113,6 +113,15 @@ class Constructor {
       lowering_.checks.reject_nan(p, z, *expr_.args[0], {});
       return p;
     }
+    if (const Term pushed = push_index(given.term); pushed.applies(fn::probit::cdf)) {
+      Value z = given;
+      z.term = pushed.arg(0);
+      const Term toward_level = map(fn::bernoulli::sign, {level_}) * z.term;
+      Value p = derived(map(fn::probit::cdf, {toward_level}), {&given});
+      p.log = map(fn::probit::log_cdf, {toward_level});
+      lowering_.checks.reject_nan(p, z, *expr_.args[0], {});
+      return p;
+    }
     const Value p = probability(0);
     return derived(map(fn::bernoulli::mass, {level_, p.term, 1 - p.term}), {&p});
   }

@@ -6,6 +6,9 @@
 #include <array>
 #include <stdexcept>
 
+#include "compiler/lower/density_draws.hpp"
+#include "compiler/model/types.hpp"
+
 namespace hunch::lower {
 namespace {
 
@@ -91,12 +94,10 @@ Value Draws::input(int input) {
   const InDeclaration scope(lowering_, declared);
   if (!declared.distribution) scope.needs_no_comment();
 
-  Value result = lowering_.recorded_input(input);
+  Value result = declared.formula ? computed(input) : lowering_.recorded_input(input);
   if (declared.distribution) {
-    Value drawn = inside({input, Source::task}, [&] {
-      return draw(*declared.distribution, {}, place_of_input(input, Source::task),
-                  lowering_.dimensions(declared.type, 0));
-    });
+    Value drawn = inside({input, Source::task},
+                         [&] { return draw(*declared.distribution, {}, place_of_input(input, Source::task)); });
     result = choose(comes(fn::io::is_from_task, input), drawn, result);
   }
   if (observation_of(input) >= 0) {
@@ -111,16 +112,64 @@ Value Draws::input(int input) {
                            named(result.known, "drawn_" + declared.name + "_known")};
 }
 
+/// Whether a simulation replaces its cells, or those that it is computed from.
+Term Draws::is_drawn(int input) {
+  const typed::Model& model = lowering_.model;
+  const auto is_own = [&](const typed::Likelihood& response) { return response.subject->ref == input; };
+  Term drawn = lowering_.flag(std::ranges::any_of(model.responses, is_own));
+  if (model.inputs[input].distribution) drawn = drawn || comes(fn::io::is_from_task, input);
+  if (observation_of(input) >= 0) drawn = drawn || comes(fn::io::is_from_model, input);
+  return drawn;
+}
+
+/// Whether the data has its column, or all that it is computed from.
+Term Draws::is_recorded(int input) {
+  Term sources = lowering_.flag(lowering_.model.inputs[input].formula != nullptr);
+  for (const int source : lowering_.info.inputs[input].formula_reads) {
+    if (source != input) sources = sources && lowering_.has_column(source);
+  }
+  return lowering_.has_column(input) || sources;
+}
+
+/// A column in the data no longer holds once what it was computed from is drawn anew.
+Value Draws::computed(int input) {
+  const typed::Input& declared = lowering_.model.inputs[input];
+  const Value recorded = lowering_.recorded_input(input);
+  const auto is_own = [&](const typed::Likelihood& response) { return response.subject->ref == input; };
+  if (std::ranges::any_of(lowering_.model.responses, is_own)) return recorded;
+  Term is_stale = lowering_.flag(false);
+  std::set<int> seen;
+  for (std::vector<int> waiting{input}; !waiting.empty();) {
+    const std::vector<int>& sources = lowering_.info.inputs[waiting.back()].formula_reads;
+    waiting.pop_back();
+    for (const int source : sources) {
+      if (!seen.insert(source).second) continue;
+      is_stale = is_stale || is_drawn(source);
+      waiting.push_back(source);
+    }
+  }
+  if (is_stale.is(0)) return recorded;
+  Value anew = inside({input, Source::task}, [&] { return lowering_.value(*declared.formula); });
+  lowering_.checks.reject_nan(anew, Value(anew), *declared.formula, lowering_.dimensions(declared.type, 0));
+  return choose(is_stale, anew, recorded);
+}
+
 Value Draws::from_model(int input) {
   const typed::Likelihood& observation = lowering_.model.observations[observation_of(input)];
-  const InDeclaration scope(lowering_, "drawn_" + observation.name, observation.span);
+  const InDeclaration scope(lowering_, observation);
   const Expr& right = *observation.distribution;
+  if (check::is_vector(observation.subject->type)) {
+    const Value chances = lowering_.value(*right.args[0], in_truth);
+    const Member uniform{&typed::family_named("uniform"), {lowering_.real(0), lowering_.real(1)}};
+    const Term streams = stream_of(place_of_input(input, Source::model), lowering_.dimensions(right.type, 0));
+    return derived(indicator(uniform.apply("draw", 50, {streams}) < chances.term), {&chances});
+  }
   Value drawn = draw(right, in_truth, place_of_input(input, Source::model));
   if (right.type.kind == typed::Type::Kind::density) return drawn;
   // An observation that depends on earlier ones has to begin somewhere.
   const AxisId axis = lowering_.axis(right.type.domains[0], 0);
   const Term any_level =
-      along(fn::categorical::draw, {axis}, {lowering_.real(1), stream(place_of_input(input, Source::model))});
+      along(fn::categorical::draw, {axis}, {lowering_.real(1), stream_of(place_of_input(input, Source::model))});
   const Term time = context(lowering_.graph, fn::io::time, Stage::data);
   return choose(!drawn.known && time <= lowering_.state_graph.mentions(right).lag, certain(any_level), drawn);
 }
@@ -129,21 +178,25 @@ Value Draws::respond(int response, const Value& otherwise) {
   const typed::Likelihood& declared = lowering_.model.responses[response];
   const int input = declared.subject->ref;
   const InDeclaration scope(lowering_, declared);
+  // A choice and its time are drawn together, so what is given up for one is for both.
+  const int other = declared.partner < 0 ? input : lowering_.model.responses[declared.partner].subject->ref;
+  const auto has_either = [&](const std::set<int>& inputs) { return inputs.contains(input) || inputs.contains(other); };
+  const bool recorded = has_either(cycle_breaks_.when_recorded);
   const Value when = inside({input, Source::when}, [&] {
-    const bool ignored = cycle_breaks_.when_ignored.contains(input);
-    return lowering_.condition(ignored ? nullptr : declared.when,
-                               {.recorded = cycle_breaks_.when_recorded.contains(input)});
+    return lowering_.condition(has_either(cycle_breaks_.when_ignored) ? nullptr : declared.when,
+                               {.recorded = recorded});
   });
   lowering_.checks.raise(when.faults);
-  const Term no_column =
-      !context(lowering_.graph, fn::io::has_column, Stage::data, Variation::uniform, {lowering_.column_of(input)});
+  const Term no_column = !is_recorded(input);
   const Term filled = lowering_.recorded_input(input).known;
-  const Term drawn = cycle_breaks_.when_recorded.contains(input) ? no_column || (when.term && filled)
-                                                                 : when.term && (no_column || filled);
+  const Term is_due = recorded && other != input ? !is_recorded(other) || when.term : when.term;
+  const Term drawn = recorded ? no_column || (is_due && filled) : is_due && (no_column || filled);
 
   labelled(drawn, declared.name + "_is_due");
   const Value answer = inside({input, Source::response}, [&] {
-    return draw(*declared.distribution, {}, place_of_input(input, Source::response));
+    const bool is_time = check::is_time_of_pair(declared);
+    return draw(*declared.distribution, {}, place_of_input(is_time ? other : input, Source::response),
+                declared.partner >= 0 && !is_time);
   });
   lowering_.checks.require(
       answer, declared.distribution->span, fmt::format("the distribution of the response '{}'", declared.name),
@@ -151,56 +204,68 @@ Value Draws::respond(int response, const Value& otherwise) {
   return choose(drawn, certain(answer.term), otherwise);
 }
 
+Term Draws::required(int state, const Value& drawn, const Expr& clause, Term applies) {
+  lowering_.checks.require(
+      drawn, clause.span, fmt::format("the distribution of the state '{}'", lowering_.model.states[state].name),
+      "say what happens then, with `if known(...) then ... else ...`", {any_by_model() && applies});
+  return drawn.term;
+}
+
+/// prev(x) + drift + exp(v / 2) ε
+Term Draws::diffused(int state) {
+  const typed::State& declared = lowering_.model.states[state];
+  const auto of = [&](const Expr& clause) {
+    return required(state, lowering_.value(clause, in_truth), clause, lowering_.flag(true));
+  };
+  Term mean = previous_state(state);
+  if (!declared.step) return mean;
+  if (declared.drift) mean = mean + of(*declared.drift);
+  const Member normal{declared.start->family(), {mean, exp(0.5 * of(*declared.step))}};
+  return normal.apply("draw", 100, {stream_of(place_of_state(state, true), lowering_.dimensions(declared.type, 0))});
+}
+
 Term Draws::state(int state) {
   if (const auto found = states_.find(state); found != states_.end()) return found->second;
-  const typed::Model& model = lowering_.model;
-  const typed::State& declared = model.states[state];
+  const typed::State& declared = lowering_.model.states[state];
   const InDeclaration scope(lowering_, declared);
   const Term starts = lowering_.row.starts_episode;
-  const auto required = [&](const Value& drawn, const Expr& clause, Term applies) {
-    lowering_.checks.require(drawn, clause.span, fmt::format("the distribution of the state '{}'", declared.name),
-                             "say what happens then, with `if known(...) then ... else ...`",
-                             {any_by_model() && applies});
-    return drawn.term;
+  const auto from = [&](const Expr& clause, bool step, Term applies) {
+    return required(state, draw(clause, in_truth, place_of_state(state, step)), clause, applies);
   };
-  const bool fresh = declared.kind == typed::State::Kind::fresh;
-  const Term first = required(draw(*declared.start, in_truth, place_of_state(state, false)), *declared.start,
-                              fresh ? lowering_.flag(true) : starts);
-  if (fresh) return states_[state] = named(first, "true_" + declared.name);
-
-  const bool is_real = declared.kind == typed::State::Kind::real;
-  const Term last = is_real ? carry(lowering_.graph, "true_" + declared.name, Sort::real, {}, Stage::row, starts, first)
-                            : previous_state(state);
-  Term now = last;
-  if (declared.step && is_real) {
-    const Term v = required(lowering_.value(*declared.step, in_truth), *declared.step, lowering_.flag(true));
-    // A real state starts from a normal density, and diffuses by one.
-    now = Density{declared.start->family(), {last, exp(0.5 * v)}}.draw(stream(place_of_state(state, true)));
-  } else if (declared.step) {
-    now = required(draw(*declared.step, in_truth, place_of_state(state, true)), *declared.step, !starts);
+  Term now;
+  if (declared.kind == typed::State::Kind::fresh) {
+    now = from(*declared.start, false, lowering_.flag(true));
+  } else if (check::is_real(declared)) {
+    now = diffused(state);
+  } else {
+    const Term first = from(*declared.start, false, starts);
+    now = select(starts, first, declared.step ? from(*declared.step, true, !starts) : previous_state(state));
   }
-  if (!is_real) now = select(starts, first, now);
-  assign(last, now);
+  if (declared.kind != typed::State::Kind::fresh) assign(previous_state(state), now);
   return states_[state] = named(now, "true_" + declared.name);
 }
 
 Term Draws::previous_state(int state) {
-  Term& slot = previous_states_[state];
-  if (!slot.exists())
-    slot = carry(lowering_.graph, "true_" + lowering_.model.states[state].name, Sort::level, {}, Stage::row);
-  return slot;
+  if (const auto found = previous_states_.find(state); found != previous_states_.end()) return found->second;
+  const typed::State& declared = lowering_.model.states[state];
+  const std::string name = "true_" + declared.name;
+  if (!check::is_real(declared))
+    return previous_states_[state] = carry(lowering_.graph, name, Sort::level, {}, Stage::row);
+  const InDeclaration scope(lowering_, declared);
+  const Axes entries = lowering_.dimensions(declared.type, 0);
+  const Member start = lower_member(lowering_, *declared.start, in_truth);
+  const Term starts = lowering_.row.starts_episode;
+  required(state, start.status, *declared.start, starts);
+  const Term first = start.apply("draw", 100, {stream_of(place_of_state(state, false), entries)});
+  return previous_states_[state] = carry(lowering_.graph, name, Sort::real, entries, Stage::row, starts, first);
 }
 
-Term Draws::stream(Term place, const Axes& entries, int first) {
-  Terms args{place};
-  if (first != 0) args.push_back(lowering_.level(first));
-  return read(lowering_.graph, {fn::io::stream, entries, args, Stage::row, Variation::by_run});
-}
-
-Value Draws::draw(const Expr& right, const Context& context, Term place, const Axes& entries) {
+Value Draws::draw(const Expr& right, const Context& context, Term place, bool level) {
   if (right.type.kind == typed::Type::Kind::density) {
-    const Density density = lower_density(lowering_, right, context);
-    return derived(draw_from(density, place, entries), {&density.status});
+    const Point nowhere{lowering_.real(0), lowering_.flag(false), lowering_.level(0)};
+    const Value status = lower_density(lowering_, right, nowhere, context).status;
+    const Drawn drawn = draw_from_density(lowering_, right, place, context);
+    return derived(level ? drawn.level : drawn.x, {&status});
   }
   const AxisId axis = lowering_.axis(right.type.domains[0], 0);
   const Value p = lowering_.distribution(right, axis, context);
@@ -208,18 +273,7 @@ Value Draws::draw(const Expr& right, const Context& context, Term place, const A
   // The draw divides by the total anyway.
   const Term quotient = push_index(p.term);
   const Term weights = quotient.applies(fn::divide) && !quotient.arg(1).has(axis) ? quotient.arg(0) : p.term;
-  return derived(labelled(along(fn::categorical::draw, {axis}, {weights, stream(place)}), "drawn_" + name), {&p});
-}
-
-Term Draws::draw_from(Density density, Term place, const Axes& entries) {
-  for (auto axis = density.mixed.begin(); axis != density.mixed.end(); ++axis) {
-    const Term marginal = sum(density.weights, ir::unite(Axes(axis + 1, density.mixed.end()), {}));
-    const Term source = stream(place, {}, 1 + static_cast<int>(axis - density.mixed.begin()));
-    const ir::Substitution picked{{*axis, along(fn::categorical::draw, {*axis}, {marginal, source})}};
-    density.weights = index(density.weights, picked);
-    for (Term& argument : density.arguments) argument = index(argument, picked);
-  }
-  return density.draw(stream(place, entries));
+  return derived(labelled(along(fn::categorical::draw, {axis}, {weights, stream_of(place)}), "drawn_" + name), {&p});
 }
 
 Term Draws::remember(int input) {

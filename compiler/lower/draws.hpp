@@ -6,7 +6,6 @@
 #include <set>
 #include <vector>
 
-#include "compiler/lower/density.hpp"
 #include "compiler/lower/lowering.hpp"
 
 namespace hunch::lower {
@@ -29,7 +28,7 @@ class Draws {
   Value input(int input);
   /// A level, or the value of a real state.
   Term state(int state);
-  /// Of a finite state with a `start`, on the last row. Only a `step` reads it, and never on the first row.
+  /// Of a state with a `start`, on the last row. Only a `step` reads it: that of a finite state never on the first row.
   Term previous_state(int state);
   /// The effect that hands this row's draws to the estimator and fits its tables.
   Term refit();
@@ -51,13 +50,16 @@ class Draws {
   Term comes(const ir::Function& from, int input);
   Term any_by_model();
   Value from_model(int input);
+  Value computed(int input);
+  Term is_drawn(int input);
+  Term is_recorded(int input);
   Value respond(int response, const Value& otherwise);
+  Term required(int state, const Value& drawn, const Expr& clause, Term applies);
+  Term diffused(int state);
   Term place_of_input(int input, Source source);
   Term place_of_state(int state, bool step);
-  Value draw(const Expr& right, const Context& context, Term place, const Axes& entries = {});
-  Term draw_from(Density density, Term place, const Axes& entries);
-  /// The random numbers of a place, for each of `entries`, which are counted from `first`.
-  Term stream(Term place, const Axes& entries = {}, int first = 0);
+  /// Of a pair, `level` says which part is wanted.
+  Value draw(const Expr& right, const Context& context, Term place, bool level = false);
 
   Lowering& lowering_;
   CycleBreaks& cycle_breaks_;

@@ -1,10 +1,16 @@
 // Names, conditionals and the building and taking apart of values. Other operations are handed to their families.
+#include <fmt/format.h>
+
+#include <cmath>
 #include <stdexcept>
 
+#include "compiler/diagnostics/diagnostics.hpp"
 #include "compiler/lower/draws.hpp"
 #include "compiler/lower/hgf.hpp"
 #include "compiler/lower/lowering.hpp"
+#include "compiler/lower/recursion.hpp"
 #include "compiler/lower/tables.hpp"
+#include "compiler/model/types.hpp"
 
 namespace hunch::lower {
 namespace {
@@ -68,6 +74,7 @@ Value Lowering::lower(const Expr& expr, const Context& context) {
       const Value a = operand();
       return derived(number_of(a.term, expr.args[0]->type.domains[0]), {&a});
     }
+    case Op::level_of: return computed_level(expr, context);
     case Op::fill: {
       const Value a = operand();
       return derived(a.term, {&a});
@@ -81,14 +88,7 @@ Value Lowering::lower(const Expr& expr, const Context& context) {
       checks.reject_nan(a, Value(a), *expr.args[0], dimensions(expr.args[0]->type, context.depth));
       return {.term = as_level(a.known), .known = flag(true), .faults = a.faults};
     }
-    case Op::prev: {
-      if (context.truth && expr.args[0]->op == Op::state) return certain(draws->previous_state(expr.args[0]->ref));
-      if (context.truth || !state_graph.mentions(*expr.args[0]).any_state())
-        return delayed(*expr.args[0], expr.ref, context);
-      Context back = context;
-      back.lagged = true;
-      return value(*expr.args[0], back);
-    }
+    case Op::prev: return previous(expr, context);
     case Op::after: {
       Context learned = context;
       learned.view = View::learned;
@@ -96,6 +96,45 @@ Value Lowering::lower(const Expr& expr, const Context& context) {
     }
     default: throw std::logic_error("a density is not a value");
   }
+}
+
+Value Lowering::previous(const Expr& expr, const Context& context) {
+  const Expr& inner = *expr.args[0];
+  const Mentions& mentioned = state_graph.mentions(inner);
+  if (context.truth && mentioned.real.empty() && inner.op == Op::state)
+    return certain(draws->previous_state(inner.ref));
+  if (!mentioned.any_state() || (context.truth && mentioned.real.empty())) return delayed(inner, expr.ref, context);
+  Context back = context;
+  back.lagged = true;
+  return value(inner, back);
+}
+
+Value Lowering::computed_level(const Expr& expr, const Context& context) {
+  const Value x = value(*expr.args[0], context);
+  const typed::DomainId domain = expr.type.domains[0];
+  const std::vector<double>& numbers = model.domains[domain].numbers;
+  const auto size = static_cast<int>(numbers.size());
+  const double step = size > 1 ? (numbers.back() - numbers.front()) / (size - 1) : 1;
+  bool evenly_spaced = true;
+  for (int i = 0; i < size; ++i) evenly_spaced = evenly_spaced && std::abs((numbers[i] - numbers[0]) / step - i) < 1e-3;
+  evenly_spaced = evenly_spaced && std::abs(step) > 10 * check::level_tolerance;
+
+  Term nearest;
+  if (evenly_spaced) {
+    nearest = map(fn::nearest_level, {(primal(x.term) - numbers[0]) / real(step), level(size)});
+  } else {
+    const AxisId candidates = axis(domain, context.depth);
+    const Term gap = map(fn::abs, {number_of(level_at(graph, candidates), domain) - primal(x.term)});
+    nearest = along(fn::argmax, {candidates}, {-gap});
+  }
+  Value result = derived(nearest, {&x});
+  const int site =
+      sites.error("no_such_level", expr.span,
+                  fmt::format("{} is {{}}, which is not the number of a level of {}", quote(expr.span),
+                              check::domain_title(model, domain)),
+                  "guard it with an `if`, keep it in range with `min` and `max`, or give the domain more levels");
+  result.fail_if(site, map(fn::no_such_level, {x.term, number_of(nearest, domain)}));
+  return result;
 }
 
 Value Lowering::condition(const typed::ExprPtr& when, const Context& context) {
@@ -128,7 +167,21 @@ Value Lowering::recorded_input(int input) {
   const Term known = named(all_of(map(fn::is_known, {cell}), axes), declared.name + "_known");
   graph.nodes[cell.id].never_nan = true;
   if (is_level) labelled(cell, declared.name + "_cell");
-  return inputs_read[input] = {named(is_level ? map(fn::as_level, {cell}) : cell, declared.name), known};
+  Value result{named(is_level ? map(fn::as_level, {cell}) : cell, declared.name + (declared.formula ? "_column" : "")),
+               known};
+  if (declared.formula) {
+    const InDeclaration computing(*this, declared);
+    Value computed = value(*declared.formula, {.recorded = true});
+    checks.reject_nan(computed, Value(computed), *declared.formula, axes);
+    const Value either = choose(has_column(input), result, computed);
+    checks.raise(either.faults);
+    result = {named(either.term, declared.name), either.known};
+  }
+  return inputs_read[input] = result;
+}
+
+Term Lowering::has_column(int input) {
+  return context(graph, fn::io::has_column, Stage::data, Variation::uniform, {column_of(input)});
 }
 
 Value Lowering::param(const Expr& expr, const Context& context) {
@@ -151,8 +204,9 @@ Value Lowering::param(const Expr& expr, const Context& context) {
 }
 
 Value Lowering::state(const Expr& expr, const Context& context) {
-  if (context.truth) return certain(draws->state(expr.ref));
-  if (has_real_states()) return certain(hgf().previous(expr.ref).mean);
+  const auto placed = [&](Term term) { return move_to(certain(term), expr.type, 0, context.depth); };
+  if (context.truth) return placed(context.lagged ? draws->previous_state(expr.ref) : draws->state(expr.ref));
+  if (check::is_real(model.states[expr.ref])) return placed(hgf().mention(expr.ref, context.lagged));
   return certain(level_at(graph, context.lagged ? before[expr.ref] : now[expr.ref]));
 }
 
@@ -160,7 +214,8 @@ Value Lowering::call_let(const Expr& expr, const Context& context) {
   std::vector<Value> arguments;
   arguments.reserve(expr.args.size());
   for (const auto& arg : expr.args) arguments.push_back(value(*arg, context));
-  return let(expr.ref, arguments, context);
+  return model.lets[expr.ref].is_recursive ? recursions_->call(expr, arguments, context)
+                                           : let(expr.ref, arguments, context);
 }
 
 Value Lowering::let(int index, const std::vector<Value>& arguments, const Context& context) {
@@ -196,17 +251,9 @@ Value Lowering::let(int index, const std::vector<Value>& arguments, const Contex
 Value Lowering::conditional(const Expr& expr, const Context& context) {
   const Value test = value(*expr.args[0], context);
   const Term holds = as_flag(test.term);
-  Value result;
-  if (holds.constant()) {
-    result = value(*expr.args[holds.is(1) ? 1 : 2], context);
-  } else {
-    Value yes = value(*expr.args[1], context);
-    result = choose(holds, std::move(yes), value(*expr.args[2], context));
-  }
-  result.known = test.known && result.known;
-  result.faults = only_if(std::move(result.faults), test.known);
-  result.inherit(test);
-  return result;
+  // A branch that is never taken is not lowered, which is what ends a recursion.
+  Value yes = holds.is(0) ? Value{} : value(*expr.args[1], context);
+  return branch(test, std::move(yes), holds.is(1) ? Value{} : value(*expr.args[2], context));
 }
 
 Value Lowering::tuple(const Expr& expr, const Context& context) {

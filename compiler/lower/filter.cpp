@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "compiler/lower/formulas.hpp"
 #include "compiler/lower/tables.hpp"
@@ -16,6 +17,7 @@ constexpr const char* conditioning = "Condition on the observations, and rescale
 
 void Filter::run() {
   for (int s = 0; s < std::ssize(lowering_.model.states); ++s) {
+    if (lowering_.model.states[s].kind == typed::State::Kind::real) continue;
     for (const bool first_row : {true, false}) clauses({s}, first_row);
   }
   anything_seen();
@@ -246,7 +248,34 @@ Term Filter::belief(const States& states) {
   return normalised(factors, states, "belief");
 }
 
+/// With weights, the joint's total no longer says how probable the observations were.
+Value Filter::unweighted_surprise(const std::vector<int>& observations, Term seen) {
+  States states;
+  Factors likelihoods;
+  Term log_p = lowering_.real(0);
+  for (const int o : observations) {
+    log_p = log_p + evidence(o).log_factor;
+    if (!evidence(o).unweighted.exists()) continue;
+    states = unite(states, state_graph_.observed_by(o));
+    likelihoods.push_back({evidence(o).unweighted});
+  }
+  if (states.empty()) return {0 - log_p, seen};
+  total();
+  const Factors before = prior(states);
+  const Term mass = contract(graph_, before + likelihoods, {});
+  Value surprise{map(fn::surprise::predictive, {mass, contract(graph_, before, {})}) - log_p, seen};
+  surprise.fail_if(lowering_.sites.underflow(lowering_.model.observations[observations[0]].span),
+                   lowering_.checks.in_doubles() && vanishes(mass));
+  return surprise;
+}
+
 Value Filter::predictive_surprise() {
+  const std::vector<typed::Likelihood>& observations = lowering_.model.observations;
+  if (std::ranges::any_of(observations, [](const typed::Likelihood& seen) { return seen.weight != nullptr; })) {
+    std::vector<int> all(observations.size());
+    std::iota(all.begin(), all.end(), 0);
+    return unweighted_surprise(all, anything_seen());
+  }
   Term log_p = lowering_.real(0);
   for (int o = 0; o < std::ssize(lowering_.model.observations); ++o) log_p = log_p + evidence(o).log_factor;
   if (state_graph_.observed.empty()) return {0 - log_p, anything_seen()};
@@ -262,12 +291,7 @@ Value Filter::predictive_surprise() {
 
 Value Filter::predictive_surprise_of(int observation) {
   if (lowering_.model.observations.size() == 1) return predictive_surprise();
-  const Evidence& seen = evidence(observation);
-  if (!seen.likelihood.exists()) return {0 - seen.log_factor, seen.seen};
-  total();
-  const States& states = state_graph_.observed_by(observation);
-  const Term p = sum(forecast(states) * seen.likelihood, unite(lowering_.axes_of(states), {}));
-  return {0 - (log(p) + seen.log_factor), seen.seen};
+  return unweighted_surprise({observation}, evidence(observation).seen);
 }
 
 }  // namespace hunch::lower

@@ -65,6 +65,7 @@ class Filter {
   [[nodiscard]] std::string name_for(const std::string& role, const States& states) const;
   Term normalised(const Factors& factors, const States& states, const std::string& role);
   void set_total(Term total);
+  Value unweighted_surprise(const std::vector<int>& observations, Term seen);
   // In underflow.cpp.
   void guard_against_underflow();
   Term may_lose_cells(const Factors& steps);

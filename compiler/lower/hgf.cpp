@@ -1,56 +1,63 @@
+// Forecasts and updates. runtime/kernel/inference/hgf.hpp has the formulas.
 #include "compiler/lower/hgf.hpp"
 
 #include <fmt/format.h>
 
+#include "compiler/diagnostics/diagnostics.hpp"
 #include "compiler/lower/density.hpp"
-#include "compiler/lower/filter.hpp"
+#include "compiler/model/types.hpp"
 
 namespace hunch::lower {
 namespace {
 
 constexpr const char* missing_hint = "say what happens then, with `if known(...) then ... else ...`";
 
-/// The slope of a term that is affine in x.
-Term slope_of(Term term, Term x, std::map<ir::NodeId, Term>& done) {
-  if (term.id == x.id) return x.real(1);
-  if (const auto found = done.find(term.id); found != done.end()) return found->second;
-  if (!depends_on(term, x)) return x.real(0);
-  const auto slope = [&](int i) { return slope_of(term.arg(i), x, done); };
-  const ir::Node node = term.node();
-  Term result;
-  if (node.op == ir::Op::select) {
-    result = select(term.arg(0), slope(1), slope(2));
-  } else if (node.function == &fn::add || node.function == &fn::subtract) {
-    result = node.function == &fn::add ? slope(0) + slope(1) : slope(0) - slope(1);
-  } else if (node.function == &fn::negate) {
-    result = -slope(0);
-  } else if (node.function == &fn::multiply) {
-    result = depends_on(term.arg(0), x) ? slope(0) * term.arg(1) : term.arg(0) * slope(1);
-  } else if (node.function == &fn::divide) {
-    result = slope(0) / term.arg(1);
-  } else {
-    throw std::logic_error("a volatility is not affine in its parent");
-  }
-  return done[term.id] = result;
-}
-
 }  // namespace
 
 void Hgf::run() {
-  lowering_.filter().anything_seen();
-  for (int state = 0; state < std::ssize(lowering_.model.states); ++state) update(state);
+  for (int state = 0; state < std::ssize(model_.states); ++state) {
+    if (check::is_real(model_.states[state])) update(state);
+  }
+}
+
+Axes Hgf::naming(int state, int set) {
+  const auto [found, is_new] = namings_.try_emplace({state, set});
+  for (const AxisId own : is_new ? entries(state) : Axes{}) {
+    const ir::Axis like = lowering_.graph.axes[own];
+    found->second.push_back(lowering_.graph.add_axis(like.name, like.size, like.domain));
+  }
+  return found->second;
+}
+
+Term Hgf::mention(int state, bool row_before) {
+  return map(fn::state_mean, {row_before || !model_.states[state].drift ? previous(state).mean : forecast(state).mean});
+}
+
+Slope Hgf::slope(Term term, int state) {
+  return slope_of(term, {mention(state, false), mention(state, true)}, entries(state), naming(state));
+}
+
+bool Hgf::mentions(const typed::ExprPtr& clause, int state) const {
+  return clause && ir::contains(lowering_.state_graph.mentions(*clause).real, state);
+}
+
+void Hgf::forbid(Term flag, const Span& span, const std::string& problem, const std::string& hint) {
+  flag = any_of(flag, flag.axes());
+  if (holds_of_every_cell(flag, [](double holds) { return holds != 0; }))
+    Diagnostic(Code::real_state, span, "{}", problem).hint("{}", hint).raise();
+  lowering_.checks.raise(lowering_.sites.error("not_allowed", span, problem, hint), flag);
 }
 
 Gaussian Hgf::previous(int state) {
   if (const auto found = previous_.find(state); found != previous_.end()) return found->second;
-  const typed::State& declared = lowering_.model.states[state];
+  const typed::State& declared = model_.states[state];
   const InDeclaration scope(lowering_, declared);
   const Term starts = lowering_.row.starts_sequence;
-  const Density start = lower_density(lowering_, *declared.start);
+  const Member start = lower_member(lowering_, *declared.start);
   lowering_.checks.require(start.status, declared.start->span,
                            fmt::format("the start of the state '{}'", declared.name), missing_hint, {starts});
   const auto slot = [&](const char* role, Term value) {
-    return carry(lowering_.graph, declared.name + role, Sort::real, {}, Stage::data, starts, value);
+    return carry(lowering_.graph, declared.name + role, Sort::real, entries(state), Stage::data, starts, value);
   };
   const Gaussian slots{slot("_mean", start.arguments[0]), slot("_variance", square(start.arguments[1]))};
   lowering_.later([=, this] {
@@ -60,111 +67,149 @@ Gaussian Hgf::previous(int state) {
   return previous_[state] = slots;
 }
 
-Term Hgf::log_volatility(int state) {
-  if (const auto found = log_volatilities_.find(state); found != log_volatilities_.end()) return found->second;
-  const typed::State& declared = lowering_.model.states[state];
-  Value v = lowering_.value(*declared.step);
-  lowering_.checks.reject_nan(v, Value(v), *declared.step, {});
-  lowering_.checks.require(v, declared.step->span, fmt::format("the step of the state '{}'", declared.name),
+/// An argument of the state's `diffuse`, checked.
+Term Hgf::clause(int state, const Expr& expr) {
+  if (const auto found = clauses_.find(&expr); found != clauses_.end()) return found->second;
+  Value v = lowering_.value(expr);
+  lowering_.checks.reject_nan(v, Value(v), expr, entries(state));
+  lowering_.checks.require(v, expr.span, fmt::format("the step of the state '{}'", model_.states[state].name),
                            missing_hint, {});
-  return log_volatilities_[state] = v.term;
+  return clauses_[&expr] = v.term;
 }
 
 Gaussian Hgf::forecast(int state) {
-  const typed::State& declared = lowering_.model.states[state];
-  const Gaussian before = previous(state);
-  if (!declared.step) return before;
+  if (const auto found = forecasts_.find(state); found != forecasts_.end()) return found->second;
+  const typed::State& declared = model_.states[state];
+  Gaussian expected = previous(state);
+  if (!declared.step) return expected;
   const InDeclaration scope(lowering_, declared);
-  const Term diffusion = named(exp(log_volatility(state)), declared.name + "_diffusion");
-  return {before.mean,
-          named(map(fn::hgf::forecast_variance, {before.variance, diffusion}), declared.name + "_forecast_variance")};
+  const Term diffusion = named(exp(clause(state, *declared.step)), declared.name + "_diffusion");
+  expected.variance =
+      named(map(fn::hgf::forecast_variance, {expected.variance, diffusion}), declared.name + "_forecast_variance");
+  if (!declared.drift) return forecasts_[state] = expected;
+
+  const Term drift = labelled(clause(state, *declared.drift), declared.name + "_drift");
+  const Term last = mention(state, true);
+  const auto reaches = [&](Term term) { return slope_of(term, {last}, entries(state), naming(state)).reached; };
+  forbid(reaches(drift) && !reaches(last), declared.drift->span,
+         fmt::format("the drift of an entry of '{}' mentions another of its entries", declared.name),
+         "the entries are independent states; give those that drive the others a state of their own");
+  expected.mean = named(expected.mean + drift, declared.name + "_forecast_mean");
+  return forecasts_[state] = expected;
 }
 
-/// The variance of a real observation about its state; does not exist for a binary one.
-Term Hgf::noise(int observation) {
-  const Expr& right = *lowering_.model.observations[observation].distribution;
-  return right.type.kind == typed::Type::Kind::density ? square(lower_density(lowering_, right).arguments[1]) : Term{};
-}
-
-Hgf::Message Hgf::from_observation(int observation) {
-  const typed::Likelihood& declared = lowering_.model.observations[observation];
-  const Evidence y = lowering_.filter().evidence(observation);
-  const Term mean = previous(declared.real_state).mean;
-  const InDeclaration scope(lowering_, declared);
-  if (const Term variance = noise(observation); variance.exists()) {
-    const Term precision = labelled(1 / variance, declared.name + "_precision");
-    return {precision, map(fn::hgf::real_error, {y.subject, mean, precision}), y.seen};
-  }
-  const Term p = named(map(fn::sigmoid, {mean}), declared.name + "_forecast");
-  return {map(fn::hgf::binary_gain, {p}), map(fn::hgf::binary_error, {map(fn::number, {y.subject}), p}), y.seen};
-}
-
-Hgf::Message Hgf::from_child(int child) {
-  const typed::State& declared = lowering_.model.states[child];
-  const Update below = update(child);
-  const Gaussian expected = forecast(child);
-  const InDeclaration scope(lowering_, declared);
-  const Term v = log_volatility(child);
-  std::map<ir::NodeId, Term> slopes;
-  const Term kappa = slope_of(v, previous(declared.parent).mean, slopes);
-  const Term w = named(exp(v) / expected.variance, declared.name + "_weight");
-  const Term delta = named(
-      map(fn::hgf::volatility_error, {below.belief.mean, below.belief.variance, expected.mean, expected.variance}),
-      declared.name + "_volatility_error");
-  return {map(fn::hgf::child_gain, {kappa, w, delta}), map(fn::hgf::child_error, {kappa, w, delta}), below.updated};
-}
-
-Hgf::Update Hgf::update(int state) {
-  if (const auto found = updates_.find(state); found != updates_.end()) return found->second;
-  const typed::Model& model = lowering_.model;
+/// The mean is that of the classic rule, unless it is given.
+Gaussian Hgf::updated_by(int state, const Message& all, Term mean) {
+  const typed::State& declared = model_.states[state];
   const Gaussian expected = forecast(state);
-  std::vector<Message> messages;
-  for (int o = 0; o < std::ssize(model.observations); ++o) {
-    if (model.observations[o].real_state == state) messages.push_back(from_observation(o));
-  }
-  for (int child = 0; child < std::ssize(model.states); ++child) {
-    if (model.states[child].parent == state) messages.push_back(from_child(child));
-  }
-
-  const typed::State& declared = model.states[state];
-  const InDeclaration scope(lowering_, declared);
-  Message all{lowering_.real(0), lowering_.real(0), lowering_.flag(false)};
-  for (const Message& message : messages) {
-    all = {all.gain + select(message.sent, message.gain, 0), all.error + select(message.sent, message.error, 0),
-           all.sent || message.sent};
-  }
   const Term shrinkage = named(map(fn::hgf::shrinkage, {expected.variance, all.gain}), declared.name + "_shrinkage");
   const Term variance = named(expected.variance / shrinkage, declared.name + "_variance");
   const int site = lowering_.sites.error(
       "bad_precision", declared.span,
       fmt::format("the precision of the state '{}' is {{}}, which is not positive and finite", declared.name),
-      "the Gaussian approximation fails when the volatility is too high; lower it, or narrow its parameter's bounds");
+      "the Gaussian approximation fails when the volatility is too high; lower it, narrow its parameter's bounds, or "
+      "declare `update enhanced`");
   lowering_.checks.raise(site, map(fn::hgf::bad_precision, {shrinkage, expected.variance}));
-  const Term mean = map(fn::hgf::updated_mean, {expected.mean, variance, all.error});
-  return updates_[state] = {{named(mean, declared.name + "_mean"), variance}, all.sent};
+  return {mean.exists() ? mean : map(fn::hgf::updated_mean, {expected.mean, variance, all.error}), variance};
 }
 
-Value Hgf::log_evidence(const std::vector<int>& observations) {
-  Value log_p{lowering_.real(0), lowering_.flag(false)};
-  std::map<int, Gaussian> conditioned;
-  for (const int o : observations) {
-    const Evidence y = lowering_.filter().evidence(o);
-    const int state = lowering_.model.observations[o].real_state;
-    log_p.known = log_p.known || y.seen;
-    const Term variance = state < 0 ? Term{} : noise(o);
-    if (!variance.exists()) {
-      log_p.term = log_p.term + y.log_factor;
-      continue;
-    }
-    // Real observations of one state are correlated through it, so each is forecast given those before.
-    Gaussian& x = conditioned.try_emplace(state, forecast(state)).first->second;
-    const Gaussian expected{x.mean, x.variance + variance};
-    log_p.term =
-        log_p.term + select(y.seen, map(fn::hgf::log_forecast, {y.subject, expected.mean, expected.variance}), 0);
-    const Term gain = x.variance / expected.variance;
-    x = {select(y.seen, x.mean + gain * (y.subject - x.mean), x.mean), select(y.seen, gain * variance, x.variance)};
+Gaussian Hgf::enhanced(int state, const std::vector<Child>& children) {
+  const Gaussian expected = forecast(state);
+  Term error = lowering_.real(0);
+  for (const Child& child : children) error = error + send(state, child).error;
+  const Term move = named(expected.variance * error, model_.states[state].name + "_move");
+  Term gain = lowering_.real(0);
+  for (const Child& child : children) {
+    const Term odds = child.odds + child.kappa * as_named(state, move);
+    const Term own =
+        map(fn::hgf::child_gain, {child.kappa, map(fn::sigmoid, {odds}), map(fn::hgf::error_at, {odds, child.ratio})});
+    gain = gain + gathered(state, child.sends, map(fn::max, {own, own.real(0)}), child.axes);
   }
-  return log_p;
+  return updated_by(state, {gain}, expected.mean + move);
+}
+
+Gaussian Hgf::unbounded(int state, const std::vector<Child>& children) {
+  const typed::State& declared = model_.states[state];
+  const auto label = [&](Term term, const char* role) { return named(term, declared.name + "_" + role); };
+  const auto of_child = [&](const auto& part_of) {
+    Term total = lowering_.real(0);
+    for (const Child& child : children) total = total + gathered(state, child.sends, part_of(child), child.axes);
+    return total;
+  };
+  const Term count = of_child([&](const Child&) { return lowering_.real(1); });
+  if (children.size() > 1 || !children[0].axes.empty()) {
+    lowering_.checks.raise(
+        lowering_.sites.error(
+            "two_children", declared.span,
+            fmt::format("two children of the volatility parent '{}' are updated on this row", declared.name),
+            "`update unbounded` has a formula for one; use `update enhanced`"),
+        1 < count);
+  }
+  const Term kappa = of_child([](const Child& child) { return child.kappa; });
+  const Term odds = label(of_child([](const Child& child) { return child.odds; }), "odds");
+  const Term ratio = label(of_child([](const Child& child) { return child.ratio; }), "ratio");
+  const Term delta = of_child([](const Child& child) { return child.delta; });
+  const Gaussian expected = forecast(state);
+  const Term s = expected.variance;
+
+  const Term w = map(fn::sigmoid, {odds});
+  const Term first_precision = label(map(fn::hgf::concave_precision, {s, kappa, w}), "first_precision");
+  const Term first_move = label(map(fn::hgf::child_error, {kappa, w, delta}) / first_precision, "first_move");
+
+  const Term mode = label(map(fn::hgf::lambert_mode, {s, kappa, odds, ratio}), "move_to_mode");
+  const Term w_there = label(map(fn::sigmoid, {odds + kappa * mode}), "weight_at_mode");
+  const Term delta_there = label(map(fn::hgf::error_at, {odds + kappa * mode, ratio}), "error_at_mode");
+  const Term curvature = 1 / s + map(fn::hgf::child_gain, {kappa, w_there, delta_there});
+  const Term second_precision =
+      label(select(0 < curvature, curvature, map(fn::hgf::concave_precision, {s, kappa, w_there})), "second_precision");
+  const Term second_move = label(
+      mode + (map(fn::hgf::child_error, {kappa, w_there, delta_there}) - mode / s) / second_precision, "second_move");
+
+  const auto energy = [&](Term move) { return map(fn::hgf::energy, {odds + kappa * move, ratio, move, s}); };
+  const Term share = label(map(fn::sigmoid, {energy(second_move) - energy(first_move)}), "second_share");
+  const Term gap = second_move - first_move;
+  const Term has_second = is_finite(second_move) && is_finite(second_precision);
+  const Term move = select(has_second, first_move + share * gap, first_move);
+  const Term variance = select(
+      has_second, map(fn::hgf::mixed_variance, {share, first_precision, second_precision, gap}), 1 / first_precision);
+  const Gaussian belief{expected.mean + select(0 < count, move, 0), label(select(0 < count, variance, s), "variance")};
+  lowering_.checks.raise(
+      lowering_.sites.error("bad_variance", declared.span,
+                            fmt::format("the variance of the state '{}' is {{}}", declared.name),
+                            "the filter has run away; lower the volatility, or narrow its parameter's bounds"),
+      flaw(!(0 < belief.variance && belief.variance < infinity), belief.variance));
+  return belief;
+}
+
+Hgf::Update Hgf::update(int state) {
+  if (const auto found = updates_.find(state); found != updates_.end()) return found->second;
+  const typed::State& declared = model_.states[state];
+  forecast(state);
+  std::vector<Message> messages = other_messages(state);
+  std::vector<Child> children;
+  for (int child = 0; child < std::ssize(model_.states); ++child) {
+    if (!mentions(model_.states[child].step, state)) continue;
+    children.push_back(volatility_child(state, child));
+    const InDeclaration scope(lowering_, model_.states[child]);
+    messages.push_back(send(state, children.back()));
+  }
+
+  const InDeclaration scope(lowering_, declared);
+  Message all{lowering_.real(0), lowering_.real(0), lowering_.flag(false)};
+  for (const Message& message : messages)
+    all = {all.gain + message.gain, all.error + message.error, all.sent || message.sent};
+  using Rule = typed::Update::Rule;
+  const Rule rule = children.empty() ? Rule::classic : model_.update.rule;
+  const Gaussian belief = rule == Rule::classic    ? updated_by(state, all)
+                          : rule == Rule::enhanced ? enhanced(state, children)
+                                                   : unbounded(state, children);
+  named(belief.mean, declared.name + "_mean");
+  lowering_.checks.raise(
+      lowering_.sites.error(
+          "bad_mean", declared.span, fmt::format("the mean of the state '{}' is {{}}", declared.name),
+          "the filter has run away; lower the volatility or the drift, or narrow their parameters' bounds"),
+      flaw(!is_finite(belief.mean), belief.mean));
+  return updates_[state] = {belief, all.sent};
 }
 
 }  // namespace hunch::lower

@@ -12,6 +12,10 @@ struct Outcome {
   Term log;
   bool exact_log = true;  ///< Whether `log` survives where the probability underflows.
   Term mean;              ///< Of the right side: of its levels' numbers, or else of their indices.
+  // Of a pair, whose subject is its choice.
+  Value time;
+  Term mean_time;
+  Term is_scorable;  ///< Whether it has both cells, or the choice and a right side that can score that alone.
 };
 
 [[nodiscard]] Outcome lower_outcome(Lowering& lowering, const typed::Likelihood& declared, const Context& context = {});
@@ -22,8 +26,11 @@ struct Evidence {
   Term subject;
   /// Over the states that it mentions: at most 1, and 1 if it is skipped. Does not exist if it mentions none.
   Term likelihood;
-  /// The rest of the log likelihood: the scale of a density, or all of it if no state is mentioned.
+  Term unweighted;  ///< The same without its `weight`.
+  /// The rest of the unweighted log likelihood: the scale of a density, or all of it if no finite state is mentioned.
+  /// That of a real observation of real states is left to the Hgf.
   Term log_factor;
+  Term weight;
 };
 
 /// Raises the observation's faults too.

@@ -7,7 +7,9 @@
 
 #include "compiler/lower/filter.hpp"
 #include "compiler/lower/hgf.hpp"
+#include "compiler/lower/recursion.hpp"
 #include "compiler/lower/tables.hpp"
+#include "compiler/model/types.hpp"
 
 namespace hunch::lower {
 namespace {
@@ -67,7 +69,8 @@ Lowering::Lowering(const typed::Model& checked, const ModelInfo& description, Si
       sites(messages, graph),
       checks(graph, sites, its_role == Role::estimator),
       now(checked.states.size(), -1),
-      before(checked.states.size(), -1) {
+      before(checked.states.size(), -1),
+      recursions_(std::make_unique<Recursions>(*this)) {
   graph.origins.push_back({.name = "model"});
   graph.origin = 0;
   row = row_flags(graph, model, role);
@@ -117,10 +120,11 @@ AxisId Lowering::axis(typed::DomainId domain, int depth) {
 }
 
 Axes Lowering::dimensions(const typed::Type& type, int depth) {
-  if (type.kind == typed::Type::Kind::gaussian) return {moments};
   Axes axes;
-  if (type.kind != typed::Type::Kind::real) return axes;
+  const bool is_gaussian = type.kind == typed::Type::Kind::gaussian;
+  if (type.kind != typed::Type::Kind::real && !is_gaussian) return axes;
   for (const typed::DomainId domain : type.domains) axes.push_back(axis(domain, depth++));
+  if (is_gaussian) axes.push_back(moments);
   return axes;
 }
 
@@ -145,16 +149,18 @@ Term Lowering::number_of(Term level, typed::DomainId domain) {
   bool evenly_spaced = first == std::floor(first) && step == std::floor(step);
   for (int i = 0; i < std::ssize(numbers); ++i) evenly_spaced = evenly_spaced && numbers[i] == first + step * i;
   const AxisId along = axis(domain, 0);
-  const std::string name = level.node().name.empty() ? graph.axes[along].name : level.node().name;
+  // Of a level without a name, the domain's would say nothing of which it is.
+  const std::string& own = level.node().name;
+  const auto label = [&, name = own.empty() ? "" : own + "_number"](Term number) { return labelled(number, name); };
   // A short list reads better than the arithmetic.
   constexpr std::size_t short_list = 12;
   const bool is_listed = level.node().op == ir::Op::axis && numbers.size() <= short_list && (first != 0 || step != 1);
   if (evenly_spaced && !is_listed) {
     const Term steps = step * map(fn::number, {level});
-    return labelled(first < 0 ? steps - real(-first) : first + steps, name + "_number");
+    return label(first < 0 ? steps - real(-first) : first + steps);
   }
   const Term all = named(literal(graph, {along}, numbers), graph.axes[along].name + "_numbers");
-  return labelled(index(all, {{along, level}}), name + "_number");
+  return label(index(all, {{along, level}}));
 }
 
 int Lowering::first_column(int input) const {
@@ -189,9 +195,7 @@ Hgf& Lowering::hgf() {
   return *hgf_;
 }
 
-bool Lowering::has_real_states() const {
-  return !model.states.empty() && model.states.front().kind == typed::State::Kind::real;
-}
+bool Lowering::has_real_states() const { return std::ranges::any_of(model.states, check::is_real); }
 
 bool Lowering::refits_each_row() const { return model.estimate && model.estimate->each_row && role != Role::estimator; }
 

@@ -20,6 +20,7 @@ namespace hunch::lower {
 class Filter;
 class Hgf;
 class Draws;
+class Recursions;
 class Tables;
 
 enum class Role : std::uint8_t {
@@ -73,7 +74,9 @@ class Lowering {
   /// A right side, checked, over the axis `onto`.
   Value distribution(const Expr& expr, AxisId onto, const Context& context = {});
   Value let(int index, const std::vector<Value>& arguments, const Context& context);
+  /// As the data has it or, without its column, as it is computed from the data.
   Value recorded_input(int input);
+  Term has_column(int input);
 
   /// Puts off work that would otherwise ask for itself: what a slot becomes.
   void later(std::function<void()> work);
@@ -129,6 +132,8 @@ class Lowering {
   Value entry(const Expr& expr, const Context& context);
   Value tuple(const Expr& expr, const Context& context);
   Value missing(const Expr& expr);
+  Value computed_level(const Expr& expr, const Context& context);
+  Value previous(const Expr& expr, const Context& context);
 
   // In history.cpp.
   Value delayed(const Expr& expr, int rows, const Context& context);
@@ -144,6 +149,7 @@ class Lowering {
   std::map<View, std::unique_ptr<Filter>> filters_;
   std::unique_ptr<Tables> tables_;
   std::unique_ptr<Hgf> hgf_;
+  std::unique_ptr<Recursions> recursions_;
 };
 
 /// While it lives, new nodes are put down to one declaration.

@@ -2,9 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "compiler/diagnostics/diagnostics.hpp"
 #include "compiler/lower/filter.hpp"
 #include "compiler/lower/hgf.hpp"
 #include "compiler/lower/tables.hpp"
+#include "compiler/model/types.hpp"
 
 namespace hunch::lower {
 namespace {
@@ -12,11 +16,17 @@ namespace {
 using ir::only;
 using kernel::Purpose;
 
-void run_observer(Lowering& lowering) {
-  if (lowering.has_real_states()) {
-    lowering.hgf().run();
-  } else {
-    lowering.filter().run();
+void check_requirements(Lowering& lowering) {
+  for (const typed::Requirement& requirement : lowering.model.requirements) {
+    const InDeclaration scope(lowering, "requirement", requirement.span);
+    Value holds = lowering.value(*requirement.condition);
+    const std::string problem = quote(requirement.span) + " does not hold";
+    const std::string hint = "the model has no meaning there; `fit` rules out such parameters";
+    Sites& sites = lowering.sites;
+    holds.fail_if(holds.may_be_faint ? sites.unless_underflow("fails", requirement.span, problem, hint)
+                                     : sites.error("fails", requirement.span, problem, hint),
+                  !as_flag(holds.term));
+    lowering.checks.raise(holds.faults);
   }
 }
 
@@ -35,14 +45,29 @@ void add_to_loglik(const Outcome& outcome, Term scored) {
   add(fn::score::add, {outcome.log});
 }
 
+void report_response(Lowering& lowering, int response, const Value& score, const Value& mean) {
+  ir::Graph& graph = lowering.graph;
+  const std::string& name = lowering.model.responses[response].name;
+  const Term listed = symbol(graph, Listing::response, response, name);
+  call(graph, {.function = fn::io::tally, .args = {listed, score.known}, .purposes = only(Purpose::summaries)});
+  const auto predict = [&](int column, const char* role, const Value& value) {
+    call(graph, {.function = fn::io::write,
+                 .args = {symbol(graph, Listing::output, column, name + role), as_cell(value)},
+                 .purposes = only(Purpose::predictions)});
+  };
+  predict(2 * response, "_score", score);
+  predict(2 * response + 1, "_mean", mean);
+}
+
 void score_response(Lowering& lowering, int response) {
   const typed::Likelihood& declared = lowering.model.responses[response];
+  if (check::is_time_of_pair(declared)) return;
   ir::Graph& graph = lowering.graph;
   const InDeclaration scope(lowering, declared);
   const Value when = lowering.condition(declared.when);
   const Outcome outcome = lower_outcome(lowering, declared);
   const Term held_out = context(graph, fn::io::held_out, Stage::data);
-  const Term scored = named(when.term && outcome.subject.known && !held_out, declared.name + "_scored");
+  const Term scored = named(when.term && outcome.is_scorable && !held_out, declared.name + "_scored");
   const Value score = score_of(lowering, response, outcome);
 
   const ir::Purposes purposes = kernel::for_responses;
@@ -54,16 +79,18 @@ void score_response(Lowering& lowering, int response) {
   std::erase_if(own, [&](const auto& entry) { return outcome.law.faults.contains(entry.first); });
   lowering.checks.raise(own, {scored, purposes});
   add_to_loglik(outcome, scored);
-  const Term listed = symbol(graph, Listing::response, response, declared.name);
-  call(graph, {.function = fn::io::tally, .args = {listed, scored}, .purposes = only(Purpose::summaries)});
+  report_response(lowering, response, {score.term, scored}, {outcome.mean, outcome.law.known});
+  if (declared.partner < 0) return;
 
-  const auto predict = [&](int column, const char* role, const Value& value) {
-    call(graph, {.function = fn::io::write,
-                 .args = {symbol(graph, Listing::output, column, declared.name + role), as_cell(value)},
-                 .purposes = only(Purpose::predictions)});
-  };
-  predict(2 * response, "_score", {score.term, scored});
-  predict(2 * response + 1, "_mean", {outcome.mean, outcome.law.known});
+  report_response(lowering, declared.partner, {lowering.real(0), scored && outcome.time.known},
+                  {outcome.mean_time, outcome.law.known});
+  const std::string& time = lowering.model.responses[declared.partner].name;
+  const int site = lowering.sites.error(
+      "half_missing", declared.span,
+      fmt::format("only one of '{}' and '{}' is missing, and this cannot score the other alone", declared.name, time),
+      fmt::format("leave such rows out with `when known({}) and known({})`", time, declared.name));
+  lowering.checks.raise(site, (outcome.subject.known || outcome.time.known) && !outcome.is_scorable,
+                        {when.term && !held_out, purposes});
 }
 
 /// A readout or a summary, checked.
@@ -82,7 +109,9 @@ void lower_observer(Lowering& lowering) {
   const typed::Model& model = lowering.model;
   ir::Graph& graph = lowering.graph;
   for (int r = 0; r < std::ssize(model.responses); ++r) score_response(lowering, r);
-  run_observer(lowering);
+  lowering.filter().run();
+  if (lowering.has_real_states()) lowering.hgf().run();
+  check_requirements(lowering);
 
   std::vector<Value> readouts;
   readouts.reserve(model.readouts.size());
@@ -115,13 +144,16 @@ void lower_simulator(Lowering& lowering, Draws& draws) {
     call(lowering.graph, {fn::io::write, {lowering.column_of(i), cells}, lowering.dimensions(model.inputs[i].type, 0)});
     if (model.estimate) draws.remember(i);
   }
-  const int first_state = lowering.first_column(static_cast<int>(model.inputs.size()));
+  int column = lowering.first_column(static_cast<int>(model.inputs.size()));
   for (int s = 0; s < std::ssize(model.states); ++s) {
     const Term cell = as_cell(certain(draws.state(s)));
     const InDeclaration scope(lowering, model.states[s]);
-    const Term listed = symbol(lowering.graph, Listing::column, first_state + s, "true_" + model.states[s].name);
-    call(lowering.graph, {fn::io::write, {listed, cell}});
+    const Term listed = symbol(lowering.graph, Listing::column, column, "true_" + model.states[s].name);
+    const Axes entries = lowering.dimensions(model.states[s].type, 0);
+    call(lowering.graph, {fn::io::write, {listed, cell}, entries});
+    column += static_cast<int>(lowering.graph.cells(entries));
   }
+  check_requirements(lowering);
   // Nothing in a row may ask for the new tables, and yet the next row needs them.
   if (model.estimate) lowering.tables().refitted();
   lowering.finish();
@@ -142,7 +174,7 @@ std::vector<int> lower_estimator(Lowering& lowering) {
     if (evidence.likelihood.exists() || evidence.log_factor.node().stage != Stage::row) continue;
     call(graph, {.function = fn::score::add, .args = {lowering.row.live, evidence.log_factor}});
   }
-  if (!model.states.empty()) {
+  if (!std::ranges::all_of(model.states, check::is_real)) {
     const Term halvings =
         carry(graph, "halvings", Sort::real, {}, Stage::row, lowering.row.starts_episode, lowering.real(0));
     const Term ends = labelled(lowering.row.ends_episode && lowering.row.live, "ends");

@@ -5,6 +5,7 @@
 #include "compiler/lower/formulas.hpp"
 #include "compiler/lower/hgf.hpp"
 #include "compiler/lower/tables.hpp"
+#include "compiler/model/types.hpp"
 
 namespace hunch::lower {
 namespace {
@@ -19,13 +20,19 @@ class Reader {
       case Op::predictive_surprise: return predictive_surprise();
       case Op::table_bayesian_surprise: return if_anything_seen(lowering_.tables().bayesian_surprise(expr_.ref));
       case Op::table_corrected_surprise: return if_anything_seen(lowering_.tables().corrected_surprise(expr_.ref));
-      case Op::score:
-        return score_of(lowering_, expr_.ref, lower_outcome(lowering_, lowering_.model.responses[expr_.ref]));
-      default: return lowering_.has_real_states() ? read_real_state() : read_finite_states();
+      case Op::score: {
+        const std::vector<typed::Likelihood>& responses = lowering_.model.responses;
+        const int response = check::is_time_of_pair(responses[expr_.ref]) ? responses[expr_.ref].partner : expr_.ref;
+        return score_of(lowering_, response, lower_outcome(lowering_, responses[response]));
+      }
+      default:
+        return lowering_.model.states[state()].kind == typed::State::Kind::real ? read_real_state()
+                                                                                : read_finite_states();
     }
   }
 
  private:
+  [[nodiscard]] int state() const { return expr_.states.empty() ? expr_.ref : expr_.states[0]; }
   Filter& before() { return lowering_.filter(View::current); }
   Filter& after() { return lowering_.filter(View::learned); }
 
@@ -99,14 +106,18 @@ class Reader {
 
   Value read_real_state() {
     Hgf& hgf = lowering_.hgf();
-    const int state = expr_.states.empty() ? expr_.ref : expr_.states[0];
-    if (expr_.op == Op::forecast_states) return certain(hgf.forecast(state).packed(lowering_.moments));
-    if (expr_.op == Op::belief) return certain(hgf.belief(state).packed(lowering_.moments));
-    const Gaussian last = hgf.previous(state);
-    const Gaussian previous{last.mean,
-                            select(lowering_.row.starts_episode, hgf.forecast(state).variance, last.variance)};
-    if (expr_.op == Op::commitment) return certain(0 - previous.entropy());
-    return if_anything_seen(certain(map(fn::surprise::bayesian, {previous.divergence(hgf.belief(state))})));
+    if (expr_.op == Op::forecast_states || expr_.op == Op::belief) {
+      const Gaussian read = expr_.op == Op::belief ? hgf.belief(state()) : hgf.forecast(state());
+      return lowering_.move_to(certain(read.packed(lowering_.moments)), expr_.type, 0, depth_);
+    }
+    const Gaussian last = hgf.previous(state());
+    const Gaussian expected = hgf.forecast(state());
+    const Term starts = lowering_.row.starts_episode;
+    const Gaussian previous{select(starts, expected.mean, last.mean), select(starts, expected.variance, last.variance)};
+    const Axes entries = hgf.entries(state());
+    if (expr_.op == Op::commitment) return certain(0 - sum(previous.entropy(), entries));
+    return if_anything_seen(
+        certain(map(fn::surprise::bayesian, {sum(previous.divergence(hgf.belief(state())), entries)})));
   }
 
   Value forecast_observation() {
@@ -117,7 +128,7 @@ class Reader {
       return lowering_.distribution(*observation.distribution, axis);
     }();
     const States& states = lowering_.state_graph.observed_by(expr_.ref);
-    if (states.empty() || observation.real_state >= 0) return p;
+    if (states.empty()) return p;
     const Axes hidden = lowering_.axes_of(states);
     const Factor weights{.value = before().forecast(states, expr_.given), .scope = hidden};
     p.term = named(contract(lowering_.graph, {weights, {p.term}}, {axis}), "forecast_" + observation.name);
@@ -127,12 +138,12 @@ class Reader {
   }
 
   Value predictive_surprise() {
-    if (!lowering_.has_real_states())
-      return expr_.ref < 0 ? before().predictive_surprise() : before().predictive_surprise_of(expr_.ref);
+    Value surprise = expr_.ref < 0 ? before().predictive_surprise() : before().predictive_surprise_of(expr_.ref);
+    if (!lowering_.has_real_states()) return surprise;
     std::vector<int> all(lowering_.model.observations.size());
     std::iota(all.begin(), all.end(), 0);
-    const Value log_p = lowering_.hgf().log_evidence(expr_.ref < 0 ? all : std::vector{expr_.ref});
-    return {0 - log_p.term, log_p.known};
+    surprise.term = surprise.term - lowering_.hgf().log_evidence(expr_.ref < 0 ? all : std::vector{expr_.ref});
+    return surprise;
   }
 
   Lowering& lowering_;

@@ -39,14 +39,18 @@ const Mentions& StateGraph::mentions(const typed::Expr& expr) const {
 }
 
 Mentions StateGraph::find_mentions(const typed::Expr& expr) const {
-  if (expr.op == typed::Op::state) return {.now = {expr.ref}};
+  if (expr.op == typed::Op::state)
+    return model_.states[expr.ref].kind == State::Kind::real ? Mentions{.real = {expr.ref}}
+                                                             : Mentions{.now = {expr.ref}};
   Mentions all;
   if (expr.op == typed::Op::let) all = mentions(*model_.lets[expr.ref].body);
   for (const auto& arg : expr.args) {
     const Mentions& part = mentions(*arg);
-    all = {unite(all.now, part.now), unite(all.before, part.before), std::max(all.lag, part.lag)};
+    all = {unite(all.now, part.now), unite(all.before, part.before), unite(all.real, part.real),
+           std::max(all.lag, part.lag)};
   }
-  if (expr.op == typed::Op::prev) return {.before = unite(all.before, all.now), .lag = all.lag + expr.ref};
+  if (expr.op == typed::Op::prev)
+    return {.before = unite(all.before, all.now), .real = all.real, .lag = all.lag + expr.ref};
   return all;
 }
 

@@ -13,10 +13,11 @@ namespace hunch::lower {
 using States = std::vector<int>;
 
 struct Mentions {
-  States now, before;
-  int lag = 0;  ///< The most rows that it looks back.
+  States now, before;  ///< Finite ones.
+  States real;         ///< On either row.
+  int lag = 0;         ///< The most rows that it looks back.
 
-  [[nodiscard]] bool any_state() const { return !now.empty() || !before.empty(); }
+  [[nodiscard]] bool any_state() const { return !now.empty() || !before.empty() || !real.empty(); }
 };
 
 class StateGraph {

@@ -89,4 +89,12 @@ Value choose(Term flag, Value yes, Value no) {
   return value;
 }
 
+Value branch(const Value& test, Value yes, Value no) {
+  Value result = choose(as_flag(test.term), std::move(yes), std::move(no));
+  result.known = test.known && result.known;
+  result.faults = only_if(std::move(result.faults), test.known);
+  result.inherit(test);
+  return result;
+}
+
 }  // namespace hunch::lower

@@ -74,5 +74,7 @@ struct Value {
 [[nodiscard]] Value derived(Term term, std::initializer_list<const Value*> operands);
 /// `yes` where the flag holds and `no` elsewhere, each with its own faults.
 [[nodiscard]] Value choose(Term flag, Value yes, Value no);
+/// The same for a bool of the model, which may be missing or at fault.
+[[nodiscard]] Value branch(const Value& test, Value yes, Value no);
 
 }  // namespace hunch::lower

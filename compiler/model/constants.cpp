@@ -75,7 +75,10 @@ Constants::Result Constants::call(const std::vector<int>& locals, const Expr& bo
     bound[locals[i]] = std::move(*argument);
   }
   const Scoped inside(locals_, std::move(bound));
-  return evaluate(body);
+  if (mention.op != Op::let || !model_.lets[mention.ref].is_recursive || !states_.empty()) return evaluate(body);
+  const auto [known, is_new] = recursions_.try_emplace({&body, locals_});
+  if (is_new) known->second = evaluate(body);
+  return known->second;
 }
 
 Constants::Result Constants::table(const Expr& expr) {

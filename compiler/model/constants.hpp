@@ -48,6 +48,7 @@ class Constants {
   std::map<int, Value> locals_;
   std::map<std::pair<int, bool>, int> states_;
   std::map<int, Result> lets_;
+  std::map<std::pair<const Expr*, std::map<int, Value>>, Result> recursions_;  ///< By body and arguments.
   bool row_before_ = false;
   long states_read_ = 0;
   double work_ = 0;

@@ -42,10 +42,28 @@ void Dependence::link_inputs() {
   for (int i = 0; i < inputs; ++i) {
     link({Part::task, i}, model_.inputs[i].distribution);
     if (model_.inputs[i].distribution) drawn_by(i, {Part::task, i});
+    Edges sources;
+    if (model_.inputs[i].formula) collect(*model_.inputs[i].formula, Rows::same, false, sources);
+    for (Edge& edge : sources) edges({Part::input, i}).emplace_back(edge).draw = true;
   }
   for (int i = 0; i < std::ssize(model_.responses); ++i) {
-    if (model_.responses[i].subject) drawn_by(model_.responses[i].subject->ref, {Part::response, i});
+    const typed::Likelihood& response = model_.responses[i];
+    if (response.subject && !response.leaks) drawn_by(response.subject->ref, {Part::response, i});
   }
+}
+
+bool Dependence::is_computed_from(int input, int source) const {
+  std::set<int> seen;
+  for (std::vector<int> waiting{input}; !waiting.empty();) {
+    const ExprPtr formula = model_.inputs[waiting.back()].formula;
+    waiting.pop_back();
+    if (!formula) continue;
+    for (const int read : indices_of(reach({}, {formula}), Part::input, true)) {
+      if (share_column(read, source)) return true;
+      if (seen.insert(read).second) waiting.push_back(read);
+    }
+  }
+  return false;
 }
 
 bool Dependence::share_column(int input, int other) const {
@@ -73,7 +91,7 @@ void Dependence::link_state(int index) {
   if (state.kind != typed::State::Kind::fresh) edges({Part::state, index}).push_back({evidence, Rows::earlier});
   // A belief comes from the joint, for which every state must have stepped, even one that nothing observes.
   if (state.kind != typed::State::Kind::fresh) edges({Part::row}).push_back({.to = {Part::state, index}, .draw = true});
-  for (const ExprPtr& clause : {state.start, state.step}) {
+  for (const ExprPtr& clause : {state.start, state.step, state.drift}) {
     link({Part::state, index}, clause);
     link_evidence(evidence, clause);
   }
@@ -85,6 +103,7 @@ void Dependence::link_observation(int index) {
   link({Part::prediction, index}, observation.distribution);
   link(whole, observation.subject);
   link(whole, observation.when);
+  link(whole, observation.weight);
   edges(whole).push_back({{Part::prediction, index}});
   edges({Part::row}).push_back({whole});
   link_evidence(whole, observation.distribution);
@@ -120,7 +139,9 @@ void Dependence::collect(const Expr& expr, Rows rows, bool after, Edges& edges) 
     case Op::forecast_observation: add(Part::prediction, expr.ref); break;
     case Op::score:
       add(Part::response, expr.ref);
-      if (const ExprPtr& subject = model_.responses[expr.ref].subject) add(Part::input, subject->ref);
+      for (const int scored : {expr.ref, model_.responses[expr.ref].partner}) {
+        if (scored >= 0 && model_.responses[scored].subject) add(Part::input, model_.responses[scored].subject->ref);
+      }
       break;
     case Op::table_bayesian_surprise:
     case Op::table_corrected_surprise:

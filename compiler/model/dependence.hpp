@@ -24,7 +24,7 @@ class Dependence {
     state,        ///< Its clauses.
     evidence,     ///< All that bears on a state.
     prediction,   ///< An observation's distribution.
-    observation,  ///< With its subject and its `when`.
+    observation,  ///< With its subject, its `when` and its `weight`.
     row,          ///< Every observation.
     response,     ///< Its distribution.
     task,         ///< An input's `~`.
@@ -56,6 +56,9 @@ class Dependence {
   /// Whether two inputs read a column in common.
   [[nodiscard]] bool share_column(int input, int other) const;
 
+  /// Whether `input` is computed from `source` of the same row.
+  [[nodiscard]] bool is_computed_from(int input, int source) const;
+
   /// The states, observations and learned tables.
   [[nodiscard]] std::vector<Node> observer() const;
 
@@ -68,7 +71,7 @@ class Dependence {
     Rows rows = Rows::same;
     const Span* mention = nullptr;
     bool after = false;
-    bool draw = false;  ///< It orders what a simulation draws, and carries no value.
+    bool draw = false;  ///< It orders what a simulation draws, or leads to what an input may be computed from.
   };
   using Edges = std::vector<Edge>;
 

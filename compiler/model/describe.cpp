@@ -4,6 +4,7 @@
 #include <array>
 
 #include "compiler/model/dependence.hpp"
+#include "compiler/model/mentions.hpp"
 
 namespace hunch {
 namespace {
@@ -20,7 +21,10 @@ Levels levels_of(const typed::Model& model, const typed::Type& type) {
 }
 
 PriorInfo describe_prior(const typed::Prior& prior) {
-  return {prior.family->as_prior->family, prior.first, prior.second};
+  const std::vector<double>& given = prior.arguments;
+  const PriorInfo::Family family = prior.family->as_prior->family;
+  return given.size() == 2 ? PriorInfo{family, given[0], given[1]}
+                           : PriorInfo{family, given[0], given[1], given[2], given[3]};
 }
 
 /// What `run` and `fit` compute besides the observer.
@@ -28,6 +32,7 @@ std::vector<ExprPtr> results_of(const typed::Model& model) {
   std::vector<ExprPtr> results;
   for (const typed::Likelihood& response : model.responses)
     results.insert(results.end(), {response.subject, response.distribution, response.when});
+  for (const typed::Requirement& requirement : model.requirements) results.push_back(requirement.condition);
   for (const auto* outputs : {&model.readouts, &model.summaries}) {
     for (const typed::Output& output : *outputs) results.push_back(model.lets[output.let].body);
   }
@@ -43,6 +48,8 @@ std::vector<InputInfo> describe_inputs(const typed::Model& model, const Dependen
     info.levels = levels_of(model, input.type);
     info.has_task = input.distribution != nullptr;
     info.task_reads = indices_of(graph.reach({}, {input.distribution}), Part::input);
+    info.has_formula = input.formula != nullptr;
+    info.formula_reads = indices_of(graph.reach({}, {input.formula}), Part::input);
   }
   std::vector<Dependence::Node> observer = graph.observer();
   const std::vector<Dependence::Step> in_use = graph.reach(observer, results_of(model));
@@ -61,8 +68,8 @@ std::vector<InputInfo> describe_inputs(const typed::Model& model, const Dependen
 /// Adds the parts of an expression whose values jump. Returns whether there is any.
 bool add_jumps(const ExprPtr& expr, const std::vector<bool>& jumping_lets, std::vector<ExprPtr>& jumps) {
   if (!expr) return false;
-  constexpr std::array jumping{Op::floor,   Op::round,         Op::less,   Op::less_equal,
-                               Op::greater, Op::greater_equal, Op::argmax, Op::viterbi};
+  constexpr std::array jumping{Op::floor,         Op::round,  Op::less,    Op::less_equal, Op::greater,
+                               Op::greater_equal, Op::argmax, Op::viterbi, Op::level_of};
   bool found = std::ranges::count(jumping, expr->op) > 0;
   if (found) jumps.push_back(expr);
   if (expr->op == Op::let && !expr->args.empty() && jumping_lets[expr->ref]) {
@@ -73,7 +80,7 @@ bool add_jumps(const ExprPtr& expr, const std::vector<bool>& jumping_lets, std::
   return found;
 }
 
-std::vector<ExprPtr> clauses_of(const typed::Model& model, Dependence::Node node) {
+std::vector<ExprPtr> clauses_in(const typed::Model& model, Dependence::Node node) {
   const int i = node.index;
   switch (node.part) {
     case Part::let: return {model.lets[i].body};
@@ -81,9 +88,9 @@ std::vector<ExprPtr> clauses_of(const typed::Model& model, Dependence::Node node
     case Part::memory_start: return {model.memories[i].start};
     case Part::table: return {model.tables[i].values};
     case Part::learning: return {model.tables[i].rate, model.tables[i].retain, model.tables[i].toward};
-    case Part::state: return {model.states[i].start, model.states[i].step};
+    case Part::state: return {model.states[i].start, model.states[i].step, model.states[i].drift};
     case Part::prediction: return {model.observations[i].distribution};
-    case Part::observation: return {model.observations[i].when};
+    case Part::observation: return {model.observations[i].when, model.observations[i].weight};
     case Part::response: return {model.responses[i].distribution};
     default: return {};
   }
@@ -100,7 +107,7 @@ std::vector<int> stepped_params(const typed::Model& model, const Dependence& gra
     before = jumping_lets;
     jumps.clear();
     for (const Dependence::Step& step : in_use) {
-      for (const ExprPtr& clause : clauses_of(model, step.node)) {
+      for (const ExprPtr& clause : clauses_in(model, step.node)) {
         if (add_jumps(clause, jumping_lets, jumps) && step.node.part == Part::let) jumping_lets[step.node.index] = true;
       }
     }
@@ -108,15 +115,19 @@ std::vector<int> stepped_params(const typed::Model& model, const Dependence& gra
   return indices_of(graph.reach({}, jumps), Part::param);
 }
 
+void add_spreads(const typed::Model& model, const ExprPtr& right, std::vector<ExprPtr>& spreads) {
+  check::for_each_part(right, [&](const typed::Expr& part) {
+    if (part.op == Op::forecast_observation && part.type.kind == typed::Type::Kind::density)
+      add_spreads(model, model.observations[part.ref].distribution, spreads);
+    for (std::size_t i = 0; part.family() != nullptr && i < part.args.size(); ++i) {
+      if (part.family()->arguments[i].is_spread) spreads.push_back(part.args[i]);
+    }
+  });
+}
+
 std::vector<ParamInfo> describe_params(const typed::Model& model, const Dependence& graph) {
   std::vector<ExprPtr> spreads;
-  for (const typed::Likelihood& response : model.responses) {
-    const typed::Expr* density = response.distribution.get();
-    if (density->op == Op::forecast_observation) density = model.observations[density->ref].distribution.get();
-    for (std::size_t i = 0; density->family() != nullptr && i < density->args.size(); ++i) {
-      if (density->family()->arguments[i].is_spread) spreads.push_back(density->args[i]);
-    }
-  }
+  for (const typed::Likelihood& response : model.responses) add_spreads(model, response.distribution, spreads);
   const std::vector<int> in_spreads = indices_of(graph.reach({}, spreads), Part::param);
   std::vector<ExprPtr> tasks;
   for (const typed::Input& input : model.inputs) tasks.push_back(input.distribution);
@@ -138,6 +149,10 @@ std::vector<ParamInfo> describe_params(const typed::Model& model, const Dependen
                         .response_sd = std::ranges::binary_search(in_spreads, i),
                         .stepped = std::ranges::binary_search(stepped, i),
                         .in_task = std::ranges::binary_search(in_tasks, i)});
+      if (param.concentration.empty()) continue;
+      const std::size_t row_length = model.domains[param.type.domains.back()].size();
+      params.back().simplex = static_cast<int>(params.size() - 1 - k % row_length);
+      params.back().concentration = param.concentration[k];
     }
   }
   return params;
@@ -151,13 +166,15 @@ ModelInfo describe(const typed::Model& model) {
   info.name = model.name;
   for (const auto& source : model.sources) info.sources.push_back({source->path, source->text});
   info.has_estimate = model.estimate.has_value();
-  info.can_simulate = !model.estimate || model.estimate->each_row;
+  info.can_simulate =
+      (!model.estimate || model.estimate->each_row) && std::ranges::none_of(model.responses, &typed::Likelihood::leaks);
   info.inputs = describe_inputs(model, graph, info.can_simulate);
   info.params = describe_params(model, graph);
   for (const typed::Likelihood& response : model.responses) {
     info.responses.push_back({response.subject->ref,
                               indices_of(graph.reach({}, {response.distribution}), Part::input, true),
-                              indices_of(graph.reach({}, {response.distribution, response.when}), Part::input)});
+                              indices_of(graph.reach({}, {response.distribution, response.when}), Part::input),
+                              response.partner, response.leaks});
   }
   for (const typed::Output& readout : model.readouts) {
     const typed::Type& type = model.lets[readout.let].type;
@@ -167,11 +184,11 @@ ModelInfo describe(const typed::Model& model) {
   }
   for (const typed::Output& summary : model.summaries) info.summaries.push_back(summary.name);
   for (const typed::State& state : model.states) {
-    info.states.push_back({state.name,
-                           state.kind == typed::State::Kind::real ? Levels() : levels_of(model.domains[state.domain]),
-                           state.kind == typed::State::Kind::fresh});
+    for (std::string& name : check::entry_names(model, state.name, state.type))
+      info.states.push_back({std::move(name), levels_of(model, state.type), state.kind == typed::State::Kind::fresh});
   }
   info.reset_by = model.reset_by;
+  info.separate_by = model.separate_by;
   if (model.episodes) {
     info.episodes_by = model.episodes->column;
     info.episodes_of = model.episodes->length;

@@ -1,13 +1,13 @@
-// The families of densities. A family is one row of the table in families.cpp, and the header of its name in
-// runtime/kernel/distributions, which has these kernels:
+// The families of densities. A family is one row of the table in families.cpp, and one header in
+// runtime/kernel/distributions, which has valid_ARGUMENT(argument, what it is compared with...) for each argument, and:
 //
-//     valid_ARGUMENT(argument, what it is compared with...)    for each argument
-//     PART(operands...)                                        for each part
-//     log_density(operands...)
-//     mean(arguments...)
-//     draw(stream, arguments...)
+//     real     its formulas, mean(arguments...), draw(stream, arguments...)
+//     pair     its formulas, draw_level(stream, arguments...), draw(stream, level, arguments...)
+//     runner   log_density(t, arguments...), log_survival(t, arguments...), log_finishes(arguments...),
+//              draw(stream, arguments...)
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -19,6 +19,9 @@
 namespace hunch::typed {
 
 struct Family {
+  /// What it is the density of: a real, a choice between two levels with its time, or the time of a runner in a race.
+  enum class Kind : std::uint8_t { real, pair, runner };
+
   struct Argument {
     std::string_view name;
     /// The kernel, for the arguments that are constants. It takes this one, and then those of `compared_with`.
@@ -29,7 +32,7 @@ struct Family {
     bool is_spread = false;  ///< Whether the likelihood can grow without bound as it nears 0.
   };
 
-  /// A kernel. Its operands are named: "x", the arguments, and the parts before it.
+  /// A kernel. Its operands are named: "x", a pair's "level", the arguments, and the parts before it.
   struct Formula {
     std::string_view name;
     std::vector<std::string_view> operands;
@@ -39,21 +42,30 @@ struct Family {
   /// How it serves as a parameter's prior.
   struct AsPrior {
     PriorInfo::Family family;
-    std::pair<double, double> (*support)(double first, double second);
+    std::pair<double, double> (*support)(std::span<const double> arguments);
   };
 
   std::string_view name;
+  std::string_view kernel;  ///< The name of its header and namespace.
+  Kind kind = Kind::real;
   std::string_view usage;
   std::vector<Argument> arguments;
   /// The log density comes last. Each part before it is computed only as often as its own operands change.
   std::vector<Formula> formulas;
   std::string_view where_infinite;  ///< A hint, if the density can be.
   std::optional<AsPrior> as_prior;
+  /// Of one that can be clamped, the kernel in clamped.hpp. It also has standard_score(x, arguments...).
+  std::string_view clamped_mean;
+  /// Of a pair: the kernel, if any, for the log probability of a level whose time is missing. It then has a mean too.
+  std::string_view choice_alone;
 
   [[nodiscard]] int index_of(std::string_view argument) const;
 };
 
 /// An Op::density has an index into these.
 [[nodiscard]] const std::vector<Family>& families();
+
+/// The first of that name.
+[[nodiscard]] const Family& family_named(std::string_view name);
 
 }  // namespace hunch::typed

@@ -61,17 +61,34 @@ std::set<std::pair<int, bool>> states_mentioned(const typed::Model& model, const
   return states;
 }
 
+std::vector<int> states_in(const typed::Model& model, const ExprPtr& expr) {
+  std::vector<int> states;
+  for (const auto& [state, row_before] : states_mentioned(model, expr)) {
+    if (states.empty() || states.back() != state) states.push_back(state);
+  }
+  return states;
+}
+
+void for_each_part(const ExprPtr& expr, const std::function<void(const Expr&)>& visit) {
+  if (!expr) return;
+  visit(*expr);
+  for (const ExprPtr& arg : expr->args) for_each_part(arg, visit);
+}
+
 std::vector<ExprPtr> clauses_of(const typed::Model& model) {
   std::vector<ExprPtr> all;
-  for (const typed::Input& input : model.inputs) all.push_back(input.distribution);
+  for (const typed::Input& input : model.inputs) all.insert(all.end(), {input.distribution, input.formula});
   for (const typed::Let& let : model.lets) all.push_back(let.body);
   for (const typed::Table& table : model.tables)
     all.insert(all.end(), {table.values, table.rate, table.retain, table.toward});
-  for (const typed::State& state : model.states) all.insert(all.end(), {state.start, state.step});
+  for (const typed::State& state : model.states) all.insert(all.end(), {state.start, state.step, state.drift});
   for (const typed::Memory& memory : model.memories) all.insert(all.end(), {memory.start, memory.step});
   for (const auto* list : {&model.observations, &model.responses}) {
-    for (const typed::Likelihood& likelihood : *list) all.insert(all.end(), {likelihood.distribution, likelihood.when});
+    for (const typed::Likelihood& own : *list) {
+      if (!is_time_of_pair(own)) all.insert(all.end(), {own.distribution, own.when, own.weight});
+    }
   }
+  for (const typed::Requirement& requirement : model.requirements) all.push_back(requirement.condition);
   std::erase(all, nullptr);
   return all;
 }

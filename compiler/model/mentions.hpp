@@ -56,6 +56,12 @@ const typed::Table* learned_table(const typed::Model& model, const Expr& expr);
 /// Each state that the expression mentions through lets, and whether on the row before.
 std::set<std::pair<int, bool>> states_mentioned(const typed::Model& model, const ExprPtr& expr);
 
+/// The same without the rows, in order.
+std::vector<int> states_in(const typed::Model& model, const ExprPtr& expr);
+
+/// Calls `visit` with the expression, which may be null, and with each of its parts. It enters no name.
+void for_each_part(const ExprPtr& expr, const std::function<void(const Expr&)>& visit);
+
 /// Every expression that stands directly in a declaration.
 std::vector<ExprPtr> clauses_of(const typed::Model& model);
 

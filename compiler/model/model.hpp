@@ -31,8 +31,9 @@ struct Type {
   enum class Kind : std::uint8_t {
     real,      ///< A number, or with `domains` a vector of them, outermost domain first.
     level,     ///< Of domains[0].
-    gaussian,  ///< The belief about a real state, or its forecast.
-    density,   ///< Only ever the root of the right side of a `~`.
+    gaussian,  ///< The belief about a real state, or its forecast; with `domains`, one for each entry.
+    density,   ///< The right side of the `~` of a real or, with the choice's domain, of a choice and its time.
+    runner,    ///< In a race; with a domain, the list of them.
   };
   Kind kind = Kind::real;
   std::vector<DomainId> domains;
@@ -55,12 +56,15 @@ enum class Op : std::uint8_t {
   memory_before,  ///< The bare prev(q) of memories[ref]: `start` on the first row.
 
   // Names with arguments, which have the declared types.
-  let,     ///< lets[ref](args). Readouts and summaries that are used by name are lets.
+  /// lets[ref](args). Readouts and summaries that are used by name are lets. Where a let calls itself, `number` is
+  /// what it adds to its first argument.
+  let,
   table,   ///< tables[ref](args): one argument for each parent.
   counts,  ///< counts(tables[ref](args))
 
   // Conversions.
   number_of,  ///< The number of level a.
+  level_of,   ///< The level whose number is a. It is a fault if there is none.
   fill,       ///< Scalar a in each entry of a vector.
 
   // Entry by entry. Arguments are real; each is a scalar or has the result's type.
@@ -80,6 +84,9 @@ enum class Op : std::uint8_t {
   logit,
   lgamma,
   digamma,
+  sin,
+  cos,
+  normal_cdf,
   min,
   max,
   clamp,
@@ -121,12 +128,19 @@ enum class Op : std::uint8_t {
   softmax,
   uniform,
   point,
-  bernoulli,
+  bernoulli,  ///< In the `observe` of a vector, a has that type, and is the chance of a 1 in each entry.
   gaussian,
   stay,
   walk,
 
-  density,  ///< Of families()[ref], with real scalars for arguments.
+  // Densities and runners. A conditional may also be one, and a list or comprehension holds the runners of a race.
+  density,      ///< Of families()[ref], with real scalars for arguments; in a real state's `start`, of its type.
+  shifted,      ///< The density of b more than a draw from a.
+  clamped,      ///< The density a, clamped to [b, c].
+  mixture,      ///< The arguments are each term's weight and then its density.
+  mixture_for,  ///< The term a * b, for each level of locals[ref].
+  independent,  ///< A choice from the distribution a, and its time from the density b.
+  race,         ///< Of the runners a, after the delay b.
 
   // Readings of the observer. `states` index Model::states and `given` Model::observations.
   forecast_states,       ///< Of `states`, with `given`.
@@ -146,6 +160,9 @@ enum class Op : std::uint8_t {
   total,
   average,
   last,
+  lowest,
+  highest,
+  correlation,
   slope,
 };
 
@@ -180,12 +197,12 @@ struct Input : Declaration {
   Type type;
   std::string column;
   ExprPtr distribution;  ///< After `~`; may be null.
+  ExprPtr formula;       ///< After `=`, for data without the column; may be null.
 };
 
 struct Prior {
   const Family* family = nullptr;
-  double first = 0;
-  double second = 0;
+  std::vector<double> arguments;
 };
 
 struct Param : Declaration {
@@ -193,12 +210,14 @@ struct Param : Declaration {
   /// One of each for every entry, the last domain varying fastest.
   std::vector<double> lower, upper, value;
   std::optional<Prior> prior;
+  std::vector<double> concentration;  ///< Of one `in simplex`: the Dirichlet prior's, for every entry.
 };
 
 struct Let : Declaration {
   std::vector<int> arguments;  ///< Into Model::locals.
   Type type;
   ExprPtr body;
+  bool is_recursive = false;
 };
 
 /// Each expression of a table may mention its parents. Its type is a scalar (never for a fixed table), a vector over
@@ -213,13 +232,23 @@ struct Table : Declaration {
   bool outer = false;
 };
 
+/// How a right side depends on real states.
+struct Link {
+  enum class Form : std::uint8_t { none, logistic, softmax, normal };
+  Form form = Form::none;
+  ExprPtr affine;  ///< The a of bernoulli(sigmoid(a)), softmax(a) or normal(a, sd).
+  ExprPtr noise;   ///< The h of normal(a, exp(h)), if it mentions a state.
+};
+
 struct State : Declaration {
   enum class Kind : std::uint8_t { carried, fresh, real };
   Kind kind = Kind::carried;
   DomainId domain = 0;  ///< Unless it is real.
+  Type type;            ///< Of its value.
   ExprPtr start;        ///< Of a fresh state, its one distribution. Of a real state, a normal density.
-  ExprPtr step;         ///< May be null. Of a real state, the v of diffuse(v).
-  int parent = -1;      ///< Of a real state: the one in which v is affine (by + - * /, `if` and lets).
+  ExprPtr step;         ///< May be null. Of a real state, the v of diffuse(v, drift).
+  ExprPtr drift;        ///< May be null.
+  Link link;            ///< Of a fresh state.
 };
 
 struct Memory : Declaration {
@@ -229,10 +258,19 @@ struct Memory : Declaration {
 
 /// An `observe` or a `response`. A table learns where `distribution`, or a state's clause, is itself an Op::table.
 struct Likelihood : Declaration {
-  ExprPtr subject;       ///< An Op::input, or for an `observe` an Op::let: a level or a real scalar.
+  /// An Op::input, or for an `observe` an Op::let: a level or a real scalar, or a vector that observes real states.
+  ExprPtr subject;
   ExprPtr distribution;  ///< A vector over the subject's domain, or a density.
   ExprPtr when;          ///< A bool; may be null.
-  int real_state = -1;   ///< The x of an `observe` by bernoulli(sigmoid(x)) or normal(x, sd).
+  ExprPtr weight;        ///< Of an `observe`; may be null.
+  Link link;             ///< Of an `observe`.
+  /// A choice and its time are two responses, in that order, with one distribution and one `when`. This is the other.
+  int partner = -1;
+  bool leaks = false;
+};
+
+struct Requirement : Declaration {
+  ExprPtr condition;
 };
 
 /// A readout (a level, a scalar or a vector) or a summary (a real scalar).
@@ -254,6 +292,13 @@ struct Estimate {
   double pseudocount = 0;
 };
 
+/// How volatility parents are updated.
+struct Update {
+  enum class Rule : std::uint8_t { classic, enhanced, unbounded };
+  Rule rule = Rule::classic;
+  Span span;  ///< Empty unless it is declared.
+};
+
 /// Every list is in the order of declaration; a replacement takes the place of what it replaces.
 struct Model {
   std::string name;
@@ -268,7 +313,9 @@ struct Model {
   std::vector<Memory> memories;
   std::vector<Likelihood> observations, responses;
   std::vector<Output> readouts, summaries;
-  std::vector<std::string> reset_by;
+  std::vector<Requirement> requirements;
+  std::vector<std::string> reset_by, separate_by;
+  Update update;
   std::optional<Episodes> episodes;
   std::optional<Estimate> estimate;
 };

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numbers>
 #include <numeric>
 
 #include "compiler/model/constants.hpp"
@@ -39,6 +40,9 @@ double entrywise(Op op, double a, double b, double c) {
     case Op::logit: return std::log(a / (1 - a));
     case Op::lgamma: return std::lgamma(a);
     case Op::digamma: return digamma_of(a);
+    case Op::sin: return std::sin(a);
+    case Op::cos: return std::cos(a);
+    case Op::normal_cdf: return std::erfc(-a / std::numbers::sqrt2) / 2;
     case Op::min: return std::min(a, b);
     case Op::max: return std::max(a, b);
     case Op::clamp: return std::min(std::max(a, b), c);
@@ -137,6 +141,10 @@ std::optional<Value> apply(const typed::Model& model, const Expr& expr, const st
   Value result;
   switch (expr.op) {
     case Op::number_of: return Value{domain(*expr.args[0]).numbers[level(0)]};
+    case Op::level_of: {
+      const std::optional<int> found = level_numbered(domain(expr), args[0][0]);
+      return found ? std::optional(Value{static_cast<double>(*found)}) : std::nullopt;
+    }
     case Op::tuple:
       result = {0};
       for (std::size_t k = 0; k < args.size(); ++k) result[0] = result[0] * domain(*expr.args[k]).size() + args[k][0];

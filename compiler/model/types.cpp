@@ -45,7 +45,8 @@ std::string domain_title(const typed::Model& model, DomainId domain) {
 }
 
 std::string type_title(const typed::Model& model, const Type& type) {
-  if (type.kind == Type::Kind::gaussian) return "a Gaussian belief";
+  if (type.kind == Type::Kind::gaussian)
+    return type.domains.empty() ? "a Gaussian belief" : "a vector of Gaussian beliefs";
   if (type.kind == Type::Kind::density) return "a density";
   if (is_scalar(type)) return "a number";
   std::vector<std::string> titles;

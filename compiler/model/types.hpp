@@ -22,6 +22,10 @@ inline Type vector_over(DomainId domain) { return {Type::Kind::real, {domain}}; 
 inline bool is_level(const Type& type) { return type.kind == Type::Kind::level; }
 inline bool is_scalar(const Type& type) { return type.kind == Type::Kind::real && type.domains.empty(); }
 inline bool is_vector(const Type& type) { return type.kind == Type::Kind::real && !type.domains.empty(); }
+inline bool is_real(const typed::State& state) { return state.kind == typed::State::Kind::real; }
+inline bool is_time_of_pair(const typed::Likelihood& response) {
+  return response.partner >= 0 && response.subject && !is_level(response.subject->type);
+}
 
 /// The numbers that a value of the type holds. A double, as it may be far past any limit.
 double cells_of(const typed::Model& model, const Type& type);

@@ -149,7 +149,10 @@ class StorageChooser {
       return false;
     if (demand.must_store && node.function != &fn::logical_not) return true;
     if (is_free(id)) return false;
-    if (crosses_stages || demand.sites > 1 || demand.evaluations > cells) return true;
+    // What is computed only once may as well be repeated a little.
+    const double affordable =
+        node.stage == Stage::constant && node.op != Op::index ? std::max(cells, small_array) : cells;
+    if (crosses_stages || demand.sites > 1 || demand.evaluations > affordable) return true;
     if (demand.evaluations == cells && is_whole_array_function(graph_, node)) return true;
     return node.is_shown && demand.evaluations == cells && numbers_in(node) <= small_array;
   }

@@ -177,11 +177,12 @@ void Builder::declaration(Mark from) {
   using Kind = Declaration::Kind;
   const auto* keyword = std::ranges::find(declaration_words, names_[from.names].text);
   const auto kind = static_cast<Kind>(keyword - declaration_words.begin());
-  const bool nameless = kind == Kind::reset || kind == Kind::episodes || kind == Kind::estimate;
+  const bool nameless = kind >= Kind::require;
   declaration_.kind = kind;
   declaration_.span = since(from);
   declaration_.names = take_from(names_, from.names + (nameless ? 1 : 2));
   declaration_.name = pop_name();
+  if (kind == Kind::require) declaration_.clauses.push_back({declaration_.name, take_from(exprs_, from.exprs)});
   names_.clear();
   (in_model_ ? file_.models.back().declarations : file_.declarations).push_back(std::exchange(declaration_, {}));
 }

@@ -224,6 +224,7 @@ const auto atom_def = number | build(&Builder::call, call) |
 // Declarations.
 constexpr auto opening(const char* word) { return kept(keyword(word)); }
 constexpr auto valued(const char* word) { return clause(keyword(word), an_expression); }
+constexpr auto marked(const char* word) { return clause(keyword(word), x3::eps); }
 const auto equals = clause(sign("="), an_expression);
 const auto tilde = clause(sign("~"), an_expression);
 const auto its_value = need(equals, "'='");
@@ -232,29 +233,36 @@ const auto its_type = need(typed, "':' and a type");
 const auto names = a_name >> *(sign(",") >> a_name);
 
 const auto bounds = need(sign("["), "'['") >> inner >> a_comma >> inner >> -sign(",") >> end_square;
+const auto in_simplex = &(peek(Word("in")) >> peek(Word("simplex"))) >> keyword("in") >> marked("simplex");
 const auto argument = build(&Builder::binding, a_name >> its_type);
 const auto parent = build(&Builder::binding, -(name_and_colon >> name >> sign(":")) >> level_type);
 const auto counts = need(sign("("), "'('") >> inner >> -sign(",") >> end_round;
-const auto learning = valued("rate") | valued("retain") | valued("toward") | clause(keyword("outer"), x3::eps);
+const auto learning = valued("rate") | valued("retain") | valued("toward") | marked("outer");
 const auto prior = sign("~") >> need(clause(keyword("dirichlet"), counts), "'dirichlet'") >> *learning;
 const auto em = clause(keyword("tolerance") | keyword("pseudocount"), need(number, "a number")) |
                 clause(keyword("iterations"), an_integer);
 const auto each = need(keyword("each"), "'each'") >>
                   need(clause(keyword("row") | keyword("subject"), x3::eps), "'row' or 'subject'");
+const auto rule =
+    need(kept(keyword("classic") | keyword("enhanced") | keyword("unbounded")), "'classic', 'enhanced' or 'unbounded'");
+const auto by = need(keyword("by"), "'by'");
 
 const auto declaration_def =
     (opening("domain") >> a_name >> need(sign("="), "'='") >> level_type) |
-    (opening("input") >> a_name >> its_type >> -(keyword("from") >> need(string, "a string")) >> -tilde) |
-    (opening("param") >> a_name >> -typed >> -clause(keyword("in"), bounds) >> need(equals, "'=' and a value") >>
-     -tilde) |
+    (opening("input") >> a_name >> its_type >> -(keyword("from") >> need(string, "a string")) >> -(tilde | equals)) |
+    (opening("param") >> a_name >> -typed >> -(in_simplex | clause(keyword("in"), bounds)) >>
+     need(equals, "'=' and a value") >> -tilde) |
     (opening("let") >> a_name >> -(sign("(") >> argument >> more(argument, ")") >> end_round) >> -typed >> its_value) |
     (opening("table") >> a_name >> -(sign("(") >> parent >> more(parent, ")") >> end_round) >>
      need(sign("->"), "'->'") >> level_type >> need(equals | prior, "'=' or '~'")) |
     (opening("state") >> a_name >> its_type >> need((valued("start") >> -valued("step")) | tilde, "'start' or '~'")) |
     (opening("memory") >> a_name >> -typed >> need(valued("start"), "'start'") >> need(valued("step"), "'step'")) |
-    ((opening("observe") | opening("response")) >> a_name >> need(tilde, "'~'") >> -valued("when")) |
+    (opening("observe") >> a_name >> need(tilde, "'~'") >> *(valued("when") | valued("weight"))) |
+    (opening("response") >> a_name >> -(sign(",") >> a_name) >> need(tilde, "'~'") >> -valued("when") >>
+     -marked("leaks")) |
+    (opening("require") >> an_expression) | (opening("update") >> rule) |
     ((opening("readout") | opening("summary")) >> a_name >> its_value) |
-    (opening("reset") >> need(keyword("by"), "'by'") >> names) |
+    ((opening("reset") | opening("separate")) >> by >> names) |
     (opening("episodes") >> need((keyword("by") >> a_name) | clause(keyword("of"), an_integer), "'by' or 'of'")) |
     (opening("estimate") >> names >> each >> *em);
 

@@ -93,17 +93,22 @@ struct Declaration {
     response,
     readout,
     summary,
+    // From here on they have no name.
+    require,
     reset,
+    separate,
     episodes,
     estimate,
+    update,
   };
   Kind kind = Kind::let;
   Span span;
-  Name name;                 ///< Of `reset`, `episodes` and `estimate`, that word.
+  Name name;                 ///< Of one that has none, its first word.
   std::optional<Type> type;  ///< Also a domain's levels, and a table's target.
   std::vector<Binding> bindings;
   std::vector<Clause> clauses;
-  std::vector<Name> names;  ///< The columns after `by` or `from`, or the tables to estimate.
+  /// The columns after `by` or `from`, the tables to estimate, the rule of `update`, or the time of a pair.
+  std::vector<Name> names;
 
   [[nodiscard]] const Clause* clause(std::string_view word) const {
     for (const Clause& candidate : clauses) {
@@ -120,9 +125,9 @@ struct Declaration {
 };
 
 /// In the order of Declaration::Kind.
-inline constexpr auto declaration_words =
-    std::to_array<std::string_view>({"domain", "input", "param", "let", "table", "state", "memory", "observe",
-                                     "response", "readout", "summary", "reset", "episodes", "estimate"});
+inline constexpr auto declaration_words = std::to_array<std::string_view>(
+    {"domain", "input", "param", "let", "table", "state", "memory", "observe", "response", "readout", "summary",
+     "require", "reset", "separate", "episodes", "estimate", "update"});
 
 constexpr std::string_view keyword_of(Declaration::Kind kind) {
   return declaration_words.at(static_cast<std::size_t>(kind));

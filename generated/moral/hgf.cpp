@@ -4,8 +4,8 @@
 namespace hunch::kernel { namespace {
 constexpr Axis<0, 2> Agent; constexpr Axis<1, 11> Kappa;
 constexpr auto kappa_numbers = constants<Kappa>({{0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0}});
-namespace site { enum { kindness_missing, helpful_nan, kindness_bad_precision, rating_bad_mean, rating_bad_sd,
-    rating_missing, impression_nan, learning_rate_nan, learning_rate_nan_b, learning_rate_nan_c }; }
+namespace site { enum { kindness_missing, helpful_nan, kindness_bad_precision, kindness_bad_mean, rating_bad_mean,
+    rating_bad_sd, rating_missing, impression_nan, learning_rate_nan, learning_rate_nan_b, learning_rate_nan_c }; }
 namespace column { enum { agent, money, shocks, harmful, rating }; }
 namespace param { enum { omega, sd_rating = 2 }; }
 namespace response { enum { rating }; }
@@ -129,6 +129,7 @@ template <class Setup> struct Observer : Program<Setup> {
     const Tracked<0b11> kindness_variance = kindness_forecast_variance / kindness_shrinkage;
     const Tracked<0b11> kindness_mean = hgf::updated_mean(past.kindness_mean, kindness_variance,
         where(data.harmful_known, hgf::binary_error(data.tmp, helpful_forecast), 0.0));
+    check(io, site::kindness_bad_mean, flaw(!is_finite(kindness_mean), kindness_mean));
     past.kindness_mean = kindness_mean;
     past.kindness_variance = kindness_variance;
     // 79: readout impression = sigmoid(mean(belief(kindness)))

@@ -7,8 +7,8 @@ namespace hunch::kernel { namespace {
 constexpr Axis<0, 2> Agent; constexpr Axis<1, 11> Kappa; constexpr Axis<2, 20> From1to20; constexpr Axis<3, 2> Bool;
 constexpr auto agent_numbers = constants<Agent>({{0.3, 0.7}});
 constexpr auto kappa_numbers = constants<Kappa>({{0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0}});
-namespace site { enum { kindness_missing, helpful_nan, kindness_bad_precision, rating_bad_mean, rating_bad_sd,
-    rating_missing, harmful_nan = 12 }; }
+namespace site { enum { kindness_missing, helpful_nan, kindness_bad_precision, kindness_bad_mean, rating_bad_mean,
+    rating_bad_sd, rating_missing, harmful_nan = 13 }; }
 namespace column { enum { agent, money, shocks, harmful, rating, true_kindness }; }
 namespace param { enum { omega, sd_rating = 2 }; }
 namespace input { enum { money = 1, shocks, harmful }; }
@@ -108,6 +108,7 @@ template <class Setup> struct Simulator : Program<Setup> {
     const Tracked<0b11> kindness_variance = kindness_forecast_variance / kindness_shrinkage;
     const Tracked<0b11> kindness_mean = hgf::updated_mean(past.kindness_mean, kindness_variance,
         where(drawn_harmful_known, tmp_c, 0.0));
+    check(io, site::kindness_bad_mean, flaw(!is_finite(kindness_mean), kindness_mean));
     if (io.starts_sequence()) past.true_kindness = normal::draw(stream(io, draw::kindness_start), 0.0,
         0.5916079783099616);
     const Tracked<0b11> true_kindness = normal::draw(stream(io, draw::kindness_step), past.true_kindness,

@@ -68,7 +68,7 @@ template <class Setup> struct Observer : Program<Setup> {
   Over<Tracked<0b111>, Person, intent, prev_situation> past_joint_stepped;
   Over<Const, intent, Situation, Kappa> kappa_closeness;
   Over<Tracked<0b10>, intent, Situation, Kappa> kappa_weights, kappa_chance;
-  Over<Const, Kappa> one_minus_kappa_number;
+  Over<Const, Kappa> one_minus_kappa_numbers;
   Over<Tracked<0b111>, intent> belief_intent_weights, posterior_intent;
   Tracked<0b111> evidence;
   Only<wants(for_responses), Over<Tracked<0b111>, Kappa>> p_rating;
@@ -80,25 +80,22 @@ template <class Setup> struct Observer : Program<Setup> {
   Over<Tracked<0b111>, Situation> posterior_situation;
   Over<Real, Person, intent, prev_situation> lost_before_stepped;
   Over<Real, Person, intent, Situation> lost_after;
-  Only<wants(for_summaries), Over<Const, Kappa>> one_minus_kappa_numbers;
+  Only<wants(for_summaries), Over<Const, Kappa>> one_minus_kappa_numbers_b;
 
   void set_constants(auto& io) {
     // 37: table disposition(p: Person) -> Kappa ~ dirichlet(gaussian(p, if p == integrated then sd_int else 0.1))
     // 38:     rate eta(p) retain 1 - eta(p) toward 0 outer
     disposition_closeness = gaussian::closeness<Kappa>(kappa_numbers, person_numbers, 0.0, 1.0);
     // 33: let pressures(p: Person) : real[Situation] = normalize([(1 - p) * (s > 0) + p * (s < 0) for s in Situation...
-    const Over<Const, Person> one_minus_person_numbers = 1.0 - person_numbers;
-    const Over<Const, Situation> bool_number = where(0.0 < situation_numbers, 1.0, 0.0);
-    const Over<Const, Situation> bool_number_by_situation = where(situation_numbers < 0.0, 1.0, 0.0);
-    const Over<Const, Person, Situation> pressures_weights = one_minus_person_numbers * bool_number + person_numbers *
-        bool_number_by_situation;
+    const Over<Const, Person, Situation> pressures_weights = (1.0 - person_numbers) *
+        where(0.0 < situation_numbers, 1.0, 0.0) + person_numbers * where(situation_numbers < 0.0, 1.0, 0.0);
     pressures = categorical::normalized<Situation>(pressures_weights);
     // 46: state kappa : Kappa ~ gaussian(intent + 0.15 * situation, sd_obs)
     const Over<Const, Situation> tmp_b = 0.15 * situation_numbers;
     kappa_closeness = gaussian::closeness<Kappa>(kappa_numbers, kappa_numbers(intent) + tmp_b, 0.0, 1.0);
     // 15: let p_harm(k: real) = sigmoid(100 * ((1 - k) * money - k * shocks))
-    one_minus_kappa_number = 1.0 - kappa_numbers;
-    if constexpr (wants(for_summaries)) one_minus_kappa_numbers = 1.0 - kappa_numbers;
+    one_minus_kappa_numbers = 1.0 - kappa_numbers;
+    if constexpr (wants(for_summaries)) one_minus_kappa_numbers_b = 1.0 - kappa_numbers;
     // 35: table prevalence -> Person ~ dirichlet([psi_split * psi_bad, 1 - psi_split, psi_split * (1 - psi_bad)])
     // 36:     rate 0.1 retain 0.75 toward 0
     prevalence_present = 0.0 < prevalence_prior;
@@ -162,7 +159,7 @@ template <class Setup> struct Observer : Program<Setup> {
     Over<Data, Kappa> implied_weights{};
     Data implied_weights_total{};
     if constexpr (wants(for_summaries)) {
-      const Over<Data, Kappa> p_harm = sigmoid(100.0 * (one_minus_kappa_numbers * money - kappa_numbers *
+      const Over<Data, Kappa> p_harm = sigmoid(100.0 * (one_minus_kappa_numbers_b * money - kappa_numbers *
           shocks_number));
       // 18: let implied = mean(normalize([if harmful then p_harm(k) else 1 - p_harm(k) for k in Kappa]))
       implied_weights = where(harmful == 1, p_harm, 1.0 - p_harm);
@@ -172,7 +169,7 @@ template <class Setup> struct Observer : Program<Setup> {
     // 48: observe harmful ~ bernoulli(p_harm(kappa))
     const auto harmful_seen = harmful_known && money_known_and_shocks_known;
     data.harmful_likelihood = where(harmful_seen, sigmoid(bernoulli::sign(harmful) *
-        (100.0 * (one_minus_kappa_number * money - kappa_numbers * shocks_number))), 1.0);
+        (100.0 * (one_minus_kappa_numbers * money - kappa_numbers * shocks_number))), 1.0);
     // 49: response rating ~ 0.99 * belief(intent) + 0.01 * uniform
     if constexpr (wants(for_responses)) data.rating_scored = rating_known && !io.held_out();
     // 19: summary learning_rate = slope(predicted - prev(predicted), prev(implied - predicted))

@@ -13,7 +13,7 @@ constexpr auto situation_numbers = constants<Situation>({{-2.0, -1.0, 0.0, 1.0, 
 namespace site { enum { prevalence_bad_prior, prevalence_empty_prior, disposition_bad_prior = 4,
     disposition_empty_prior, circumstance_bad_prior = 8, circumstance_empty_prior, kappa_bad_mean = 12, kappa_bad_sd,
     row_impossible, rating_negative_entry, rating_bad_sum, prevalence_empty_row = 25, disposition_empty_row = 27,
-    circumstance_empty_row = 29, joint_underflow, harmful_nan = 33, drawn_harmful_nan }; }
+    circumstance_empty_row = 29, joint_underflow, harmful_nan = 33, harmful_nan_b }; }
 namespace column { enum { agent, money, shocks, harmful, rating, true_person, true_intent, true_situation,
     true_kappa }; }
 namespace param { enum { psi_bad, psi_ext, sd_obs }; }
@@ -66,7 +66,7 @@ template <class Setup> struct Simulator : Program<Setup> {
   Over<Tracked<0b111>, Person, intent, prev_situation> past_joint_stepped;
   Over<Const, intent, Situation, Kappa> kappa_closeness_b;
   Over<Tracked<0b100>, intent, Situation, Kappa> kappa_weights, kappa_chance;
-  Over<Const, Kappa> one_minus_kappa_number;
+  Over<Const, Kappa> one_minus_kappa_numbers;
   Over<Real, Kappa> harmful_log_odds_by_kappa;
   Over<Tracked<0b111>, intent> belief_intent_weights, posterior_intent;
   Tracked<0b111> evidence;
@@ -84,21 +84,18 @@ template <class Setup> struct Simulator : Program<Setup> {
     // 38:     rate eta(p) retain 1 - eta(p) toward 0 outer
     const Over<Const, Person, Kappa> disposition_closeness = gaussian::closeness<Kappa>(kappa_numbers, person_numbers,
         0.0, 1.0);
-    const Over<Const, Person> disposition_sharpness = gaussian::sharpness(where(Person == 1, 0.2, 0.1));
-    const Over<Const, Person, Kappa> disposition_weights = exp(disposition_closeness * disposition_sharpness);
+    const Over<Const, Person, Kappa> disposition_weights = exp(disposition_closeness *
+        gaussian::sharpness(where(Person == 1, 0.2, 0.1)));
     disposition_prior = categorical::normalized<Kappa>(disposition_weights);
     disposition_bad_prior = any_of<Person, Kappa>(dirichlet::bad_prior(disposition_prior));
     disposition_empty_prior = any_of<Person>(vanishes(sum<Kappa>(disposition_prior)));
     disposition_present = 0.0 < disposition_prior;
     // 33: let pressures(p: Person) : real[Situation] = normalize([(1 - p) * (s > 0) + p * (s < 0) for s in Situation...
-    const Over<Const, Person> one_minus_person_numbers = 1.0 - person_numbers;
-    const Over<Const, Situation> bool_number = where(0.0 < situation_numbers, 1.0, 0.0);
-    const Over<Const, Situation> bool_number_by_situation = where(situation_numbers < 0.0, 1.0, 0.0);
-    const Over<Const, Person, Situation> pressures_weights = one_minus_person_numbers * bool_number + person_numbers *
-        bool_number_by_situation;
+    const Over<Const, Person, Situation> pressures_weights = (1.0 - person_numbers) *
+        where(0.0 < situation_numbers, 1.0, 0.0) + person_numbers * where(situation_numbers < 0.0, 1.0, 0.0);
     pressures = categorical::normalized<Situation>(pressures_weights);
     // 15: let p_harm(k: real) = sigmoid(100 * ((1 - k) * money - k * shocks))
-    one_minus_kappa_number = 1.0 - kappa_numbers;
+    one_minus_kappa_numbers = 1.0 - kappa_numbers;
     // 46: state kappa : Kappa ~ gaussian(intent + 0.15 * situation, sd_obs)
     const Over<Const, Situation> tmp_e = 0.15 * situation_numbers;
     kappa_closeness_b = gaussian::closeness<Kappa>(kappa_numbers, kappa_numbers(intent) + tmp_e, 0.0, 1.0);
@@ -231,18 +228,18 @@ template <class Setup> struct Simulator : Program<Setup> {
           !io.is_from_model(input::harmful) && (io.is_from_task(input::harmful) && tmp));
     }
     // 48: observe harmful ~ bernoulli(p_harm(kappa))
-    Real drawn_harmful_log_odds{};
+    Real harmful_log_odds_b{};
     DataFlag tmp_d{};
     if (io.is_from_model(input::harmful)) {
       tmp_d = !drawn_money_known_and_drawn_shocks_known && io.time() <= 0.0;
       if (!all(tmp_d)) {
         const Real drawn_kappa_start_number = kappa_numbers(drawn_kappa_start);
         // 15: let p_harm(k: real) = sigmoid(100 * ((1 - k) * money - k * shocks))
-        drawn_harmful_log_odds = 100.0 * ((1.0 - drawn_kappa_start_number) * drawn_money - drawn_kappa_start_number *
+        harmful_log_odds_b = 100.0 * ((1.0 - drawn_kappa_start_number) * drawn_money - drawn_kappa_start_number *
             drawn_shocks_number);
         // 10: input harmful : bool ~ bernoulli(p_harm(agent))
-        if (any(drawn_money_known) && any(drawn_shocks_known)) check(io, site::drawn_harmful_nan,
-            is_nan(drawn_harmful_log_odds), io.is_from_model(input::harmful) &&
+        if (any(drawn_money_known) && any(drawn_shocks_known)) check(io, site::harmful_nan_b,
+            is_nan(harmful_log_odds_b), io.is_from_model(input::harmful) &&
             (!tmp_d && drawn_money_known_and_drawn_shocks_known));
       }
     }
@@ -252,7 +249,7 @@ template <class Setup> struct Simulator : Program<Setup> {
     // 48: observe harmful ~ bernoulli(p_harm(kappa))
     Level drawn_harmful_by_model{};
     if (io.is_from_model(input::harmful) && !all(tmp_d)) drawn_harmful_by_model =
-        categorical::draw<Bool>(sigmoid(bernoulli::sign(Bool) * drawn_harmful_log_odds), tmp_c);
+        categorical::draw<Bool>(sigmoid(bernoulli::sign(Bool) * harmful_log_odds_b), tmp_c);
     const auto harmful_seen = drawn_harmful_known && drawn_money_known_and_drawn_shocks_known;
     // 10: input harmful : bool ~ bernoulli(p_harm(agent))
     const Level drawn_harmful = io.is_from_model(input::harmful) ?
@@ -262,9 +259,9 @@ template <class Setup> struct Simulator : Program<Setup> {
     write(io, column::harmful, or_missing(drawn_harmful_known, number(drawn_harmful)));
     // 15: let p_harm(k: real) = sigmoid(100 * ((1 - k) * money - k * shocks))
     if (any(harmful_seen)) {
-      harmful_log_odds_by_kappa = 100.0 * (one_minus_kappa_number * drawn_money - kappa_numbers * drawn_shocks_number);
+      harmful_log_odds_by_kappa = 100.0 * (one_minus_kappa_numbers * drawn_money - kappa_numbers * drawn_shocks_number);
       // 48: observe harmful ~ bernoulli(p_harm(kappa))
-      check(io, site::drawn_harmful_nan, any_of<Kappa>(is_nan(harmful_log_odds_by_kappa)), harmful_seen);
+      check(io, site::harmful_nan_b, any_of<Kappa>(is_nan(harmful_log_odds_by_kappa)), harmful_seen);
     }
     const Over<Real, Kappa> harmful_likelihood = where(harmful_seen,
         sigmoid(bernoulli::sign(drawn_harmful) * harmful_log_odds_by_kappa), 1.0);

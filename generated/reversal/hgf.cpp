@@ -4,8 +4,8 @@
 namespace hunch::kernel { namespace {
 constexpr Axis<0, 2> Arm;
 constexpr auto arm_numbers = constants<Arm>({{1.0, 2.0}});
-namespace site { enum { right_better_nan, choice_nan, tendency_nan, tendency_bad_precision,
-    volatility_bad_precision }; }
+namespace site { enum { right_better_nan, choice_nan, tendency_nan, tendency_bad_precision, tendency_bad_mean,
+    volatility_bad_precision = 6, volatility_bad_mean }; }
 namespace column { enum { choice = 1, outcome }; }
 namespace param { enum { beta, omega }; }
 namespace response { enum { choice }; }
@@ -89,6 +89,7 @@ template <class Setup> struct Observer : Program<Setup> {
     const Tracked<0b10> tendency_variance = tendency_forecast_variance / tendency_shrinkage;
     const Tracked<0b10> tendency_mean = hgf::updated_mean(past.tendency_mean, tendency_variance,
         where(data.right_better_seen, tmp, 0.0));
+    check(io, site::tendency_bad_mean, flaw(!is_finite(tendency_mean), tendency_mean));
     past.tendency_variance = tendency_variance;
     Tracked<0b10> tmp_b{}, tmp_c{};
     if (any(data.right_better_seen)) {
@@ -108,6 +109,7 @@ template <class Setup> struct Observer : Program<Setup> {
     const Tracked<0b10> volatility_variance = volatility_forecast_variance / volatility_shrinkage;
     const Tracked<0b10> volatility_mean = hgf::updated_mean(past.volatility_mean, volatility_variance,
         where(data.right_better_seen, tmp_c, 0.0));
+    check(io, site::volatility_bad_mean, flaw(!is_finite(volatility_mean), volatility_mean));
     past.volatility_mean = volatility_mean;
     past.volatility_variance = volatility_variance;
   }

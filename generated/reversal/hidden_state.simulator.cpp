@@ -90,15 +90,15 @@ template <class Setup> struct Simulator : Program<Setup> {
     // 5: input choice : Arm
     write(io, column::choice, or_missing(data.drawn_choice_known, number(drawn_choice)));
     // 19: state better : Arm start uniform step stay(prev(better), 1 - hazard)
-    Tracked<0b100> drawn_outcome_probability{};
+    Tracked<0b100> outcome_probability{};
     if (io.is_from_model(input::outcome)) {
       if (!io.starts_sequence()) check(io, site::better_bad_p, better_bad_p);
       // 20: observe outcome ~ bernoulli(if choice == better then reliability else 1 - reliability)
       if (!all(data.tmp_b)) {
-        const Tracked<0b100> drawn_outcome_p = where(drawn_choice == true_better, reliability, one_minus_reliability);
-        drawn_outcome_probability = categorical::probability(drawn_outcome_p);
+        const Tracked<0b100> outcome_p = where(drawn_choice == true_better, reliability, one_minus_reliability);
+        outcome_probability = categorical::probability(outcome_p);
         // 6: input outcome : {loss: -1, win: 1} ~ bernoulli(if choice == correct then 0.8 else 0.2)
-        if (any(data.drawn_choice_known)) check(io, site::outcome_bad_p, categorical::bad_probability(drawn_outcome_p),
+        if (any(data.drawn_choice_known)) check(io, site::outcome_bad_p, categorical::bad_probability(outcome_p),
             io.is_from_model(input::outcome) && data.tmp_d);
       }
     }
@@ -111,14 +111,15 @@ template <class Setup> struct Simulator : Program<Setup> {
     if (io.is_from_model(input::outcome)) {
       tmp = stream(io, draw::outcome_by_model);
       if (!all(data.tmp_b)) drawn_outcome_by_model = categorical::draw<Loss_or_win>(bernoulli::mass(Loss_or_win,
-          drawn_outcome_probability, 1.0 - drawn_outcome_probability), tmp);
+          outcome_probability, 1.0 - outcome_probability), tmp);
     }
     const auto outcome_seen = drawn_outcome_known && data.drawn_choice_known;
-    Over<Tracked<0b100>, better> outcome_probability{};
+    Over<Tracked<0b100>, better> outcome_probability_by_better{};
     if (any(outcome_seen)) {
-      const Over<Tracked<0b100>, better> outcome_p = where(drawn_choice == better, reliability, one_minus_reliability);
-      check(io, site::outcome_bad_p, any_of<better>(categorical::bad_probability(outcome_p)), outcome_seen);
-      outcome_probability = categorical::probability(outcome_p);
+      const Over<Tracked<0b100>, better> outcome_p_by_better = where(drawn_choice == better, reliability,
+          one_minus_reliability);
+      check(io, site::outcome_bad_p, any_of<better>(categorical::bad_probability(outcome_p_by_better)), outcome_seen);
+      outcome_probability_by_better = categorical::probability(outcome_p_by_better);
     }
     // 6: input outcome : {loss: -1, win: 1} ~ bernoulli(if choice == correct then 0.8 else 0.2)
     const Level drawn_outcome = io.is_from_model(input::outcome) ?
@@ -129,7 +130,7 @@ template <class Setup> struct Simulator : Program<Setup> {
     write(io, column::outcome, or_missing(drawn_outcome_known, number(drawn_outcome)));
     // 20: observe outcome ~ bernoulli(if choice == better then reliability else 1 - reliability)
     const Over<Tracked<0b100>, better> outcome_likelihood = where(outcome_seen,
-        bernoulli::mass(drawn_outcome, outcome_probability, 1.0 - outcome_probability), 1.0);
+        bernoulli::mass(drawn_outcome, outcome_probability_by_better, 1.0 - outcome_probability_by_better), 1.0);
     // Condition on the observations, and rescale.
     const Over<Tracked<0b110>, better> joint = filter::condition(prior, outcome_likelihood);
     const Tracked<0b110> evidence = sum<better>(joint);

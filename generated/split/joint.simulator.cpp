@@ -50,14 +50,14 @@ template <class Setup> struct Simulator : Program<Setup> {
   Over<Real, Person, Situation> situations, circumstance, posterior_person_situation, circumstance_swept,
       circumstance_after;
   Over<Flag, Person, Situation> circumstance_present;
-  Real fav, unfav, drawn_behaviour_sharpness, drawn_cue_sharpness, evidence;
-  Over<Real, Behaviour> drawn_behaviour_closeness;
+  Real fav, unfav, behaviour_sharpness, cue_sharpness, evidence;
+  Over<Real, Behaviour> behaviour_closeness;
   Flaw<Real> behaviour_bad_sd, cue_bad_sd, behaviour_bad_mean;
   Over<Real, Person, Intent, Situation> start, future_times_joint, lost_after;
   Over<Real, Person, Intent, prev_situation> past_joint_stepped, lost_before_stepped;
   Over<bool, Situation> tmp_b;
-  Over<Real, Intent, Situation, Behaviour> behaviour_closeness, behaviour_weights, p_behaviour;
-  Over<Const, Situation, Other_situation> cue_closeness;
+  Over<Real, Intent, Situation, Behaviour> behaviour_closeness_b, behaviour_weights, p_behaviour;
+  Over<Const, Situation, Other_situation> cue_closeness_b;
   Over<Real, Situation, Other_situation> p_cue;
   Over<Real, Intent, Situation> from_next_row;
   DataFlag seen_in_episode;
@@ -66,16 +66,13 @@ template <class Setup> struct Simulator : Program<Setup> {
     // 21: let intents(p: Person) : real[Intent] = gaussian(p, if p == integrated then sd_int else 0.1)
     intents_closeness = gaussian::closeness<Intent>(intent_numbers, person_numbers, 0.0, 1.0);
     // 25: let pressures(p: Person) : real[Situation] = normalize([(1 - p) * (s > 0) + p * (s < 0) for s in Situation...
-    const Over<Const, Person> one_minus_person_numbers = 1.0 - person_numbers;
-    const Over<Const, Situation> bool_number = where(0.0 < situation_numbers, 1.0, 0.0);
-    const Over<Const, Situation> bool_number_by_situation = where(situation_numbers < 0.0, 1.0, 0.0);
-    const Over<Const, Person, Situation> pressures_weights = one_minus_person_numbers * bool_number + person_numbers *
-        bool_number_by_situation;
+    const Over<Const, Person, Situation> pressures_weights = (1.0 - person_numbers) *
+        where(0.0 < situation_numbers, 1.0, 0.0) + person_numbers * where(situation_numbers < 0.0, 1.0, 0.0);
     pressures = categorical::normalized<Situation>(pressures_weights);
     // 42: observe behaviour ~ gaussian(intent + situation * (if situation > 0 then fav else unfav), sd_obs)
     tmp_b = 0.0 < situation_numbers;
     // 43: observe cue ~ gaussian(situation, sd_cue)
-    cue_closeness = gaussian::closeness<Other_situation>(situation_numbers(Other_situation), situation_numbers, -2.0,
+    cue_closeness_b = gaussian::closeness<Other_situation>(situation_numbers(Other_situation), situation_numbers, -2.0,
         2.0);
   }
 
@@ -113,18 +110,18 @@ template <class Setup> struct Simulator : Program<Setup> {
     circumstance_present = 0.0 < situations;
     // 42: observe behaviour ~ gaussian(intent + situation * (if situation > 0 then fav else unfav), sd_obs)
     behaviour_bad_sd = gaussian::bad_sd(sd_obs);
-    drawn_behaviour_sharpness = gaussian::sharpness(sd_obs);
+    behaviour_sharpness = gaussian::sharpness(sd_obs);
     const Over<Real, Situation> tmp_c = situation_numbers * where(tmp_b, fav, unfav);
-    const Over<Real, Intent, Situation> behaviour_centre = intent_numbers + tmp_c;
-    behaviour_bad_mean = any_of<Intent, Situation>(gaussian::bad_mean(behaviour_centre));
-    behaviour_closeness = gaussian::closeness<Behaviour>(behaviour_numbers, behaviour_centre, 0.0, 1.0);
-    behaviour_weights = exp(behaviour_closeness * drawn_behaviour_sharpness);
+    const Over<Real, Intent, Situation> behaviour_centre_b = intent_numbers + tmp_c;
+    behaviour_bad_mean = any_of<Intent, Situation>(gaussian::bad_mean(behaviour_centre_b));
+    behaviour_closeness_b = gaussian::closeness<Behaviour>(behaviour_numbers, behaviour_centre_b, 0.0, 1.0);
+    behaviour_weights = exp(behaviour_closeness_b * behaviour_sharpness);
     p_behaviour = categorical::normalized<Behaviour>(behaviour_weights);
     check(io, site::behaviour_bad_sd, behaviour_bad_sd, io.is_from_model(input::behaviour));
     // 43: observe cue ~ gaussian(situation, sd_cue)
     cue_bad_sd = gaussian::bad_sd(sd_cue);
-    drawn_cue_sharpness = gaussian::sharpness(sd_cue);
-    const Over<Real, Situation, Other_situation> cue_weights = exp(cue_closeness * drawn_cue_sharpness);
+    cue_sharpness = gaussian::sharpness(sd_cue);
+    const Over<Real, Situation, Other_situation> cue_weights = exp(cue_closeness_b * cue_sharpness);
     p_cue = categorical::normalized<Other_situation>(cue_weights);
     check(io, site::cue_bad_sd, cue_bad_sd, io.is_from_model(input::cue));
   }
@@ -178,26 +175,26 @@ template <class Setup> struct Simulator : Program<Setup> {
     // 42: observe behaviour ~ gaussian(intent + situation * (if situation > 0 then fav else unfav), sd_obs)
     const Real true_situation_number = number(true_situation) - 2.0;
     if (io.is_from_model(input::behaviour)) {
-      const Real drawn_behaviour_centre = intent_numbers(true_intent) + true_situation_number *
+      const Real behaviour_centre = intent_numbers(true_intent) + true_situation_number *
           where(0.0 < true_situation_number, fav, unfav);
-      drawn_behaviour_closeness = gaussian::closeness<Behaviour>(behaviour_numbers, drawn_behaviour_centre, 0.0, 1.0);
-      check(io, site::behaviour_bad_mean, gaussian::bad_mean(drawn_behaviour_centre));
+      behaviour_closeness = gaussian::closeness<Behaviour>(behaviour_numbers, behaviour_centre, 0.0, 1.0);
+      check(io, site::behaviour_bad_mean, gaussian::bad_mean(behaviour_centre));
     }
     const auto drawn_behaviour_known = io.is_from_model(input::behaviour) || data.behaviour_known;
     const Level drawn_behaviour = io.is_from_model(input::behaviour) ?
-        Level(categorical::draw<Behaviour>(exp(drawn_behaviour_closeness * drawn_behaviour_sharpness),
+        Level(categorical::draw<Behaviour>(exp(behaviour_closeness * behaviour_sharpness),
         stream(io, draw::behaviour_by_model))) : Level(data.behaviour);
     const auto drawn_cue_known = io.is_from_model(input::cue) || data.cue_known;
-    Over<Real, Situation> drawn_cue_closeness{};
+    Over<Real, Situation> cue_closeness{};
     if (io.is_from_model(input::cue)) {
       check(io, site::cue_bad_mean, gaussian::bad_mean(true_situation_number));
       // 43: observe cue ~ gaussian(situation, sd_cue)
-      drawn_cue_closeness = gaussian::closeness<Situation>(situation_numbers, true_situation_number, -2.0, 2.0);
+      cue_closeness = gaussian::closeness<Situation>(situation_numbers, true_situation_number, -2.0, 2.0);
     }
     // 8: input behaviour : Behaviour
     write(io, column::behaviour, or_missing(drawn_behaviour_known, number(drawn_behaviour)));
-    const Level drawn_cue = io.is_from_model(input::cue) ? Level(categorical::draw<Situation>(exp(drawn_cue_closeness *
-        drawn_cue_sharpness), stream(io, draw::cue_by_model))) : Level(data.cue);
+    const Level drawn_cue = io.is_from_model(input::cue) ? Level(categorical::draw<Situation>(exp(cue_closeness *
+        cue_sharpness), stream(io, draw::cue_by_model))) : Level(data.cue);
     // 9: input cue : Situation
     write(io, column::cue, or_missing(drawn_cue_known, number(drawn_cue)));
     // 42: observe behaviour ~ gaussian(intent + situation * (if situation > 0 then fav else unfav), sd_obs)

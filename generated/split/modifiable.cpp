@@ -82,11 +82,8 @@ template <class Setup> struct Observer : Program<Setup> {
     // 21: let intents(p: Person) : real[Intent] = gaussian(p, if p == integrated then sd_int else 0.1)
     intents_closeness = gaussian::closeness<Intent>(intent_numbers, person_numbers, 0.0, 1.0);
     // 25: let pressures(p: Person) : real[Situation] = normalize([(1 - p) * (s > 0) + p * (s < 0) for s in Situation...
-    const Over<Const, Person> one_minus_person_numbers = 1.0 - person_numbers;
-    const Over<Const, Situation> bool_number = where(0.0 < situation_numbers, 1.0, 0.0);
-    const Over<Const, Situation> bool_number_by_situation = where(situation_numbers < 0.0, 1.0, 0.0);
-    const Over<Const, Person, Situation> pressures_weights = one_minus_person_numbers * bool_number + person_numbers *
-        bool_number_by_situation;
+    const Over<Const, Person, Situation> pressures_weights = (1.0 - person_numbers) *
+        where(0.0 < situation_numbers, 1.0, 0.0) + person_numbers * where(situation_numbers < 0.0, 1.0, 0.0);
     pressures = categorical::normalized<Situation>(pressures_weights);
     // 42: observe behaviour ~ gaussian(intent + situation * (if situation > 0 then fav else unfav), sd_obs)
     tmp_b = 0.0 < situation_numbers;

@@ -72,7 +72,7 @@ template <class Setup> struct Observer : Program<Setup> {
   Only<wants(for_summaries | for_readouts), Over<Real, Intent, Situation>> start_intent_situation;
   Only<wants(for_summaries | for_readouts), Over<Real, prev_intent, prev_situation>>
       past_joint_by_prev_intent_prev_situation;
-  Only<wants(for_summaries | for_readouts), Over<Real, Intent, prev_situation>> tmp_c;
+  Only<wants(for_summaries | for_readouts), Over<Real, Intent, prev_situation>> tmp_b;
   Only<wants(for_readouts), Over<Real, Person>> learned_intent, learned_situation;
   Over<Real, Intent, Situation> from_next_row;
 
@@ -80,18 +80,15 @@ template <class Setup> struct Observer : Program<Setup> {
     // 21: let intents(p: Person) : real[Intent] = gaussian(p, if p == integrated then sd_int else 0.1)
     intents_closeness = gaussian::closeness<Intent>(intent_numbers, person_numbers, 0.0, 1.0);
     // 25: let pressures(p: Person) : real[Situation] = normalize([(1 - p) * (s > 0) + p * (s < 0) for s in Situation...
-    const Over<Const, Person> one_minus_person_numbers = 1.0 - person_numbers;
-    const Over<Const, Situation> bool_number = where(0.0 < situation_numbers, 1.0, 0.0);
-    const Over<Const, Situation> bool_number_by_situation = where(situation_numbers < 0.0, 1.0, 0.0);
-    const Over<Const, Person, Situation> pressures_weights = one_minus_person_numbers * bool_number + person_numbers *
-        bool_number_by_situation;
+    const Over<Const, Person, Situation> pressures_weights = (1.0 - person_numbers) *
+        where(0.0 < situation_numbers, 1.0, 0.0) + person_numbers * where(situation_numbers < 0.0, 1.0, 0.0);
     pressures = categorical::normalized<Situation>(pressures_weights);
     // 43: observe cue ~ gaussian(situation, sd_cue)
     cue_closeness = gaussian::closeness<Other_situation>(situation_numbers(Other_situation), situation_numbers, -2.0,
         2.0);
     // 42: observe behaviour ~ gaussian(intent + situation * (if situation > 0 then fav else unfav), sd_obs)
-    const Over<Const, Situation> tmp_b = situation_numbers * where(0.0 < situation_numbers, 0.3, 0.0);
-    behaviour_closeness = gaussian::closeness<Behaviour>(behaviour_numbers, intent_numbers + tmp_b, 0.0, 1.0);
+    behaviour_closeness = gaussian::closeness<Behaviour>(behaviour_numbers,
+        intent_numbers + situation_numbers * where(0.0 < situation_numbers, 0.3, 0.0), 0.0, 1.0);
   }
 
   void prepare(auto& io) {
@@ -211,7 +208,7 @@ template <class Setup> struct Observer : Program<Setup> {
           0.0005);
       if constexpr (wants(for_summaries | for_readouts)) {
         past_joint_by_prev_intent_prev_situation = sum<Person>(past.joint(Person, prev_intent, prev_situation));
-        tmp_c = filter::walk<prev_intent>(past_joint_by_prev_intent_prev_situation, Intent, 0.999, 0.0005);
+        tmp_b = filter::walk<prev_intent>(past_joint_by_prev_intent_prev_situation, Intent, 0.999, 0.0005);
       }
     }
     Real expected_intent{};
@@ -276,7 +273,7 @@ template <class Setup> struct Observer : Program<Setup> {
       }
       // Predict.
       const Over<Real, Intent, Situation> prior_intent_situation =
-          where(io.starts_episode(), start_intent_situation, filter::walk<prev_situation>(tmp_c, Situation, 0.999,
+          where(io.starts_episode(), start_intent_situation, filter::walk<prev_situation>(tmp_b, Situation, 0.999,
           0.0005));
       // 49: readout expected_behaviour = mean(forecast(behaviour))
       const Over<Real, Intent, Situation> forecast_intent_situation =
@@ -296,13 +293,13 @@ template <class Setup> struct Observer : Program<Setup> {
         check(io, site::learning_rate_failed_earlier, past.predicted_failed, data.past_predicted_known);
         check(io, site::learning_rate_nan, is_nan(past.delayed), data.past_delayed_known);
         const Real predicted_number = behaviour_numbers(predicted);
-        const auto tmp_d = summary::add(past.learning_rate, data.tmp && io.live(),
+        const auto tmp_c = summary::add(past.learning_rate, data.tmp && io.live(),
             predicted_number - behaviour_numbers(past.predicted), past.delayed);
-        const auto tmp_g = is_flawed(behaviour_bad_sd) || predicted_nan;
-        past.learning_rate = tmp_d;
+        const auto tmp_f = is_flawed(behaviour_bad_sd) || predicted_nan;
+        past.learning_rate = tmp_c;
         past.predicted = predicted;
-        past.predicted_failed = tmp_g;
-        past.delayed = where(tmp_g, not_a_number, data.behaviour_number - predicted_number);
+        past.predicted_failed = tmp_f;
+        past.delayed = where(tmp_f, not_a_number, data.behaviour_number - predicted_number);
         // 58: summary uncertainty = average(entropy(belief(intent)))
         const Real entropy_p_intent = surprise::entropy<Intent>(belief_intent);
         check(io, site::uncertainty_nan, is_nan(entropy_p_intent));
@@ -382,14 +379,14 @@ template <class Setup> struct Observer : Program<Setup> {
     // 57: summary learning_rate = slope(predicted - prev(predicted), prev(behaviour - predicted))
     if constexpr (wants(for_summaries)) {
       const Real learning_rate = summary::result(past.learning_rate);
-      const auto tmp_e = summary::exists(past.learning_rate);
-      check(io, site::learning_rate_nan_b, is_nan(learning_rate), tmp_e);
-      summarise(io, output::learning_rate, or_missing(tmp_e, learning_rate));
+      const auto tmp_d = summary::exists(past.learning_rate);
+      check(io, site::learning_rate_nan_b, is_nan(learning_rate), tmp_d);
+      summarise(io, output::learning_rate, or_missing(tmp_d, learning_rate));
       // 58: summary uncertainty = average(entropy(belief(intent)))
       const Real uncertainty = summary::result(past.uncertainty);
-      const auto tmp_f = summary::exists(past.uncertainty);
-      check(io, site::uncertainty_nan_b, is_nan(uncertainty), tmp_f);
-      summarise(io, output::uncertainty, or_missing(tmp_f, uncertainty));
+      const auto tmp_e = summary::exists(past.uncertainty);
+      check(io, site::uncertainty_nan_b, is_nan(uncertainty), tmp_e);
+      summarise(io, output::uncertainty, or_missing(tmp_e, uncertainty));
     }
   }
 };

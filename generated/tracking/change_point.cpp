@@ -37,8 +37,7 @@ template <class Setup> struct Observer : Program<Setup> {
   void set_constants(auto& io) {
     // 31: observe outcome ~ bernoulli(nineteenths / 19)
     const Over<Const, nineteenths> outcome_probability = categorical::probability((2.0 + number(nineteenths)) / 19.0);
-    const Over<Const, nineteenths> one_minus_outcome_probability = 1.0 - outcome_probability;
-    p_outcome = bernoulli::mass(From0to1, outcome_probability, one_minus_outcome_probability);
+    p_outcome = bernoulli::mass(From0to1, outcome_probability, 1.0 - outcome_probability);
   }
 
   void prepare(auto& io) {

@@ -36,9 +36,9 @@ template <class Setup> struct Simulator : Program<Setup> {
 
   void set_constants(auto& io) {
     // 31: observe outcome ~ bernoulli(nineteenths / 19)
-    const Over<Const, nineteenths> outcome_probability = categorical::probability((2.0 + number(nineteenths)) / 19.0);
-    const Over<Const, nineteenths> one_minus_outcome_probability = 1.0 - outcome_probability;
-    p_outcome = bernoulli::mass(From0to1, outcome_probability, one_minus_outcome_probability);
+    const Over<Const, nineteenths> outcome_probability_by_nineteenths =
+        categorical::probability((2.0 + number(nineteenths)) / 19.0);
+    p_outcome = bernoulli::mass(From0to1, outcome_probability_by_nineteenths, 1.0 - outcome_probability_by_nineteenths);
   }
 
   void prepare(auto& io) {
@@ -75,16 +75,16 @@ template <class Setup> struct Simulator : Program<Setup> {
     write(io, column::true_nineteenths, number(true_nineteenths));
     past.true_nineteenths = true_nineteenths;
     // 31: observe outcome ~ bernoulli(nineteenths / 19)
-    Real drawn_outcome_probability{};
+    Real outcome_probability{};
     if (io.is_from_model(input::outcome)) {
       const Real tmp_b = (2.0 + number(true_nineteenths)) / 19.0;
-      drawn_outcome_probability = categorical::probability(tmp_b);
+      outcome_probability = categorical::probability(tmp_b);
       check(io, site::outcome_bad_p, categorical::bad_probability(tmp_b));
     }
     const auto drawn_outcome_known = io.is_from_model(input::outcome) || data.outcome_known;
     const Level drawn_outcome = io.is_from_model(input::outcome) ?
-        Level(categorical::draw<From0to1>(bernoulli::mass(From0to1, drawn_outcome_probability,
-        1.0 - drawn_outcome_probability), stream(io, draw::outcome_by_model))) : Level(data.outcome);
+        Level(categorical::draw<From0to1>(bernoulli::mass(From0to1, outcome_probability, 1.0 - outcome_probability),
+        stream(io, draw::outcome_by_model))) : Level(data.outcome);
     // 4: input outcome : 0..1
     write(io, column::outcome, or_missing(drawn_outcome_known, number(drawn_outcome)));
     // 30: state nineteenths : 2..17 start uniform step stay(prev(nineteenths), 1 - hazard)

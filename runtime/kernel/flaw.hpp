@@ -42,6 +42,7 @@ HUNCH_INLINE auto operator||(const FlawIn<First>& a, const FlawIn<Second>& b) {
 }
 
 inline constexpr auto is_flawed = cellwise<0>([](const auto& found) HUNCH_INLINED { return found.bad; });
+inline constexpr auto quoted_in = cellwise<0>([](const auto& found) HUNCH_INLINED { return found.quoted; });
 
 /// Fails the runs that have a Flaw, or in which a flag holds, with the message of `site`.
 template <class Found, class When = bool>

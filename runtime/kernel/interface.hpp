@@ -108,7 +108,7 @@ struct Run {
 enum class Episodes : unsigned char {
   ignored,  ///< Subjects may share lanes whatever their lengths.
   heeded,   ///< They may if their marks are equal, or all their episodes equally long.
-  /// The same, and it learns from a sweep over all of an episode's rows, so a Checkpoint cannot lie inside one.
+  /// The same, and it carries on what a sweep over an episode's rows gave, so a Checkpoint cannot lie inside one.
   learned_from,
 };
 

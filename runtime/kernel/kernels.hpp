@@ -1,4 +1,5 @@
-// What generated code includes. A density's header is included apart, by the models that use it.
+// What generated code includes. The headers of densities and special functions are included by the models that use
+// them.
 #pragma once
 
 #include "runtime/kernel/distributions/bernoulli.hpp"

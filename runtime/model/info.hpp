@@ -25,6 +25,9 @@ struct InputInfo {
   bool drawn_by_model = false;    ///< Whether it is observed, and the model's own story can draw it.
   /// The inputs, of this row or an earlier one, that each way of drawing it mentions.
   std::vector<int> task_reads, model_reads;
+  /// Whether it has an `=`. Without its column, the compiled code computes it from the inputs `formula_reads`.
+  bool has_formula = false;
+  std::vector<int> formula_reads;
 };
 
 struct PriorInfo {
@@ -32,6 +35,8 @@ struct PriorInfo {
   Family family = Family::normal;
   double first = 0;
   double second = 0;
+  double lo = 0;  ///< A beta density is stretched over [lo, hi].
+  double hi = 1;
 };
 
 /// One number: a vector parameter has one for each entry.
@@ -47,12 +52,18 @@ struct ParamInfo {
   /// Whether it reaches a response through a comparison, a rounding or an argmax, so that the likelihood may jump.
   bool stepped = false;
   bool in_task = false;  ///< Whether an input's `~` depends on it.
+  /// Of an entry of a parameter `in simplex`: the index of its row's first entry, and its Dirichlet prior's count.
+  int simplex = -1;
+  double concentration = 0;
 };
 
 struct ResponseInfo {
   int input = 0;
   std::vector<int> same_row;  ///< The inputs of its own row that its distribution depends on.
   std::vector<int> reads;     ///< The inputs, of any row, that its distribution and its `when` depend on.
+  /// The other response of a choice and its time. In predictions the choice has their joint score, and the time 0.
+  int partner = -1;
+  bool leaks = false;  ///< Whether it is declared to depend on itself.
 };
 
 struct ColumnInfo {
@@ -61,6 +72,7 @@ struct ColumnInfo {
   Levels levels;         ///< Of the column's values.
 };
 
+/// A vector of real states has one for each entry.
 struct StateInfo {
   std::string name;
   Levels levels;
@@ -90,10 +102,10 @@ struct ModelInfo {
   std::vector<ColumnInfo> readouts;
   std::vector<std::string> summaries;
   std::vector<StateInfo> states;
-  std::vector<std::string> reset_by;
+  std::vector<std::string> reset_by, separate_by;
   std::string episodes_by;
   int episodes_of = 0;
-  bool can_simulate = true;  ///< False with `estimate ... each subject`.
+  bool can_simulate = true;  ///< False with `estimate ... each subject`, or a response that leaks.
   bool has_estimate = false;
   bool looks_ahead = false;  ///< Whether a result waits for the end of its episode or sequence.
   std::vector<Site> sites;

@@ -10,17 +10,19 @@
 template <>
 struct nlohmann::adl_serializer<std::optional<hunch::PriorInfo>> {
   static void to_json(json& tree, const std::optional<hunch::PriorInfo>& prior) {
-    if (prior) tree = {prior->family, prior->first, prior->second};
+    if (prior) tree = {prior->family, prior->first, prior->second, prior->lo, prior->hi};
   }
   static void from_json(const json& tree, std::optional<hunch::PriorInfo>& prior) {
-    if (!tree.is_null()) prior = hunch::PriorInfo{tree.at(0).get<hunch::PriorInfo::Family>(), tree.at(1), tree.at(2)};
+    if (!tree.is_null())
+      prior =
+          hunch::PriorInfo{tree.at(0).get<hunch::PriorInfo::Family>(), tree.at(1), tree.at(2), tree.at(3), tree.at(4)};
   }
 };
 
 namespace hunch {
 namespace {
 
-constexpr const char* info_format = "hunch model 2";
+constexpr const char* info_format = "hunch model 3";
 
 template <class T, class Plain>
 concept Is = std::same_as<std::remove_const_t<T>, Plain>;
@@ -31,16 +33,20 @@ auto fields_of(Is<Levels> auto& levels) {
   return std::tie(names, numbers, labelled);
 }
 auto fields_of(Is<InputInfo> auto& input) {
-  auto& [name, columns, levels, read, read_by_observer, has_task, drawn_by_model, task_reads, model_reads] = input;
-  return std::tie(name, columns, levels, read, read_by_observer, has_task, drawn_by_model, task_reads, model_reads);
+  auto& [name, columns, levels, read, read_by_observer, has_task, drawn_by_model, task_reads, model_reads, has_formula,
+         formula_reads] = input;
+  return std::tie(name, columns, levels, read, read_by_observer, has_task, drawn_by_model, task_reads, model_reads,
+                  has_formula, formula_reads);
 }
 auto fields_of(Is<ParamInfo> auto& param) {
-  auto& [name, declared, lower, upper, value, prior, free, response_sd, stepped, in_task] = param;
-  return std::tie(name, declared, lower, upper, value, prior, free, response_sd, stepped, in_task);
+  auto& [name, declared, lower, upper, value, prior, free, response_sd, stepped, in_task, simplex, concentration] =
+      param;
+  return std::tie(name, declared, lower, upper, value, prior, free, response_sd, stepped, in_task, simplex,
+                  concentration);
 }
 auto fields_of(Is<ResponseInfo> auto& response) {
-  auto& [input, same_row, reads] = response;
-  return std::tie(input, same_row, reads);
+  auto& [input, same_row, reads, partner, leaks] = response;
+  return std::tie(input, same_row, reads, partner, leaks);
 }
 auto fields_of(Is<ColumnInfo> auto& column) {
   auto& [name, declared, levels] = column;
@@ -59,10 +65,10 @@ auto fields_of(Is<SourceInfo> auto& source) {
   return std::tie(path, text);
 }
 auto fields_of(Is<ModelInfo> auto& model) {
-  auto& [name, sources, inputs, params, responses, readouts, summaries, states, reset_by, episodes_by, episodes_of,
-         can_simulate, has_estimate, looks_ahead, sites] = model;
-  return std::tie(name, sources, inputs, params, responses, readouts, summaries, states, reset_by, episodes_by,
-                  episodes_of, can_simulate, has_estimate, looks_ahead, sites);
+  auto& [name, sources, inputs, params, responses, readouts, summaries, states, reset_by, separate_by, episodes_by,
+         episodes_of, can_simulate, has_estimate, looks_ahead, sites] = model;
+  return std::tie(name, sources, inputs, params, responses, readouts, summaries, states, reset_by, separate_by,
+                  episodes_by, episodes_of, can_simulate, has_estimate, looks_ahead, sites);
 }
 
 template <class T>

@@ -68,12 +68,12 @@ ExprPtr Checker::mention(Symbol& symbol, const Written& written) {
     case Kind::memory: return node(Op::memory, model_.memories[ref].type, written.span, {}, ref);
     case Kind::table:
       return with_arguments(Op::table, vector_over(model_.tables[ref].target), model_.tables[ref].parents);
-    case Kind::state: {
-      const typed::State& state = model_.states[ref];
-      return node(Op::state, state.kind == typed::State::Kind::real ? Type() : level_of(state.domain), written.span, {},
-                  ref);
+    case Kind::state: return node(Op::state, model_.states[ref].type, written.span, {}, ref);
+    default: {
+      const Node call = with_arguments(Op::let, model_.lets[ref].type, model_.lets[ref].arguments);
+      if (ref == scope_.let && needed > 0 && scope_.outside_prev == 0) call->number = recursion_step(*call);
+      return call;
     }
-    default: return with_arguments(Op::let, model_.lets[ref].type, model_.lets[ref].arguments);
   }
 }
 

@@ -47,7 +47,18 @@ void Checker::declare(const syntax::Declaration& written) {
     case Kind::state: index = add_entry(model_.states, written); break;
     case Kind::memory: index = add_entry(model_.memories, written); break;
     case Kind::observe: index = add_entry(model_.observations, written); break;
-    case Kind::response: index = add_entry(model_.responses, written); break;
+    case Kind::require: index = add_entry(model_.requirements, written); break;
+    case Kind::response:
+      index = add_entry(model_.responses, written);
+      model_.responses[index].leaks = written.clause("leaks") != nullptr;
+      if (written.names.empty()) break;
+      model_.responses[index].partner = add_entry(model_.responses, written);
+      model_.responses.back().name = written.names[0].text;
+      model_.responses.back().partner = index;
+      model_.responses.back().leaks = model_.responses[index].leaks;
+      // It is typed with the choice, and needs only to be found.
+      symbols_[Declarations::keys_of(written)[1]] = {&written, index + 1};
+      break;
     case Kind::table:
       index = add_entry(model_.tables, written);
       if (written.clause("dirichlet") != nullptr) model_.tables.back().kind = typed::Table::Kind::dirichlet;
@@ -130,6 +141,10 @@ void Checker::report_cycle(const Symbol& symbol, const Span& mention) {
   if (prevs_ > symbol.prevs_outside) {
     fail(Code::needs_type, name.span, fmt::format("'{}' reaches itself through `prev`, so it needs a type", name.text),
          fmt::format("write `let {} : real = ...`, or use a `memory`", name.text));
+  }
+  if (working_.back() == &symbol && !symbol.written->bindings.empty() && symbol.written->kind == Kind::let) {
+    fail(Code::recursion, mention, fmt::format("'{}' calls itself, so it must state its type", name.text),
+         fmt::format("write `let {}(...) : real = ...`", name.text));
   }
   std::vector<std::string> others;
   for (auto step = std::ranges::find(working_, &symbol) + 1; step != working_.end(); ++step) {
@@ -238,7 +253,9 @@ void Checker::unknown(const syntax::Name& name, std::string_view what, std::vect
 std::vector<std::string> Checker::names_of(std::initializer_list<Kind> kinds) const {
   std::vector<std::string> names;
   for (const syntax::Declaration* written : variant_.declarations.all()) {
-    if (std::ranges::count(kinds, written->kind) > 0) names.push_back(written->name.text);
+    if (std::ranges::count(kinds, written->kind) == 0) continue;
+    names.push_back(written->name.text);
+    if (written->kind == Kind::response && !written->names.empty()) names.push_back(written->names[0].text);
   }
   return names;
 }

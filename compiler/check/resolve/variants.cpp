@@ -48,7 +48,10 @@ void collect_mentions(const syntax::Expr& expr, const std::string& own_name, std
 void collect_mentions(const std::vector<syntax::Declaration>& block, std::set<std::string>& mentions) {
   for (const syntax::Declaration& declaration : block) {
     using enum syntax::Declaration::Kind;
-    if (declaration.kind == observe || declaration.kind == response) mentions.insert(declaration.name.text);
+    if (declaration.kind == observe || declaration.kind == response) {
+      mentions.insert(declaration.name.text);
+      for (const syntax::Name& time : declaration.names) mentions.insert(time.text);
+    }
     const std::string own_name = Declarations::key_of(declaration);
     for (const syntax::Clause& clause : declaration.clauses) {
       for (const syntax::ExprPtr& value : clause.values) collect_mentions(*value, own_name, mentions);
@@ -81,8 +84,11 @@ std::string Declarations::key_of(const syntax::Declaration& declaration) {
   switch (declaration.kind) {
     case observe:
     case response: return fmt::format("{} {}", keyword_of(declaration.kind), declaration.name.text);
+    case require: return std::string(declaration.span.text());
     case reset:
+    case separate:
     case episodes:
+    case update:
     case estimate: return fmt::format("{} ...", keyword_of(declaration.kind));
     default: return declaration.name.text;
   }
@@ -93,10 +99,39 @@ const syntax::Declaration* Declarations::find(const std::string& key) const {
   return found != places_.end() ? list_[found->second] : nullptr;
 }
 
+std::vector<std::string> Declarations::keys_of(const syntax::Declaration& declaration) {
+  const bool is_pair = declaration.kind == syntax::Declaration::Kind::response && !declaration.names.empty();
+  if (!is_pair) return {key_of(declaration)};
+  return {key_of(declaration), "response " + declaration.names[0].text};
+}
+
+std::pair<const syntax::Declaration*, std::string> Declarations::rival_of(
+    const syntax::Declaration& declaration) const {
+  // To require something twice is harmless.
+  if (declaration.kind == syntax::Declaration::Kind::require) return {};
+  for (const std::string& key : keys_of(declaration)) {
+    if (const syntax::Declaration* other = find(key); other != nullptr && other != &declaration) return {other, key};
+  }
+  return {};
+}
+
 void Declarations::put(const syntax::Declaration& declaration) {
-  const auto [place, is_new] = places_.try_emplace(key_of(declaration), list_.size());
-  if (is_new) list_.emplace_back();
-  list_[place->second] = &declaration;
+  std::set<std::size_t> replaced;
+  for (const std::string& key : keys_of(declaration)) {
+    if (const auto found = places_.find(key); found != places_.end()) replaced.insert(found->second);
+  }
+  for (const std::size_t place : replaced) {
+    for (const std::string& key : keys_of(*list_[place])) places_.erase(key);
+  }
+  // A pair may replace two.
+  if (replaced.size() > 1) {
+    list_.erase(list_.begin() + static_cast<std::ptrdiff_t>(*replaced.rbegin()));
+    for (auto& [key, place] : places_) place -= place > *replaced.rbegin() ? 1 : 0;
+  }
+  const std::size_t place = replaced.empty() ? list_.size() : *replaced.begin();
+  if (replaced.empty()) list_.emplace_back();
+  list_[place] = &declaration;
+  for (const std::string& key : keys_of(declaration)) places_[key] = place;
 }
 
 Source read_source(const std::string& path) {
@@ -163,8 +198,7 @@ void Library::import(Unit& unit, const syntax::Name& path, int depth) {
 void Library::share(Unit& unit) {
   for (const Unit* imported : unit.imports) {
     for (const syntax::Declaration* declaration : imported->shared.all()) {
-      const std::string key = Declarations::key_of(*declaration);
-      if (const syntax::Declaration* other = unit.shared.find(key); other != nullptr && other != declaration) {
+      if (const auto [other, key] = unit.shared.rival_of(*declaration); other != nullptr) {
         diagnostics_.error(Code::duplicate, declaration->name.span, "'{}' is imported from two files", key)
             .note(other->name.span, "it is also declared here")
             .hint("rename one, or declare it once in a file that both import");
@@ -213,8 +247,7 @@ void Library::link_bases(const Unit& unit) {
 void Library::reject_repeats(const std::vector<syntax::Declaration>& block) {
   Declarations seen;
   for (const syntax::Declaration& declaration : block) {
-    const std::string key = Declarations::key_of(declaration);
-    if (const syntax::Declaration* first = seen.find(key)) {
+    if (const auto [first, key] = seen.rival_of(declaration); first != nullptr) {
       const auto [output, other] =
           only_repeats_name(*first) ? std::pair(first, &declaration) : std::pair(&declaration, first);
       if (only_repeats_name(*output)) set_aside_.insert(output);

@@ -20,6 +20,12 @@ class Declarations {
   /// What two declarations share if one replaces the other: "tau", "observe cue", "reset by".
   static std::string key_of(const syntax::Declaration& declaration);
 
+  /// A choice and its time have one for each.
+  static std::vector<std::string> keys_of(const syntax::Declaration& declaration);
+
+  /// Any that `declaration` would replace, and the key that they share.
+  [[nodiscard]] std::pair<const syntax::Declaration*, std::string> rival_of(
+      const syntax::Declaration& declaration) const;
   [[nodiscard]] const syntax::Declaration* find(const std::string& key) const;
   void put(const syntax::Declaration& declaration);
   [[nodiscard]] const std::vector<const syntax::Declaration*>& all() const { return list_; }

@@ -11,11 +11,15 @@ namespace hunch::check {
 namespace {
 
 /// The clauses on which a mention of a name depends, on its own row unless `with_past`.
-std::array<const Expr*, 2> definition_of(const typed::Model& model, const Expr& name, bool with_past) {
+std::array<const Expr*, 3> definition_of(const typed::Model& model, const Expr& name, bool with_past) {
   switch (name.op) {
-    case Op::let: return {model.lets[name.ref].body.get()};
+    case Op::let: return {name.number == 0 ? model.lets[name.ref].body.get() : nullptr};
+    case Op::input: return {model.inputs[name.ref].formula.get()};
     case Op::table: return {model.tables[name.ref].values.get()};
-    case Op::state: return {model.states[name.ref].start.get(), model.states[name.ref].step.get()};
+    case Op::state: {
+      const typed::State& state = model.states[name.ref];
+      return {state.start.get(), state.step.get(), state.drift.get()};
+    }
     case Op::memory:
     case Op::memory_before: {
       const typed::Memory& memory = model.memories[name.ref];
@@ -28,6 +32,7 @@ std::array<const Expr*, 2> definition_of(const typed::Model& model, const Expr& 
 const std::string& declared_name(const typed::Model& model, const Expr& name) {
   switch (name.op) {
     case Op::let: return model.lets[name.ref].name;
+    case Op::input: return model.inputs[name.ref].name;
     case Op::table: return model.tables[name.ref].name;
     case Op::state: return model.states[name.ref].name;
     default: return model.memories[name.ref].name;
@@ -70,7 +75,12 @@ class Unfolding {
     }
     for (const Expr* definition : definition_of(model_, expr, with_past_)) {
       if (definition == nullptr) continue;
-      const Extent part = clause(*definition, &expr);
+      Extent part = clause(*definition, &expr);
+      if (expr.op == Op::let && model_.lets[expr.ref].is_recursive) {
+        // It is written out at least once for each level of its first argument.
+        const int levels = model_.domains[expr.args[0]->type.domains[0]].size();
+        part = {part.height * levels, part.own * levels, part.added * levels};
+      }
       extent.height = std::max(extent.height, part.height);
       if (expr.op == Op::let && !expr.args.empty()) extent.added += part.own + part.added;
     }
@@ -102,9 +112,11 @@ class Unfolding {
       others.push_back(fmt::format("'{}'", declared_name(model_, *ring[i])));
     std::string hint = fmt::format("its value on the row before is `prev({})`", text);
     if (name.op == Op::table) hint = "";
+    if (name.op == Op::let && !name.args.empty()) hint = "a `let` may call itself, but two may not call each other";
     if (name.op == Op::memory_before) hint = "on the first row, `prev` of a memory is its `start`";
     if (name.op == Op::state && model_.states[name.ref].kind == typed::State::Kind::real) {
-      hint = "real states form a hierarchy, in which each sets the variance of those below it";
+      hint =
+          fmt::format("real states form a hierarchy; a state's drift may mention its own last mean, `prev({})`", text);
     }
     cycles_[text] = &diagnostics_
                          .error(Code::cycle, name.span, "'{}' is defined in terms of itself{}{}", text,

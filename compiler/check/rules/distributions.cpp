@@ -13,17 +13,6 @@ namespace {
 
 using Row = std::span<const double>;
 
-/// Says what is wrong with probabilities, or with prior counts; empty if nothing is.
-std::string row_problem(Row row, bool counts) {
-  for (const double entry : row) {
-    if (std::isnan(entry)) return "has an entry that is not a number";
-    if (entry < 0 || std::isinf(entry)) return fmt::format("has the entry {:.10g}", entry);
-  }
-  const double sum = std::accumulate(row.begin(), row.end(), 0.0);
-  if (counts) return sum > 0 ? "" : "has no count above zero";
-  return sums_to_one(sum) ? "" : fmt::format("sums to {:.10g}, not 1", sum);
-}
-
 /// Whether each square block of the rows has columns that sum to 1.
 bool columns_sum_to_one(const Value& cells, std::size_t height, std::size_t width) {
   for (std::size_t block = 0; block < cells.size(); block += height * width) {
@@ -126,6 +115,7 @@ class Distributions {
 
  private:
   static std::string_view mend(const std::string& problem) {
+    if (problem.find("mixture") != std::string::npos) return "write them as `w` and `(1 - w)`";
     return problem.ends_with(", not 1") ? "nothing is normalised silently; if these are weights, write `normalize(...)`"
                                         : "";
   }
@@ -140,18 +130,38 @@ class Distributions {
 
   /// Empty if it is sound, and nothing if that cannot be known yet.
   std::optional<std::string> problem_of(const Expr& side, const std::string& name) {
-    if (side.family() != nullptr) {
-      std::vector<std::optional<double>> arguments;
-      for (const ExprPtr& arg : side.args) {
-        const std::optional<Value> value = constants_.evaluate(*arg);
-        arguments.push_back(value ? std::optional(value->front()) : std::nullopt);
-      }
-      return std::string(density_problem(*side.family(), arguments));
-    }
+    if (side.type.kind == Type::Kind::density) return problem_in_density(side, name);
     const std::optional<Value> row = constants_.evaluate(side);
     if (!row) return std::nullopt;
     const std::string problem = row_problem(*row, false);
     return problem.empty() ? "" : fmt::format("the distribution of '{}' {}", name, problem);
+  }
+
+  /// Of the parts that are sure to be computed.
+  std::string problem_in_density(const Expr& side, const std::string& name) {
+    std::vector<std::optional<double>> numbers;
+    for (const ExprPtr& arg : side.args) {
+      const std::optional<Value> value = is_scalar(arg->type) || is_level(arg->type) || side.op == Op::density
+                                             ? constants_.evaluate(*arg)
+                                             : std::nullopt;
+      numbers.push_back(value ? std::optional(value->front()) : std::nullopt);
+    }
+    if (side.op == Op::density) return std::string(density_problem(*side.family(), numbers));
+    if (side.op == Op::conditional)
+      return numbers[0] ? problem_in_density(*side.args[*numbers[0] != 0 ? 1 : 2], name) : "";
+    if (side.op == Op::clamped && numbers[1] && numbers[2] && !(*numbers[1] < *numbers[2]))
+      return "`clamp(density, lo, hi)` needs lo below hi";
+    std::string problem = side.op == Op::independent ? problem_of(*side.args[0], name).value_or("") : "";
+    if (side.op == Op::mixture) {
+      Value weights;
+      for (std::size_t i = 0; i < numbers.size() && numbers[i]; i += 2) weights.push_back(*numbers[i]);
+      if (2 * weights.size() == numbers.size()) problem = row_problem(weights, false);
+      if (!problem.empty()) return fmt::format("the list of the weights in the mixture of '{}' {}", name, problem);
+    }
+    for (const ExprPtr& arg : side.args) {
+      if (problem.empty() && arg->type.kind >= Type::Kind::density) problem = problem_in_density(*arg, name);
+    }
+    return problem;
   }
 
   const typed::Model& model_;
@@ -160,6 +170,16 @@ class Distributions {
 };
 
 }  // namespace
+
+std::string row_problem(Row row, bool counts) {
+  for (const double entry : row) {
+    if (std::isnan(entry)) return "has an entry that is not a number";
+    if (entry < 0 || std::isinf(entry)) return fmt::format("has the entry {:.10g}", entry);
+  }
+  const double sum = std::accumulate(row.begin(), row.end(), 0.0);
+  if (counts) return sum > 0 ? "" : "has no count above zero";
+  return sums_to_one(sum) ? "" : fmt::format("sums to {:.10g}, not 1", sum);
+}
 
 std::string_view density_problem(const typed::Family& family, const std::vector<std::optional<double>>& arguments) {
   if (std::ranges::any_of(arguments, [](std::optional<double> x) { return !std::isfinite(x.value_or(0)); }))
@@ -181,8 +201,9 @@ void check_distributions(const typed::Model& model, Diagnostics& diagnostics) {
   for (const ExprPtr& root : clauses_of(model)) distributions.arguments(*root);
   for (const typed::Table& table : model.tables) distributions.table(table);
   for (const typed::Input& input : model.inputs) distributions.right_side(input.distribution, input.name);
-  for (const typed::Likelihood& response : model.responses)
-    distributions.right_side(response.distribution, response.name);
+  for (const typed::Likelihood& response : model.responses) {
+    if (!is_time_of_pair(response)) distributions.right_side(response.distribution, response.name);
+  }
   for (const typed::Likelihood& seen : model.observations) distributions.right_side(seen.distribution, seen.name);
   for (const typed::State& state : model.states) {
     distributions.right_side(state.start, state.name);

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <optional>
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -9,6 +11,9 @@
 #include "compiler/model/model.hpp"
 
 namespace hunch::check {
+
+/// What is wrong with probabilities, or with prior counts; empty if nothing is.
+std::string row_problem(std::span<const double> row, bool counts);
 
 /// What is wrong with those of a density's arguments that are known; empty if nothing is.
 std::string_view density_problem(const typed::Family& family, const std::vector<std::optional<double>>& arguments);

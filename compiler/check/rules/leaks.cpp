@@ -24,11 +24,16 @@ class Leaks {
       if (!response.subject) continue;
       reject_double_score(i);
       const std::vector<Step> chain = way_back(response.distribution, response.subject->ref);
-      if (chain.empty()) continue;
-      Diagnostic& error =
-          diagnostics_.error(Code::leak, *chain[0].mention, "the response '{}' is predicted from itself: {}",
-                             response.name, spell(response.name, chain));
-      show(chain, error).hint("{}", mend(chain));
+      if (response.leaks) {
+        declared_leak(i);
+      } else if (!chain.empty()) {
+        Diagnostic& error =
+            diagnostics_.error(Code::leak, *chain[0].mention, "the response '{}' is predicted from itself: {}",
+                               response.name, spell(response.name, chain));
+        show(chain, error).hint("{}", mend(chain));
+        // Its time would mostly say the same again.
+        i = std::max(i, response.partner);
+      }
     }
   }
 
@@ -53,8 +58,7 @@ class Leaks {
     mentions.walk(observation.distribution, [&](const Mention& mention) {
       const Expr& expr = *mention.expr;
       if (mention.lag > 0) return false;
-      if (expr.op != subject.op ||
-          !(expr.op == Op::input ? graph_.share_column(expr.ref, subject.ref) : expr.ref == subject.ref))
+      if (expr.op != subject.op || !(expr.op == Op::input ? overlap(expr.ref, subject.ref) : expr.ref == subject.ref))
         return true;
       Diagnostic& error =
           diagnostics_.error(Code::leak, expr.span, "the observation '{}' is explained by itself", observation.name);
@@ -78,11 +82,33 @@ class Leaks {
   }
 
  private:
+  void declared_leak(int index) {
+    const typed::Likelihood& response = model_.responses[index];
+    if (is_time_of_pair(response)) return;
+    const auto is_own = [&](int other) { return other == index || other == response.partner; };
+    if (std::ranges::any_of(indices_of(graph_.reach({}, {response.distribution}), Part::response, true), is_own)) {
+      diagnostics_.error(Code::cycle, response.distribution->span,
+                         "the response '{}' is defined in terms of its own score", response.name);
+    }
+    for (const int own : {index, response.partner}) {
+      if (own >= 0 && !way_back(response.distribution, model_.responses[own].subject->ref).empty()) return;
+    }
+    diagnostics_
+        .error(Code::leak, response.span, "the response '{}' is declared to leak, but does not depend on itself",
+               response.name)
+        .hint("remove `leaks`");
+  }
+
+  [[nodiscard]] bool overlap(int input, int other) const {
+    return graph_.share_column(input, other) || graph_.is_computed_from(input, other) ||
+           graph_.is_computed_from(other, input);
+  }
+
   void reject_double_score(int index) {
     const typed::Likelihood& response = model_.responses[index];
     for (int i = 0; i < index; ++i) {
       const typed::Likelihood& other = model_.responses[i];
-      if (!other.subject || !graph_.share_column(other.subject->ref, response.subject->ref)) continue;
+      if (!other.subject || !overlap(other.subject->ref, response.subject->ref)) continue;
       diagnostics_
           .error(Code::duplicate, response.span, "the column '{}' is scored twice",
                  model_.inputs[response.subject->ref].column)
@@ -96,7 +122,7 @@ class Leaks {
     const std::vector<Step> steps = graph_.reach({}, {distribution}, true);
     const auto end = std::ranges::find_if(steps, [&](const Step& step) {
       return step.node.part == Part::input && step.rows != Dependence::Rows::earlier &&
-             graph_.share_column(step.node.index, input);
+             (graph_.share_column(step.node.index, input) || graph_.is_computed_from(input, step.node.index));
     });
     std::vector<Step> chain;
     if (end == steps.end()) return chain;

@@ -1,10 +1,35 @@
 // Where tables learn, and by which method.
+#include <algorithm>
+
 #include "compiler/check/rules/rules.hpp"
 #include "compiler/model/mentions.hpp"
 
 namespace hunch::check {
+namespace {
+
+/// Neither Baum-Welch nor the correction of a surprise has a meaning for a likelihood that is raised to a power.
+void reject_weights(const typed::Model& model, Diagnostics& diagnostics) {
+  const auto weighted =
+      std::ranges::find_if(model.observations, [](const auto& seen) { return seen.weight != nullptr; });
+  if (weighted == model.observations.end()) return;
+  const Span& weight = weighted->weight->span;
+  if (model.estimate) {
+    diagnostics.error(Code::estimate, weight, "a model with `estimate` has no `weight`")
+        .note(model.estimate->span, "the tables are estimated here");
+  }
+  for (const ExprPtr& root : clauses_of(model)) {
+    for_each_part(root, [&](const Expr& part) {
+      if (part.op != Op::state_corrected_surprise && part.op != Op::table_corrected_surprise) return;
+      diagnostics.error(Code::misplaced_reading, part.span, "a model with a `weight` has no `corrected_surprise`")
+          .note(weight, "the weight is here");
+    });
+  }
+}
+
+}  // namespace
 
 void check_learning(const typed::Model& model, Diagnostics& diagnostics) {
+  reject_weights(model, diagnostics);
   // A mention that is not a whole right side has an error of its own.
   std::set<const typed::Table*> used;
   Mentions mentions(model);

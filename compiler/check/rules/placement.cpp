@@ -8,25 +8,30 @@ namespace hunch::check {
 namespace {
 
 enum class Clause : std::uint8_t {
+  formula,
+  limit,
   table,
   learning,
   start,
   step,
   observe,
   when,
+  weight,
   observed,
   memory,
   response,
+  requirement,
   task,
   readout,
   summary
 };
 
 std::string_view clause_title(Clause clause) {
-  constexpr auto titles = std::to_array<std::string_view>({"a table", "a table's `rate`, `retain` or `toward`",
-                                                           "a state's distribution", "a state's `step`", "an `observe`",
-                                                           "the `when` of an `observe`", "what is observed", "a memory",
-                                                           "a response", "an input's `~`", "a readout", "a summary"});
+  constexpr auto titles = std::to_array<std::string_view>(
+      {"an input's `=`", "the limits of a clamped density", "a table", "a table's `rate`, `retain` or `toward`",
+       "a state's distribution", "a state's `step`", "an `observe`", "the `when` of an `observe`",
+       "the `weight` of an `observe`", "what is observed", "a memory", "a response", "a `require`", "an input's `~`",
+       "a readout", "a summary"});
   return titles.at(static_cast<std::size_t>(clause));
 }
 
@@ -46,7 +51,8 @@ class Placement {
   }
 
   void check(Clause clause, const ExprPtr& root) {
-    const auto through = is_observers(clause) ? Mentions::Through::lets_and_memories : Mentions::Through::lets;
+    const auto through = is_observers(clause) || clause <= Clause::limit ? Mentions::Through::lets_and_memories
+                                                                         : Mentions::Through::lets;
     Mentions& mentions = walks_.try_emplace(clause, model_, through).first->second;
     mentions.walk(root, [&](const Mention& mention) {
       const Verdict verdict = judge(clause, mention, mention.expr == root.get());
@@ -63,12 +69,13 @@ class Placement {
     const bool over_rows = is_aggregate(expr.op) || (expr.op == Op::let && summaries_.contains(expr.ref));
     if (mention.in_memory && (over_rows || expr.op == Op::state || is_hindsight(expr.op))) return {};
     if (over_rows) return judge_aggregate(clause, mention);
+    if (clause <= Clause::limit) return judge_in_data(clause, expr);
     if (clause == Clause::table || clause == Clause::learning) return judge_in_table(clause, expr);
     if (expr.op == Op::state) return judge_state(clause, mention);
     if (clause == Clause::summary && !mention.in_aggregate && varies_by_row(expr)) {
       return Problem{Code::summary,
                      fmt::format("{} has a value on every row, but a summary is one number", quote(expr.span)),
-                     "put it inside `total`, `average`, `last` or `slope`"};
+                     "put it inside `total`, `average`, `last`, `lowest`, `highest`, `slope` or `correlation`"};
     }
     if (is_hindsight(expr.op) && clause != Clause::readout && clause != Clause::summary) {
       return Problem{
@@ -98,6 +105,14 @@ class Placement {
                                   : "declare a `summary`, or keep a running value in a `memory`"};
   }
 
+  static Verdict judge_in_data(Clause clause, const Expr& expr) {
+    if (expr.op != Op::param && expr.op != Op::state && expr.op != Op::table && !is_reading(expr.op)) return {};
+    return Problem{Code::not_constant, fmt::format("{} cannot depend on {}", clause_title(clause), quote(expr.span)),
+                   clause == Clause::formula
+                       ? "an input is data, so it may mention only other inputs and constants; use a `let`"
+                       : "they belong to the task, so they may mention only inputs and constants"};
+  }
+
   [[nodiscard]] Verdict judge_in_table(Clause clause, const Expr& expr) const {
     if (!varies_by_row(expr) || (clause == Clause::learning && is_data(expr.op))) return {};
     return Problem{
@@ -120,8 +135,8 @@ class Placement {
       return Problem{Code::bad_prev, fmt::format("`prev` cannot look back at '{}' here: {}", state.name, why),
                      std::string(hint)};
     };
-    if (state.kind == typed::State::Kind::real)
-      return refusal("it is a real state", "`diffuse` takes its parent's previous mean by itself");
+    if (is_real(state) && (clause != Clause::step || mention.lag > 1))
+      return refusal("it is a real state", "only `diffuse` can look back at one, and by one row");
     if (state.kind == typed::State::Kind::fresh)
       return refusal("it is drawn afresh on every row", "give it a `start` and a `step`");
     const std::string copy = fmt::format("keep its past in another state, with `step point(prev({}))`", state.name);
@@ -179,19 +194,23 @@ void reject_idle_after(const typed::Model& model, const ExprPtr& expr, Diagnosti
 
 void check_placement(const typed::Model& model, Diagnostics& diagnostics) {
   Placement placement(model, diagnostics);
-  for (const typed::Input& input : model.inputs) placement.check(Clause::task, input.distribution);
+  for (const typed::Input& input : model.inputs) {
+    placement.check(Clause::task, input.distribution);
+    placement.check(Clause::formula, input.formula);
+  }
   for (const typed::Table& table : model.tables) {
     placement.check(Clause::table, table.values);
     for (const ExprPtr& part : {table.rate, table.retain, table.toward}) placement.check(Clause::learning, part);
   }
   for (const typed::State& state : model.states) {
     placement.check(Clause::start, state.start);
-    placement.check(Clause::step, state.step);
+    for (const ExprPtr& part : {state.step, state.drift}) placement.check(Clause::step, part);
   }
   for (const typed::Likelihood& observation : model.observations) {
     placement.check(Clause::observed, observation.subject);
     placement.check(Clause::observe, observation.distribution);
     placement.check(Clause::when, observation.when);
+    placement.check(Clause::weight, observation.weight);
   }
   for (const typed::Memory& memory : model.memories) {
     for (const ExprPtr& part : {memory.start, memory.step}) placement.check(Clause::memory, part);
@@ -201,7 +220,15 @@ void check_placement(const typed::Model& model, Diagnostics& diagnostics) {
   }
   for (const typed::Output& readout : model.readouts) placement.check(Clause::readout, model.lets[readout.let].body);
   for (const typed::Output& summary : model.summaries) placement.check(Clause::summary, model.lets[summary.let].body);
-  for (const ExprPtr& root : clauses_of(model)) reject_idle_after(model, root, diagnostics);
+  for (const typed::Requirement& requirement : model.requirements)
+    placement.check(Clause::requirement, requirement.condition);
+  for (const ExprPtr& root : clauses_of(model)) {
+    reject_idle_after(model, root, diagnostics);
+    for_each_part(root, [&](const Expr& part) {
+      for (std::size_t i = 1; part.op == Op::clamped && i < part.args.size(); ++i)
+        placement.check(Clause::limit, part.args[i]);
+    });
+  }
 }
 
 }  // namespace hunch::check

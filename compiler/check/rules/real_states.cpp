@@ -1,138 +1,183 @@
-// Real states must have the shape for which the Hierarchical Gaussian Filter has updates (Mathys et al. 2011, 2014).
+// Real states must have a shape for which the Hierarchical Gaussian Filter has updates (Mathys et al. 2011, 2014). What
+// depends on which entries of a vector are meant is checked in the lowering.
 #include <algorithm>
 #include <map>
 
+#include "compiler/check/rules/affinity.hpp"
 #include "compiler/check/rules/rules.hpp"
 #include "compiler/model/mentions.hpp"
-#include "compiler/model/scoped.hpp"
 
 namespace hunch::check {
 namespace {
 
-bool is_real_state(const typed::State& state) { return state.kind == typed::State::Kind::real; }
+using Form = typed::Link::Form;
 
-/// Finds where an expression stops being affine in the states.
-class Affinity {
+class RealStates {
  public:
-  explicit Affinity(const typed::Model& model) : model_(model) {}
+  RealStates(typed::Model& model, Diagnostics& diagnostics) : model_(model), diagnostics_(diagnostics) {}
 
-  /// Null if it is affine.
-  const Expr* fault_in(const Expr& expr) {
-    varies(expr);
-    return fault_;
+  void check() {
+    if (model_.episodes) refuse(model_.episodes->span, "a model with real states has no `episodes`");
+    for (const ExprPtr& root : clauses_of(model_)) for_each_part(root, [&](const Expr& part) { reading(part); });
+    for (int s = 0; s < std::ssize(model_.states); ++s) {
+      if (is_real(model_.states[s])) {
+        real_state(s);
+      } else {
+        finite_state(model_.states[s]);
+      }
+    }
+    for (typed::Likelihood& observation : model_.observations) {
+      if (mentions_real(observation.distribution)) observation.link = link_of(observation.distribution, true);
+    }
+    for (const auto& [child, parents] : parents_) reject_circle(child);
+    if (model_.update.rule != typed::Update::Rule::classic) reject_other_evidence();
   }
 
  private:
-  bool varies(const Expr& expr) {
-    if (expr.op == Op::state) return true;
-    if (expr.op == Op::prev) return false;
-    if (expr.op == Op::local) return varying_.contains(expr.ref);
-    std::vector<bool> args;
-    args.reserve(expr.args.size());
-    for (const ExprPtr& arg : expr.args) args.push_back(varies(*arg));
-    if (expr.op == Op::let) return let_varies(expr, args);
-    if (std::count(args.begin(), args.end(), true) == 0) return false;
-    const bool affine = expr.op == Op::negate || expr.op == Op::add || expr.op == Op::subtract ||
-                        (expr.op == Op::multiply && args[0] != args[1]) || (expr.op == Op::divide && !args[1]) ||
-                        (expr.op == Op::conditional && !args[0]);
-    if (!affine && fault_ == nullptr) fault_ = &expr;
-    return true;
+  Diagnostic& refuse(const Span& span, const std::string& problem) {
+    return diagnostics_.error(Code::real_state, span, "{}", problem);
   }
 
-  bool let_varies(const Expr& mention, const std::vector<bool>& args) {
-    const typed::Let& let = model_.lets[mention.ref];
-    if (!let.body) return false;
-    const std::pair key(mention.ref, args);
-    if (const auto known = lets_.find(key); known != lets_.end()) return known->second;
-    const Scoped inside(varying_, {});
-    for (std::size_t i = 0; i < args.size(); ++i) {
-      if (args[i]) varying_.insert(let.arguments[i]);
+  [[nodiscard]] bool mentions_real(const ExprPtr& expr) const {
+    return std::ranges::any_of(states_in(model_, expr), [&](int state) { return is_real(model_.states[state]); });
+  }
+
+  [[nodiscard]] const ExprPtr& behind_names(const ExprPtr& expr) const {
+    const bool is_name = expr->op == Op::let && expr->args.empty() && model_.lets[expr->ref].body;
+    return is_name ? behind_names(model_.lets[expr->ref].body) : expr;
+  }
+
+  void reading(const Expr& part) {
+    if (!part.given.empty()) refuse(part.span, "a model with real states has no `given`");
+    if (part.op == Op::smoothed || part.op == Op::viterbi || part.op == Op::state_corrected_surprise)
+      refuse(part.span, fmt::format("a model with real states has no {}", quote(part.span)));
+  }
+
+  /// The states that it mentions, if it is affine in them.
+  std::vector<int> affine_in(const ExprPtr& expr) {
+    const Expr* fault = expr ? where_not_affine(model_, *expr) : nullptr;
+    if (fault == nullptr) return states_in(model_, expr);
+    refuse(fault->span, fmt::format("{} is not affine in the real states", quote(fault->span)))
+        .hint(
+            "write a sum of states, each times a slope, plus an offset, as in `kappa * x + omega`; slopes, offsets, "
+            "indices and conditions may mention no state");
+    return {};
+  }
+
+  void allow_one(const std::vector<int>& states, const Span& span, std::string_view role) {
+    if (states.size() <= 1) return;
+    std::vector<std::string> names;
+    for (const int state : states) names.push_back(fmt::format("'{}'", model_.states[state].name));
+    refuse(span, fmt::format("there can be only one {} parent, but this mentions {}", role, spoken_list(names)));
+  }
+
+  void real_state(int index) {
+    const typed::State& state = model_.states[index];
+    if (!states_in(model_, state.start).empty())
+      refuse(state.start->span, "the `start` of a real state cannot mention a state");
+    if (!state.step) return;
+    const std::vector<int> volatility = affine_in(state.step);
+    allow_one(volatility, state.step->span, "volatility");
+    for (const int parent : volatility) {
+      parents_[index].emplace(parent, state.step->span);
+      volatility_parents_.insert(parent);
     }
-    const bool result = varies(*let.body);
-    return lets_[key] = result;
+    for (const int parent : affine_in(state.drift)) {
+      if (parent == index) continue;
+      parents_[index].emplace(parent, state.drift->span);
+      other_evidence_.emplace(parent, state.drift->span);
+    }
   }
 
-  const typed::Model& model_;
-  std::set<int> varying_;
-  std::map<std::pair<int, std::vector<bool>>, bool> lets_;
-  const Expr* fault_ = nullptr;
+  void finite_state(typed::State& state) {
+    for (const ExprPtr& clause : {state.start, state.step}) {
+      if (!mentions_real(clause)) continue;
+      if (state.kind == typed::State::Kind::fresh) {
+        state.link = link_of(clause, false);
+      } else {
+        refuse(clause->span, fmt::format("'{}' has a `start`, so it cannot mention a real state", state.name))
+            .hint("draw a finite state afresh, with `~ bernoulli(sigmoid(x))` or `~ softmax(x)`, and mention that");
+      }
+    }
+  }
+
+  typed::Link link_of(const ExprPtr& right, bool observed) {
+    const Expr& whole = *behind_names(right);
+    typed::Link link;
+    if (whole.op == Op::softmax) link = {Form::softmax, whole.args[0]};
+    if (whole.op == Op::bernoulli && behind_names(whole.args[0])->op == Op::sigmoid)
+      link = {Form::logistic, behind_names(whole.args[0])->args[0]};
+    if (whole.family() == &typed::family_named("normal")) {
+      const ExprPtr& sd = behind_names(whole.args[1]);
+      const bool is_plain = states_in(model_, sd).empty();
+      if (is_plain || sd->op == Op::exp) link = {Form::normal, whole.args[0], is_plain ? nullptr : sd->args[0]};
+    }
+    if (link.form == Form::none) {
+      refuse(right->span, "the filter has no update for this way of depending on a real state")
+          .hint("write `bernoulli(sigmoid(a))`{} `softmax(a)`{}, where a is affine in the states",
+                observed ? "," : " or", observed ? ", `normal(a, sd)` or `normal(a, exp(h))`" : "");
+      return link;
+    }
+    const std::vector<int> noise = affine_in(link.noise);
+    if (link.noise) allow_one(noise, link.noise->span, "noise");
+    for (const int parent : noise) other_evidence_.emplace(parent, right->span);
+    for (const int state : affine_in(link.affine)) {
+      other_evidence_.emplace(state, right->span);
+      for (const int parent : noise) parents_[state].emplace(parent, link.noise->span);
+    }
+    return link;
+  }
+
+  void reject_circle(int start) {
+    std::set<int> seen;
+    for (std::vector<int> waiting{start}; !waiting.empty() && !has_circle_;) {
+      const auto found = parents_.find(waiting.back());
+      waiting.pop_back();
+      if (found == parents_.end()) continue;
+      for (const auto& [parent, span] : found->second) {
+        if (seen.insert(parent).second) waiting.push_back(parent);
+        if (parent != start) continue;
+        refuse(span, fmt::format("this makes '{}' its own parent", model_.states[start].name))
+            .hint("real states form a hierarchy, in which a vector counts as one state");
+        has_circle_ = true;
+      }
+    }
+  }
+
+  void reject_other_evidence() {
+    for (const auto& [state, span] : other_evidence_) {
+      if (!volatility_parents_.contains(state)) continue;
+      refuse(span, fmt::format("'{}' is a volatility parent, so under this rule it can get no other evidence",
+                               model_.states[state].name))
+          .note(model_.update.span, "the rule is set here")
+          .hint("use `update classic`, or a state of its own for each role");
+    }
+  }
+
+  typed::Model& model_;
+  Diagnostics& diagnostics_;
+  std::map<int, std::map<int, Span>> parents_;  ///< Of any kind, with where each is mentioned.
+  std::set<int> volatility_parents_;
+  std::map<int, Span> other_evidence_;
+  bool has_circle_ = false;
 };
-
-const Expr& behind_names(const typed::Model& model, const Expr& expr) {
-  const Expr* inner = &expr;
-  while (inner->op == Op::let && inner->args.empty() && model.lets[inner->ref].body)
-    inner = model.lets[inner->ref].body.get();
-  return *inner;
-}
-
-/// The x of bernoulli(sigmoid(x)) or normal(x, sd); negative for any other form.
-int observed_state(const typed::Model& model, const Expr& distribution) {
-  const Expr* inner = &behind_names(model, distribution);
-  if (inner->op == Op::bernoulli) {
-    inner = &behind_names(model, *inner->args[0]);
-    if (inner->op != Op::sigmoid) return -1;
-  } else if (inner->family() == nullptr || inner->family()->name != "normal" ||
-             !states_mentioned(model, inner->args[1]).empty()) {
-    return -1;
-  }
-  inner = &behind_names(model, *inner->args[0]);
-  return inner->op == Op::state ? inner->ref : -1;
-}
-
-void check_level(const typed::Model& model, typed::State& state, Diagnostics& diagnostics) {
-  if (!states_mentioned(model, state.start).empty()) {
-    diagnostics.error(Code::real_state, state.start->span, "the `start` of a real state cannot mention a state");
-  }
-  std::vector<std::string> parents;
-  for (const auto& [parent, row_before] : states_mentioned(model, state.step)) {
-    if (row_before) continue;
-    parents.push_back(fmt::format("'{}'", model.states[parent].name));
-    state.parent = parent;
-  }
-  if (parents.empty()) return;
-  if (parents.size() > 1) {
-    diagnostics.error(Code::real_state, state.step->span, "a real state has at most one parent, but this mentions {}",
-                      spoken_list(parents));
-  } else if (const Expr* fault = Affinity(model).fault_in(*state.step)) {
-    diagnostics.error(Code::real_state, fault->span, "{} is not affine in {}", quote(fault->span), parents[0])
-        .hint("write `diffuse(kappa * {} + omega)`; the variance is the exponential of that",
-              model.states[state.parent].name);
-  }
-}
-
-void reject_given(const Expr& expr, Diagnostics& diagnostics) {
-  if (!expr.given.empty()) diagnostics.error(Code::real_state, expr.span, "a model with real states has no `given`");
-  for (const ExprPtr& arg : expr.args) reject_given(*arg, diagnostics);
-}
 
 }  // namespace
 
 void check_real_states(typed::Model& model, Diagnostics& diagnostics) {
-  const auto real = std::ranges::find_if(model.states, is_real_state);
-  if (real == model.states.end()) return;
-  // A state without a start has an error of its own.
-  const auto finite = std::ranges::find_if(
-      model.states, [](const typed::State& state) { return state.start && !is_real_state(state); });
-  if (finite != model.states.end()) {
-    diagnostics
-        .error(Code::real_state, finite->span, "a model's states are all finite or all real, and '{}' is finite",
-               finite->name)
-        .note(real->span, "'{}' is real", real->name)
-        .hint("a `grid` makes a real state finite");
-    return;
+  const int errors_before = diagnostics.count();
+  if (std::ranges::any_of(model.states, is_real)) {
+    RealStates(model, diagnostics).check();
+  } else if (model.update.span.source) {
+    diagnostics.error(Code::real_state, model.update.span, "`update` is for real states, and this model has none");
   }
-  if (model.episodes)
-    diagnostics.error(Code::real_state, model.episodes->span, "a model with real states has no `episodes`");
-  for (const ExprPtr& root : clauses_of(model)) reject_given(*root, diagnostics);
-  for (typed::State& state : model.states) check_level(model, state, diagnostics);
-  for (typed::Likelihood& observation : model.observations) {
-    if (states_mentioned(model, observation.distribution).empty()) continue;
-    observation.real_state = observed_state(model, *observation.distribution);
-    if (observation.real_state >= 0) continue;
+  for (const typed::Likelihood& seen : model.observations) {
+    if (!seen.distribution || seen.distribution->op == Op::missing || !is_vector(seen.subject->type)) continue;
+    if (seen.link.form == Form::logistic || diagnostics.count() > errors_before) continue;
     diagnostics
-        .error(Code::real_state, observation.distribution->span,
-               "the filter has no update for this way of observing a real state")
-        .hint("write `bernoulli(sigmoid(x))` or `normal(x, sd)`, where x is the state alone and sd mentions no state");
+        .error(Code::type_mismatch, seen.subject->span, "'{}' is a vector, which can only observe real states",
+               seen.name)
+        .hint("observe each entry by itself");
   }
 }
 

@@ -18,8 +18,7 @@ void check_placement(const typed::Model& model, Diagnostics& diagnostics);
 /// That a table which can learn does. It needs every clause to be typed, since it looks for what is absent.
 void check_learning(const typed::Model& model, Diagnostics& diagnostics);
 
-/// That real states make a Hierarchical Gaussian Filter. Sets State::parent and Likelihood::real_state. It needs
-/// there to be no cycle.
+/// That real states make a Hierarchical Gaussian Filter. Sets each Link. It needs there to be no cycle.
 void check_real_states(typed::Model& model, Diagnostics& diagnostics);
 
 /// That nothing is predicted from itself, and that no free parameter reaches an estimated observer.

@@ -29,7 +29,7 @@ class CellCounter {
     std::set<int> locals;
     if (expr.op == Op::local) locals.insert(expr.ref);
     for (const ExprPtr& arg : expr.args) locals.merge(free_locals(*arg, per_call));
-    if (expr.op == Op::comprehension) locals.erase(expr.ref);
+    if (expr.op == Op::comprehension || expr.op == Op::mixture_for) locals.erase(expr.ref);
     double cells = cells_of(model_, expr.type);
     if (expr.op == Op::let && !expr.args.empty()) cells = std::max(cells, clause(model_.lets[expr.ref].body));
     bool of_argument = false;

@@ -19,6 +19,9 @@ std::map<std::string_view, Builtin> all_builtins() {
       {"logit", {entrywise, Op::logit, 1, 1, "logit(p)"}},
       {"lgamma", {entrywise, Op::lgamma, 1, 1, "lgamma(x)"}},
       {"digamma", {entrywise, Op::digamma, 1, 1, "digamma(x)"}},
+      {"sin", {entrywise, Op::sin, 1, 1, "sin(x)"}},
+      {"cos", {entrywise, Op::cos, 1, 1, "cos(x)"}},
+      {"normal_cdf", {entrywise, Op::normal_cdf, 1, 1, "normal_cdf(x)"}},
       {"clamp", {entrywise, Op::clamp, 3, 3, "clamp(x, lo, hi)"}},
       {"min", {extreme, Op::min, 1, 2, "min(a, b)` or `min(v)"}},
       {"max", {extreme, Op::max, 1, 2, "max(a, b)` or `max(v)"}},
@@ -35,7 +38,9 @@ std::map<std::string_view, Builtin> all_builtins() {
       {"walk", {from_level, Op::walk, 2, 2, "walk(x, v)"}},
       {"bernoulli", {from_numbers, Op::bernoulli, 1, 1, "bernoulli(p)"}},
       {"gaussian", {from_numbers, Op::gaussian, 2, 2, "gaussian(mean, sd)"}},
-      {"diffuse", {diffuse, Op::missing, 1, 1, "diffuse(v)"}},
+      {"diffuse", {diffuse, Op::missing, 1, 2, "diffuse(v)` or `diffuse(v, drift)"}},
+      {"shifted", {density, Op::shifted, 2, 2, "shifted(density, by)"}},
+      {"race", {density, Op::race, 2, 2, "race([wald(drift[k], bound) for k in Domain], delay)"}},
       {"known", {known, Op::known, 1, 1, "known(x)"}},
       {"prev", {prev, Op::prev, 1, 2, "prev(x)` or `prev(x, n)"}},
       {"after", {after, Op::after, 1, 1, "after(T(a))"}},
@@ -43,6 +48,9 @@ std::map<std::string_view, Builtin> all_builtins() {
       {"total", {aggregate, Op::total, 1, 1, "total(x)"}},
       {"average", {aggregate, Op::average, 1, 1, "average(x)"}},
       {"last", {aggregate, Op::last, 1, 1, "last(x)"}},
+      {"lowest", {aggregate, Op::lowest, 1, 1, "lowest(x)"}},
+      {"highest", {aggregate, Op::highest, 1, 1, "highest(x)"}},
+      {"correlation", {aggregate, Op::correlation, 2, 2, "correlation(y, x)"}},
       {"slope", {aggregate, Op::slope, 2, 2, "slope(y, x)"}},
       {"forecast", {forecast, Op::forecast_states, 1, any, "forecast(x)"}},
       {"belief", {of_states, Op::belief, 1, any, "belief(x)"}},
@@ -54,9 +62,11 @@ std::map<std::string_view, Builtin> all_builtins() {
       {"predictive_surprise", {of_likelihood, Op::predictive_surprise, 0, 1, "predictive_surprise()"}},
       {"score", {of_likelihood, Op::score, 1, 1, "score(r)"}},
   };
-  for (int i = 0; const typed::Family& family : typed::families()) {
+  for (const typed::Family& family : typed::families()) {
     const std::size_t count = family.arguments.size();
-    table.emplace(family.name, Builtin{density, Op::density, count, count, family.usage, i++});
+    Builtin& own =
+        table.try_emplace(family.name, Builtin{density, Op::density, count, count, family.usage}).first->second;
+    own.most = std::max(own.most, count);
   }
   return table;
 }

@@ -20,6 +20,7 @@ std::string_view own_form_of(std::string_view name) {
       {{"lag", "shift"}, "the value on the row before is `prev(x)`"},
       {{"clip"}, "write `clamp(x, lo, hi)`"},
       {{"isnan", "is_na", "ismissing"}, "write `not known(x)`"},
+      {{"pnorm", "normcdf", "Phi"}, "write `normal_cdf(x)`"},
       {{"categorical"}, "a vector of probabilities is a distribution as it stands"},
   };
   for (const auto& [names, form] : forms) {
@@ -49,7 +50,8 @@ ExprPtr Checker::call(const Written& written, const Place& place) {
          fmt::format("write `{0}` alone, `{0}[x]` for an entry of a vector, or `{0} * (x)` for a product", name));
   }
   if (name == "dirichlet")
-    fail(Code::misplaced_density, written.span, "`dirichlet` can only follow the `~` of a table");
+    fail(Code::misplaced_density, written.span,
+         "`dirichlet` can only follow the `~` of a table, or of a parameter `in simplex`");
   if (const std::string_view form = own_form_of(name); !form.empty()) {
     fail(Code::unknown_name, written.name.span, fmt::format("there is no function or table called '{}'", name), form);
   }
@@ -99,12 +101,12 @@ ExprPtr Checker::call_builtin(const Written& written, const Builtin& builtin, co
     case Form::forecast:
       if (ExprPtr result = forecast(written); result->type.kind != Type::Kind::density) return result;
       fail(Code::misplaced_density, written.span, "the forecast of a real observation is a density",
-           "it can only be the whole right side of a real `response`");
+           "it can only stand on the right side of a real `response`");
     case Form::diffuse: fail(Code::real_state, written.span, "`diffuse` can only be the whole `step` of a real state");
     case Form::density: break;
   }
   fail(Code::misplaced_density, written.span,
-       fmt::format("`{}` is a density, so it can only be the whole right side of the `~` of a real", written.name.text),
+       fmt::format("`{}` is a density, so it can only stand on the right side of the `~` of a real", written.name.text),
        written.name.text == "normal" ? "over the levels of a domain, write `gaussian(mean, sd)`" : "");
 }
 
@@ -113,7 +115,7 @@ ExprPtr Checker::reduction(Op op, const Written& written) {
   const bool of_distributions = op >= Op::mean;
   if (of_distributions && args[0]->type.kind == Type::Kind::gaussian) {
     args.back() = convert(args.back(), args[0]->type);
-    return node(op, {}, written.span, std::move(args));
+    return node(op, {Type::Kind::real, args[0]->type.domains}, written.span, args);
   }
   const Expr& first = *(args.size() == 2 && is_scalar(args[0]->type) ? args[1] : args[0]);
   const Type shape = first.type;
@@ -165,37 +167,6 @@ ExprPtr Checker::from_numbers(Op op, const Written& written, const Place& place)
          "give a list of probabilities, or use `softmax`");
   }
   return node(op, vector_over(over), written.span, std::move(args));
-}
-
-ExprPtr Checker::density(const Written& written, bool of_response) {
-  const Builtin* builtin = builtin_called(written);
-  if (builtin != nullptr) require_arguments(written, *builtin);
-  if (builtin != nullptr && builtin->form == Builtin::Form::density) {
-    return node(Op::density, {Type::Kind::density}, written.span,
-                expect_all(written, std::vector<Type>(written.args.size())), builtin->family);
-  }
-  if (builtin != nullptr && builtin->form == Builtin::Form::forecast && of_response) {
-    if (ExprPtr result = forecast(written); result->type.kind == Type::Kind::density) return result;
-  }
-  std::vector<std::string> forms;
-  for (const typed::Family& family : typed::families())
-    forms.push_back(fmt::format("`{}`", family.usage.substr(0, family.usage.find('`'))));
-  std::string hint = fmt::format("write one of {} as the whole right side", spoken_list(forms));
-  if (written.kind == Written::Kind::conditional) hint = "move the `if` inside: `normal(if c then a else b, sd)`";
-  if (builtin != nullptr && builtin->op == Op::gaussian)
-    hint = "`gaussian` is over the levels of a domain; for a real, write `normal`";
-  if (builtin == nullptr && written.kind == Written::Kind::call && find(written.name.text) == nullptr) {
-    if (written.name.text == "dirichlet") call(written, {});
-    std::vector<std::string> names;
-    for (const auto& [name, known] : builtins()) {
-      if (known.form == Builtin::Form::density) names.emplace_back(name);
-    }
-    const std::string nearest = did_you_mean(written.name.text, names);
-    fail(Code::unknown_name, written.name.span, fmt::format("there is no density called '{}'", written.name.text),
-         nearest.empty() ? "the densities are " + spoken_list(names) : nearest);
-  }
-  fail(Code::type_mismatch, written.span,
-       fmt::format("a real is drawn from a density, and {} is not one", quote(written.span)), hint);
 }
 
 ExprPtr Checker::previous(const Written& written, const Place& place) {

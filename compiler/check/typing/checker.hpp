@@ -63,7 +63,6 @@ struct Builtin {
   Op op;
   std::size_t fewest, most;  ///< Arguments.
   std::string_view usage;
-  int family = -1;  ///< Of a density.
 };
 
 const std::map<std::string_view, Builtin>& builtins();
@@ -94,6 +93,7 @@ class Checker {
     std::vector<int> locals;
     std::size_t outside_prev = 0;  ///< So many of them were bound outside the innermost `prev`.
     const Written* outermost_list = nullptr;
+    int let = -1;  ///< Whose body is being typed, if it states its type.
   };
 
   struct Outcome {
@@ -125,7 +125,9 @@ class Checker {
   void table_head(const syntax::Declaration& written, typed::Table& table);
   void state_head(const syntax::Declaration& written, typed::State& state);
   void memory_head(const syntax::Declaration& written, typed::Memory& memory);
-  void likelihood_head(const syntax::Declaration& written, typed::Likelihood& likelihood);
+  ExprPtr subject_named(const syntax::Name& name, bool observed);
+  void pair_head(const syntax::Declaration& written, int choice);
+  void likelihood_body(const syntax::Declaration& written, typed::Likelihood& likelihood);
   void body(Symbol& symbol);
   void table_body(const syntax::Declaration& written, typed::Table& table);
   void state_body(const syntax::Declaration& written, typed::State& state);
@@ -138,8 +140,10 @@ class Checker {
 
   // settings.cpp: what must be constant.
   void param_body(const syntax::Declaration& written, typed::Param& param);
+  void simplex_body(const syntax::Declaration& written, typed::Param& param);
   typed::Prior prior(const Written& written, const typed::Param& param);
   Value constant(const Written& written, const Type& type, std::string_view what);
+  Value constant(const ExprPtr& expr, std::string_view what);
   void setting(const syntax::Declaration& written);
   void estimate(const syntax::Declaration& written);
   int count(const Written& written, std::string_view what);
@@ -152,6 +156,7 @@ class Checker {
   std::vector<ExprPtr> operands(const Written& written, const Place& place, std::size_t first = 0);
   ExprPtr entrywise(Op op, const Span& span, std::vector<ExprPtr> args);
   ExprPtr operation(const Written& written, const Place& place);
+  ExprPtr condition(const Written& written);
   ExprPtr logic(const Written& written);
   ExprPtr comparison(Op op, const Written& written);
   ExprPtr conditional(const Written& written, const Place& place);
@@ -173,6 +178,8 @@ class Checker {
   ExprPtr list(const Written& written, const Place& place);
   DomainId list_domain(const Written& written, const Place& place, const Type& entry);
   std::vector<ExprPtr> in_order_of_levels(const Written& written, DomainId over, const std::vector<ExprPtr>& entries);
+  /// Types `body` with the variable of the comprehension `written` in scope, and gives that variable.
+  int within_for(const Written& written, const std::function<void()>& body);
   ExprPtr comprehension(const Written& written, const Place& place);
   ExprPtr index(const Written& written, const Place& place);
   [[noreturn]] void refuse_index(const Expr& indexed, const Written& entry);
@@ -197,8 +204,27 @@ class Checker {
   ExprPtr weights(Op op, const Written& written, const Place& place);
   ExprPtr from_level(Op op, const Written& written, const Place& place);
   ExprPtr from_numbers(Op op, const Written& written, const Place& place);
-  ExprPtr density(const Written& written, bool of_response);
   ExprPtr previous(const Written& written, const Place& place);
+
+  // recursion.cpp
+  double recursion_step(const Expr& call);
+
+  // densities.cpp
+  /// What may stand in a place that takes a density.
+  struct Right {
+    Type type{Type::Kind::density};
+    bool takes_forecast = false;
+    bool takes_clamp = true;
+  };
+  ExprPtr density(const Written& written, const Right& right);
+  ExprPtr of_family(const Written& written, const Type& type, const Type& arguments = {});
+  std::vector<ExprPtr> term(const Written& written, const Right& right);
+  ExprPtr mixture(const Written& written, const Right& right);
+  ExprPtr mixture_for(const Written& written, const Right& right);
+  ExprPtr transformed(const Written& written, Op op, const Right& right);
+  ExprPtr race(const Written& written, const Type& type);
+  ExprPtr runner(const Written& written);
+  [[noreturn]] void not_a_density(const Written& written, const Type& type);
 
   // readings.cpp
   ExprPtr forecast(const Written& written);
@@ -228,6 +254,7 @@ class Checker {
   /// Typing an operand again in a better place would otherwise take exponential time.
   std::map<std::pair<const Written*, Place>, Outcome> outcomes_;
   std::map<const Written*, int> for_variables_;
+  std::map<int, double> recursion_steps_;  ///< Of each let's first call of itself.
   std::set<std::vector<DomainId>> spelt_apart_;
   /// The rows of one literal that are wrong in the same way are one error.
   std::set<std::tuple<const Written*, DomainId, std::size_t>> wrong_lengths_;

@@ -1,4 +1,4 @@
-// The few conversions that the language makes by itself: a level to its number, a constant to a level, and a scalar to
+// The few conversions that the language makes by itself: a level to its number, a number to its level, and a scalar to
 // a vector.
 #include <algorithm>
 
@@ -44,14 +44,20 @@ ExprPtr Checker::to_level(const ExprPtr& expr, DomainId domain) {
            fmt::format("its levels are {}", spoken_list(options)));
     }
     if (expr->op == Op::conditional) return convert_parts(*expr, type, type, 1);
+    if (!model_.domains[domain].numbers.empty()) return node(Op::level_of, type, expr->span, {expr});
   }
   if (domain == typed::bool_domain && !is_vector(expr->type)) {
     mismatch(*expr, "true or false", "write a comparison, such as `x == 1` or `x > 0`");
   }
   std::string hint;
   if (is_scalar(expr->type))
-    hint = "only a constant can stand for a level; a `let` gives levels if it states their domain";
-  if (is_level(expr->type)) hint = "two domains are the same only if their labels, numbers and order are";
+    hint = "a number stands only for a level that has one; a `let` gives levels if it states their domain";
+  if (is_level(expr->type)) {
+    const bool numbered =
+        !model_.domains[domain].numbers.empty() && !model_.domains[expr->type.domains[0]].numbers.empty();
+    hint = fmt::format("two domains are the same only if their labels, numbers and order are{}",
+                       numbered ? "; for the level with the same number, write `1 * x`" : "");
+  }
   mismatch(*expr, title(type), hint);
 }
 

@@ -56,8 +56,14 @@ void Checker::head(Symbol& symbol) {
     case Kind::table: table_head(written, model_.tables[symbol.index]); break;
     case Kind::state: state_head(written, model_.states[symbol.index]); break;
     case Kind::memory: memory_head(written, model_.memories[symbol.index]); break;
-    case Kind::observe: likelihood_head(written, model_.observations[symbol.index]); break;
-    case Kind::response: likelihood_head(written, model_.responses[symbol.index]); break;
+    case Kind::observe: model_.observations[symbol.index].subject = subject_named(written.name, true); break;
+    case Kind::response:
+      if (written.names.empty()) {
+        model_.responses[symbol.index].subject = subject_named(written.name, false);
+      } else {
+        pair_head(written, symbol.index);
+      }
+      break;
     default: break;
   }
 }
@@ -111,14 +117,13 @@ void Checker::table_head(const syntax::Declaration& written, typed::Table& table
 void Checker::state_head(const syntax::Declaration& written, typed::State& state) {
   const Type stated = type(written.type.value());
   const bool fresh = written.clause("~") != nullptr;
+  state.type = stated;
   if (is_level(stated)) {
     state.kind = fresh ? typed::State::Kind::fresh : typed::State::Kind::carried;
     state.domain = stated.domains[0];
     return;
   }
-  if (is_vector(stated)) {
-    fail(Code::real_state, written.name.span, "a state cannot be a vector", "declare one state for each entry");
-  }
+  require_columns(stated, written.name.span);
   if (fresh) {
     fail(Code::real_state, written.name.span, "a real state cannot be drawn afresh",
          "write `start normal(mean, sd) step diffuse(v)`, or give it a grid of levels");
@@ -137,9 +142,7 @@ void Checker::memory_head(const syntax::Declaration& written, typed::Memory& mem
   memory.start = start;
 }
 
-void Checker::likelihood_head(const syntax::Declaration& written, typed::Likelihood& likelihood) {
-  const syntax::Name& name = written.name;
-  const bool observed = written.kind == Kind::observe;
+ExprPtr Checker::subject_named(const syntax::Name& name, bool observed) {
   Symbol* subject = find(name.text);
   if (subject == nullptr) {
     unknown(name, observed ? "input or let" : "input",
@@ -152,9 +155,20 @@ void Checker::likelihood_head(const syntax::Declaration& written, typed::Likelih
          observed ? "the observer sees an input, or a `let` that is computed from inputs"
                   : response_hint(*subject->written));
   }
-  const ExprPtr value = mention(*subject, {.kind = Written::Kind::name, .span = name.span, .name = name});
-  if (!is_level(value->type) && !is_scalar(value->type)) mismatch(*value, "a level or a number");
-  likelihood.subject = value;
+  ExprPtr value = mention(*subject, {.kind = Written::Kind::name, .span = name.span, .name = name});
+  if (!is_level(value->type) && !is_scalar(value->type) && !(observed && is_vector(value->type)))
+    mismatch(*value, "a level or a number");
+  return value;
+}
+
+void Checker::pair_head(const syntax::Declaration& written, int choice) {
+  const ExprPtr level = subject_named(written.name, false);
+  const ExprPtr time = subject_named(written.names[0], false);
+  const std::string_view order = "a pair is a choice and then its time: `response choice, rt ~ ...`";
+  if (!is_level(level->type)) mismatch(*level, "a level", order);
+  if (!is_scalar(time->type)) mismatch(*time, "a number", order);
+  model_.responses[choice].subject = level;
+  model_.responses[choice + 1].subject = time;
 }
 
 ExprPtr Checker::clause(const Written* written, const std::function<ExprPtr(const Written&)>& work) {
@@ -168,12 +182,18 @@ void Checker::body(Symbol& symbol) {
   const auto of_type = [&](const char* word, const Type& stated) {
     return clause(written.value(word), [&](const Written& value) { return expect(value, stated); });
   };
-  const auto drawing = [&](const Type& drawn) {
-    return clause(written.value("~"),
-                  [&](const Written& value) { return distribution(value, drawn, written.kind == Kind::response); });
-  };
   switch (written.kind) {
-    case Kind::input: model_.inputs[symbol.index].distribution = drawing(model_.inputs[symbol.index].type); break;
+    case Kind::input: {
+      typed::Input& input = model_.inputs[symbol.index];
+      input.distribution =
+          clause(written.value("~"), [&](const Written& value) { return distribution(value, input.type); });
+      input.formula = of_type("=", input.type);
+      break;
+    }
+    case Kind::require:
+      model_.requirements[symbol.index].condition =
+          clause(written.value("require"), [&](const Written& value) { return condition(value); });
+      break;
     case Kind::param: param_body(written, model_.params[symbol.index]); break;
     case Kind::table: table_body(written, model_.tables[symbol.index]); break;
     case Kind::state: state_body(written, model_.states[symbol.index]); break;
@@ -181,6 +201,7 @@ void Checker::body(Symbol& symbol) {
     case Kind::summary: {
       typed::Let& let = model_.lets[symbol.index];
       scope_.locals = let.arguments;
+      scope_.let = symbol.index;
       if (!let.body) let.body = expect(*written.value("="), let.type);
       break;
     }
@@ -190,15 +211,27 @@ void Checker::body(Symbol& symbol) {
       memory.step = clause(written.value("step"), [&](const Written& value) { return memory_step(value, memory); });
       break;
     }
-    case Kind::observe:
-    case Kind::response: {
-      typed::Likelihood& own = (written.kind == Kind::observe ? model_.observations : model_.responses)[symbol.index];
-      own.distribution = drawing(own.subject->type);
-      own.when = of_type("when", level_of(typed::bool_domain));
-      break;
-    }
+    case Kind::observe: likelihood_body(written, model_.observations[symbol.index]); break;
+    case Kind::response: likelihood_body(written, model_.responses[symbol.index]); break;
     default: break;
   }
+}
+
+void Checker::likelihood_body(const syntax::Declaration& written, typed::Likelihood& likelihood) {
+  const Type& drawn = likelihood.subject->type;
+  likelihood.distribution = clause(written.value("~"), [&](const Written& value) -> ExprPtr {
+    if (likelihood.partner >= 0) return density(value, {{Type::Kind::density, drawn.domains}, true});
+    const Builtin* called = builtin_called(value);
+    if (!is_vector(drawn) || called == nullptr || called->op != Op::bernoulli)
+      return distribution(value, drawn, written.kind == Kind::response);
+    require_arguments(value, *called);
+    return node(Op::bernoulli, drawn, value.span, {expect(*value.args[0], drawn)});
+  });
+  likelihood.when = clause(written.value("when"), [&](const Written& value) { return condition(value); });
+  likelihood.weight = clause(written.value("weight"), [&](const Written& value) { return expect(value, {}); });
+  if (likelihood.partner < 0) return;
+  model_.responses[likelihood.partner].distribution = likelihood.distribution;
+  model_.responses[likelihood.partner].when = likelihood.when;
 }
 
 ExprPtr Checker::memory_step(const Written& written, const typed::Memory& memory) {
@@ -254,7 +287,7 @@ void Checker::state_body(const syntax::Declaration& written, typed::State& state
     const Builtin* called = builtin_called(value);
     if (called == nullptr || value.name.text != "normal")
       fail(Code::real_state, value.span, "a real state starts from `normal(mean, sd)`");
-    return density(value, false);
+    return of_family(value, {Type::Kind::density}, state.type);
   });
   state.step = clause(written.value("step"), [&](const Written& value) {
     const Builtin* called = builtin_called(value);
@@ -263,16 +296,18 @@ void Checker::state_body(const syntax::Declaration& written, typed::State& state
            "that is a random walk of variance exp(v)");
     }
     require_arguments(value, *called);
-    return expect(*value.args[0], {});
+    const std::vector<ExprPtr> args = expect_all(value, std::vector(value.args.size(), state.type));
+    if (args.size() == 2) state.drift = args[1];
+    return args[0];
   });
 }
 
 ExprPtr Checker::distribution(const Written& written, const Type& drawn, bool of_response) {
   if (is_vector(drawn)) {
     fail(Code::type_mismatch, written.span, "a vector cannot be drawn from a distribution",
-         "declare one input for each entry");
+         "declare one input for each entry; a vector of real states x can be observed by `bernoulli(sigmoid(x))`");
   }
-  if (is_scalar(drawn)) return density(written, of_response);
+  if (is_scalar(drawn)) return density(written, {.takes_forecast = of_response});
   return as_distribution(infer(written, {.leading = drawn.domains}), drawn.domains[0]);
 }
 

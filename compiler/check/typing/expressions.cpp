@@ -109,9 +109,24 @@ ExprPtr Checker::operation(const Written& written, const Place& place) {
                    operands(written, place.vectors()));
 }
 
+/// A number that is computed stands for a level elsewhere, but here it is all but certain to be a slip.
+ExprPtr Checker::condition(const Written& written) {
+  ExprPtr truth = expect(written, level_of(typed::bool_domain));
+  for (std::vector<const Expr*> branches{truth.get()}; !branches.empty();) {
+    const Expr& branch = *branches.back();
+    branches.pop_back();
+    if (branch.op == Op::conditional) branches.insert(branches.end(), {branch.args[1].get(), branch.args[2].get()});
+    if (branch.op == Op::level_of)
+      mismatch(*branch.args[0], "true or false", "write a comparison, such as `x == 1` or `x > 0`");
+  }
+  return truth;
+}
+
 ExprPtr Checker::logic(const Written& written) {
   const Type truth = level_of(typed::bool_domain);
-  std::vector<ExprPtr> args = expect_all(written, std::vector(written.args.size(), truth));
+  std::vector<ExprPtr> args;
+  for (const syntax::ExprPtr& arg : written.args) attempt([&] { args.push_back(condition(*arg)); });
+  if (args.size() < written.args.size()) throw Reported();
   if (args.size() == 1) return node(Op::logical_not, truth, written.span, std::move(args));
   const bool either = written.name.text == "or";
   args.insert(args.begin() + (either ? 1 : 2), node(Op::level, truth, written.name.span, {}, either ? 1 : 0));
@@ -147,12 +162,12 @@ ExprPtr Checker::comparison(Op op, const Written& written) {
 }
 
 ExprPtr Checker::conditional(const Written& written, const Place& place) {
-  ExprPtr condition;
-  attempt([&] { condition = expect(*written.args[0], level_of(typed::bool_domain)); });
+  ExprPtr test;
+  attempt([&] { test = condition(*written.args[0]); });
   const std::vector<ExprPtr> branches = operands(written, place, 1);
-  if (!condition) throw Reported();
+  if (!test) throw Reported();
   const Type type = branch_type(branches[0], branches[1]);
-  return node(Op::conditional, type, written.span, {condition, convert(branches[0], type), convert(branches[1], type)});
+  return node(Op::conditional, type, written.span, {test, convert(branches[0], type), convert(branches[1], type)});
 }
 
 Type Checker::branch_type(const ExprPtr& first, const ExprPtr& second) {

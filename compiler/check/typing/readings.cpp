@@ -38,6 +38,10 @@ ExprPtr Checker::forecast(const Written& written) {
   if (observed != nullptr && written.args.size() == 1) {
     need_head(*observed, first.span);
     const Type& seen = model_.observations[observed->index].subject->type;
+    if (is_vector(seen)) {
+      fail(Code::real_state, written.span, fmt::format("'{}' is a vector, so it has no forecast", first.name.text),
+           "the chance of each entry is `sigmoid(mean(forecast(x)))`, for its state x");
+    }
     result = node(Op::forecast_observation, is_level(seen) ? vector_over(seen.domains[0]) : Type{Type::Kind::density},
                   written.span, {}, observed->index);
   } else {
@@ -76,7 +80,7 @@ Checker::Node Checker::of_states(Op op, const Written& written) {
     if (op == Op::smoothed || op == Op::viterbi) {
       fail(Code::real_state, written.span, fmt::format("a real state has no `{}`", written.name.text));
     }
-    result->type.kind = Type::Kind::gaussian;
+    result->type = {Type::Kind::gaussian, state.type.domains};
     return result;
   }
   if (op == Op::viterbi) return node(op, level_of(factors[0]), written.span, {}, result->states[0]);

@@ -102,13 +102,20 @@ std::vector<ExprPtr> Checker::in_order_of_levels(const Written& written, DomainI
   return ordered;
 }
 
-ExprPtr Checker::comprehension(const Written& written, const Place& place) {
+int Checker::within_for(const Written& written, const std::function<void()>& body) {
   const DomainId over = domain(*written.domain);
   if (!for_variables_.contains(&written)) for_variables_[&written] = add_local(written.name.text, level_of(over));
   Scope inner = scope_;
   const int variable = inner.locals.emplace_back(for_variables_.at(&written));
   const Scoped bound(scope_, std::move(inner));
-  const ExprPtr entry = to_numbers(infer(*written.args[0], place.inside()));
+  body();
+  return variable;
+}
+
+ExprPtr Checker::comprehension(const Written& written, const Place& place) {
+  ExprPtr entry;
+  const int variable = within_for(written, [&] { entry = to_numbers(infer(*written.args[0], place.inside())); });
+  const DomainId over = model_.locals[variable].type.domains[0];
   return node(Op::comprehension, nested_in(over, entry->type), written.span, {entry}, variable);
 }
 

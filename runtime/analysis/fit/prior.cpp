@@ -21,8 +21,9 @@ const double log_root_two_pi = std::log(2 * std::numbers::pi) / 2;
 
 /// The untruncated mass below x, or above it.
 double prior_mass(const PriorInfo& shape, double x, bool above) {
-  const auto [family, first, second] = shape;
-  if (family == PriorFamily::beta) return (above ? special::beta_above : special::beta_below)(first, second, x);
+  const auto [family, first, second, lo, hi] = shape;
+  if (family == PriorFamily::beta)
+    return (above ? special::beta_above : special::beta_below)(first, second, (x - lo) / (hi - lo));
   if (family == PriorFamily::gamma) return (above ? special::gamma_above : special::gamma_below)(first, second * x);
   const double z = ((family == PriorFamily::lognormal ? std::log(x) : x) - first) / second;
   return std::erfc((above ? z : -z) / std::numbers::sqrt2) / 2;
@@ -30,8 +31,9 @@ double prior_mass(const PriorInfo& shape, double x, bool above) {
 
 double log_normaliser(const PriorInfo& shape) {
   using special::log_gamma;
-  const auto [family, first, second] = shape;
-  if (family == PriorFamily::beta) return log_gamma(first) + log_gamma(second) - log_gamma(first + second);
+  const auto [family, first, second, lo, hi] = shape;
+  if (family == PriorFamily::beta)
+    return log_gamma(first) + log_gamma(second) - log_gamma(first + second) + (first + second - 1) * std::log(hi - lo);
   if (family == PriorFamily::gamma) return log_gamma(first) - first * std::log(second);
   return log_root_two_pi + std::log(second);
 }
@@ -59,8 +61,8 @@ Prior::Prior(const ParamInfo& param) : shape_(param.prior), lower_(param.lower),
     upper_ = std::min(upper_, shape_->second);
     shape_.reset();
   }
-  if (shape_ && shape_->family != PriorFamily::normal) lower_ = std::max(lower_, 0.0);
-  if (shape_ && shape_->family == PriorFamily::beta) upper_ = std::min(upper_, 1.0);
+  if (shape_ && shape_->family != PriorFamily::normal) lower_ = std::max(lower_, shape_->lo);
+  if (shape_ && shape_->family == PriorFamily::beta) upper_ = std::min(upper_, shape_->hi);
   double mass = upper_ - lower_;
   if (shape_ && mass > 0) {
     from_above_ = prior_mass(*shape_, lower_, false) > 0.5;
@@ -80,10 +82,10 @@ bool Prior::proper() const { return shape_ || std::isfinite(upper_ - lower_); }
 Sloped Prior::log_density(double x) const {
   if (x < lower_ || x > upper_) return {-std::numeric_limits<double>::infinity(), 0};
   if (!shape_) return {log_constant_, 0};
-  const auto [family, first, second] = *shape_;
+  const auto [family, first, second, lo, hi] = *shape_;
   if (family == PriorFamily::beta) {
-    const Sloped left = log_power(x, first - 1);
-    const Sloped right = log_power(1 - x, second - 1);
+    const Sloped left = log_power(x - lo, first - 1);
+    const Sloped right = log_power(hi - x, second - 1);
     return {log_constant_ + left.value + right.value, left.slope - right.slope};
   }
   if (family == PriorFamily::gamma) {

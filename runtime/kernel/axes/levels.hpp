@@ -1,7 +1,7 @@
 // A level is its index: an int, or a Pack of whole numbers where it differs by lane.
 #pragma once
 
-#include "runtime/kernel/axes/cellwise.hpp"
+#include "runtime/kernel/flaw.hpp"
 
 namespace hunch::kernel::inline HUNCH_TARGET {
 
@@ -22,6 +22,14 @@ inline constexpr auto as_level = cellwise<1>([]<class Cell>(const Cell& cell) HU
     return select(is_nan(cell), 0.0, cell);
   }
 });
+
+/// Of `size` levels, the one whose index is nearest to `position`.
+inline constexpr auto nearest_level = cellwise<4>(
+    [](const auto& position, int size) HUNCH_INLINED { return as_level(min(max(round(position), 0.0), size - 1.0)); });
+
+/// A computed number that is not within 1e-9 of that of the nearest level.
+inline constexpr auto no_such_level = cellwise<3>(
+    [](const auto& x, const auto& nearest) HUNCH_INLINED { return flaw(!(abs(value(x) - nearest) <= 1e-9), x); });
 
 /// The level of a product whose last domain has `size` levels.
 inline constexpr auto pair =

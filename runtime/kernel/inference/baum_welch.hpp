@@ -94,6 +94,8 @@ struct BaumWelch {
       }
     }
 
+    bool has_column(int column) const { return owner.series->columns[column] != nullptr; }
+
     typename Setup::Data read(int column) const {
       typename Setup::Data lanes = not_a_number;
       for (int i = 0; i < Setup::data_width; ++i) {
@@ -140,6 +142,7 @@ struct BaumWelch {
     HUNCH_INLINE static void keep_joint(int /*cell*/, const Real& /*mass*/) {}
     HUNCH_INLINE Flag live() const { return alive; }
     HUNCH_INLINE double time() const { return io.time(); }
+    HUNCH_INLINE bool has_column(int column) const { return io.has_column(column); }
     HUNCH_INLINE void fail(const auto&... fault) const { io.fail(fault...); }
   };
 

@@ -73,6 +73,11 @@ HUNCH_INLINE auto scale(const auto& evidence) { return binary_scale(value(eviden
 /// The whole number e with scale(evidence) = 2^-e.
 HUNCH_INLINE auto halvings(const auto& evidence) { return binary_exponent(value(evidence)); }
 
+/// log pʷ, from log p. At w = 0 it is 0, even where p is.
+inline constexpr auto tempered = cellwise<4>([](const auto& log_p, const auto& w) HUNCH_INLINED {
+  return select(log_p > -infinity, w * log_p, select(w == 0.0, 0.0, -infinity));
+});
+
 /// What is taken off log densities, so that the largest likelihood is 1.
 inline constexpr auto log_peak =
     cellwise<2>([](const auto& largest) HUNCH_INLINED { return select(is_finite(largest), largest, 0.0); });

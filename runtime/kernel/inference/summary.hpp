@@ -37,6 +37,22 @@ struct Last {
   HUNCH_INLINE auto exists() const { return 0.0 < n; }
 };
 
+template <class T, int Sign>
+struct Utmost {
+  T found, n;
+
+  HUNCH_INLINE Utmost with(const auto& counts, const auto& x) const {
+    const auto is_further = counts && (n == 0.0 || Sign * found < Sign * value(x));
+    return {select(is_further, value(x), found), select(counts, n + 1.0, n)};
+  }
+  HUNCH_INLINE T result() const { return found; }
+  HUNCH_INLINE auto exists() const { return 0.0 < n; }
+};
+template <class T>
+using Lowest = Utmost<T, -1>;
+template <class T>
+using Highest = Utmost<T, 1>;
+
 /// Σ (x - x̄)(y - ȳ) / Σ (x - x̄)², by Welford's updates, which give a constant no spread at all.
 template <class T>
 struct Slope {
@@ -51,6 +67,18 @@ struct Slope {
   HUNCH_INLINE T result() const { return xy / xx; }
   /// An x that differs only by rounding is a constant too.
   HUNCH_INLINE auto exists() const { return !(xx <= 1e-26 * (n * square(mean_x))); }
+};
+
+/// Pearson's r. Its square is the product of the two slopes.
+template <class T>
+struct Correlation {
+  Slope<T> y_on_x, x_on_y;
+
+  HUNCH_INLINE Correlation with(const auto& counts, const auto& y, const auto& x) const {
+    return {y_on_x.with(counts, y, x), x_on_y.with(counts, x, y)};
+  }
+  HUNCH_INLINE T result() const { return min(max(y_on_x.xy / (sqrt(y_on_x.xx) * sqrt(x_on_y.xx)), -1.0), 1.0); }
+  HUNCH_INLINE auto exists() const { return y_on_x.exists() && x_on_y.exists(); }
 };
 
 inline constexpr auto add =

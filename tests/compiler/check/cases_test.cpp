@@ -12,6 +12,7 @@
 
 #include "compiler/model/constants.hpp"
 #include "compiler/model/describe.hpp"
+#include "compiler/model/mentions.hpp"
 #include "tests/compiler/check/support.hpp"
 #include "tests/support/program.hpp"
 
@@ -49,7 +50,9 @@ std::string outline_of(const typed::Model& model) {
     if (!input.read) unread.push_back(input.name);
   }
   for (const typed::State& state : model.states) {
-    if (state.parent >= 0) parents.push_back(model.states[state.parent].name + " of " + state.name);
+    if (!check::is_real(state)) continue;
+    for (const int parent : check::states_in(model, state.step))
+      parents.push_back(model.states[parent].name + " of " + state.name);
   }
   std::string text = fmt::format("model {}\n", model.name) + outline_of_readouts(model) + listed("free", free) +
                      listed("unread", unread) + listed("parents", parents);
