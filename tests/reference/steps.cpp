@@ -15,7 +15,8 @@ Cells inputs_on(const ModelInfo& info, const Rows& rows, std::size_t row) {
   std::size_t column = 0;
   for (const InputInfo& input : info.inputs) {
     for (const std::string& header : input.columns) {
-      const double cell = rows.columns[column++][row];
+      const std::vector<double>& recorded = rows.columns[column++];
+      const double cell = recorded.empty() ? NAN : recorded[row];
       if (std::isnan(cell)) continue;
       cells[input.columns.size() == 1 ? input.name : header] =
           input.levels.names.empty() ? Cell(cell) : Cell(input.levels.names.at(static_cast<std::size_t>(cell)));
@@ -25,7 +26,7 @@ Cells inputs_on(const ModelInfo& info, const Rows& rows, std::size_t row) {
 }
 
 Rows first_rows(Rows rows, std::size_t count) {
-  for (std::vector<double>& column : rows.columns) column.resize(count);
+  for (std::vector<double>& column : rows.columns) column.resize(std::min(count, column.size()));
   rows.marks.resize(count);
   rows.marks.back() |= kernel::mark::ends_episode;
   return rows;

@@ -34,6 +34,12 @@ response response ~ forecast(x given y) when not known(time)
 KKKKKKKK          O FFFFFFFF   KKKKK    KKKK RRR FFFFF CCCC
 estimate a, b each row iterations 5 reset by start
 KKKKKKKK      KKKK KKK KKKKKKKKKK N KKKKK KK
+observe y ~ student(2, 0, 1) weight weight separate by update
+KKKKKKK   O FFFFFFF N  N  N  KKKKKK        KKKKKKKK KK
+require update > leaks * 2 update enhanced
+KKKKKKK        O       O N KKKKKK KKKKKKKK
+param p : real[D] in simplex = simplex response a, t ~ race(r, 0) leaks
+KKKKK     TTTT    RR TTTTTTT O         KKKKKKKK      O FFFF    N  KKKKK
 """.splitlines()
 LINES, MARKS = MARKED[0::2], MARKED[1::2]
 

@@ -3,46 +3,62 @@
 #include <cmath>
 
 #include "runtime/kernel/interface.hpp"
+#include "tests/reference/evaluator/density.hpp"
 #include "tests/reference/evaluator/interpreter.hpp"
 
 namespace hunch::reference {
 
 using kernel::mark::starts_episode;
 using typed::Op;
+using Form = typed::Link::Form;
 
 /// Nothing if the right side is missing for any value of the states.
 std::optional<Factor> Interpreter::factor(const typed::Expr& distribution, int row,
-                                          const std::function<Real(const Vector&)>& outcome) {
+                                          const std::function<Real(const Vector&)>& outcome, bool is_linked) {
   const bool learns = distribution.op == Op::table && model_.tables[distribution.ref].kind != typed::Table::Kind::fixed;
   const std::size_t origins = first_row(row, starts_episode) == row ? 1 : joint_states_.size();
   Factor result{.table = learns ? distribution.ref : -1};
+  std::vector<Value> rights;
   for (std::size_t origin = 0; origin < origins; ++origin) {
     for (const Vector& states : joint_states_) {
-      const Place place{row, &states, &joint_states_[origin]};
+      const Place place = is_linked ? at_forecasts(row) : Place{row, &states, &joint_states_[origin]};
       if (learns) {
         const std::optional<int> offset = parent_offset(distribution, place);
         if (!offset) return std::nullopt;
         result.cells.push_back(*offset + static_cast<int>(outcome(states)));
-      } else {
-        const Value value = evaluate(distribution, place);
-        if (value.missing()) return std::nullopt;
-        result.weights.push_back(log_probability(value, outcome(states)));
+      } else if (rights.emplace_back(evaluate(distribution, place)).missing()) {
+        return std::nullopt;
       }
     }
+  }
+  bool at_end = false;
+  for (const Value& right : rights) at_end = is_at_end(right, outcome(joint_states_[0])) || at_end;
+  for (std::size_t i = 0; i < rights.size(); ++i) {
+    const Real x = outcome(joint_states_[i % joint_states_.size()]);
+    result.weights.push_back(at_end ? log_density(rights[i], x, 0, true) : log_probability(rights[i], x));
   }
   if (!learns && std::isfinite(std::ranges::max(result.weights))) result.log_scale = std::ranges::max(result.weights);
   for (Real& weight : result.weights) weight = std::exp(weight - result.log_scale);
   return result;
 }
 
+/// Null if the state keeps its value.
+const typed::ExprPtr& Interpreter::clause_on(int state, int row) const {
+  const typed::State& declared = model_.states[state];
+  const bool starts = declared.kind == typed::State::Kind::fresh || first_row(row, starts_episode) == row;
+  return starts ? declared.start : declared.step;
+}
+
 const std::vector<Factor>& Interpreter::state_factors(int row) {
   return remembered(state_factors_, row, [&] {
     std::vector<Factor> all;
-    for (std::size_t i = 0; i < model_.states.size() && !has_real_states(); ++i) {
-      const typed::State& state = model_.states[i];
-      const bool starts = state.kind == typed::State::Kind::fresh || first_row(row, starts_episode) == row;
-      if (const typed::ExprPtr& clause = starts ? state.start : state.step) {
-        const std::optional<Factor> drawn = factor(*clause, row, [i](const Vector& states) { return states[i]; });
+    for (int state = 0; state < std::ssize(model_.states); ++state) {
+      if (is_real(state)) continue;
+      const int i = first_cell_[state];
+      if (const typed::ExprPtr& clause = clause_on(state, row)) {
+        const std::optional<Factor> drawn = factor(
+            *clause, row, [i](const Vector& states) { return states[i]; },
+            model_.states[state].link.form != Form::none);
         if (!drawn) throw Failure("a state whose distribution is missing");
         all.push_back(*drawn);
         continue;
@@ -56,24 +72,32 @@ const std::vector<Factor>& Interpreter::state_factors(int row) {
   });
 }
 
+/// Nothing if the observation is skipped whatever its right side.
+std::optional<Real> Interpreter::weight_of(int observation, int row) {
+  const typed::Likelihood& likelihood = model_.observations[observation];
+  if (!holds(likelihood.when, row) || evaluate(*likelihood.subject, {row}).missing()) return std::nullopt;
+  const Value weight = likelihood.weight ? evaluate(*likelihood.weight, {row}) : scalar(1);
+  if (weight.missing()) return std::nullopt;
+  if (weight.number() < 0 || std::isinf(weight.number())) throw Failure("invalid weight");
+  return weight.number();
+}
+
 /// Nothing if it is skipped.
 const std::optional<Factor>& Interpreter::observation_factor(int observation, int row) {
   return remembered(observation_factors_, {observation, row}, [&]() -> std::optional<Factor> {
     const typed::Likelihood& likelihood = model_.observations[observation];
-    if (likelihood.real_state >= 0 || !holds(likelihood.when, row)) return std::nullopt;
+    if (likelihood.link.form != Form::none || !weight_of(observation, row)) return std::nullopt;
     const Value seen = evaluate(*likelihood.subject, {row});
-    if (seen.missing()) return std::nullopt;
     std::optional<Factor> result = factor(*likelihood.distribution, row, [&](const Vector&) { return seen.number(); });
-    if (result) result->observation = observation;
+    if (result) result->power = *weight_of(observation, row);
     return result;
   });
 }
 
 bool Interpreter::observed(int observation, int row) {
   const typed::Likelihood& likelihood = model_.observations[observation];
-  if (likelihood.real_state < 0) return observation_factor(observation, row).has_value();
-  return holds(likelihood.when, row) && !evaluate(*likelihood.subject, {row}).missing() &&
-         !level_observation(observation, row, false).missing();
+  if (likelihood.link.form == Form::none) return observation_factor(observation, row).has_value();
+  return weight_of(observation, row) && !evaluate(*likelihood.distribution, at_forecasts(row)).missing();
 }
 
 bool Interpreter::anything_observed(int first, int last) {
@@ -94,14 +118,16 @@ std::vector<const Factor*> Interpreter::factors(int row, const Filter& seen) {
   return all;
 }
 
-/// `tables` holds probabilities. The weights are to be multiplied by exp(log_scale(row, seen)).
-Moves Interpreter::moves(int row, const Tables& tables, const Filter& seen) {
+/// `tables` holds probabilities. Unless they are `weighted`, the weights are to be multiplied by exp(log_scale(row,
+/// seen)).
+Moves Interpreter::moves(int row, const Tables& tables, const Filter& seen, bool weighted) {
   const int states = static_cast<int>(joint_states_.size());
   Moves result{first_row(row, starts_episode) == row ? 1 : states, states};
   result.weights.assign(result.origins * states, 1);
   for (const Factor* factor : factors(row, seen)) {
     for (std::size_t i = 0; i < result.weights.size(); ++i) {
-      result.weights[i] *= factor->table < 0 ? factor->weights[i] : tables[factor->table][factor->cells[i]];
+      const Real weight = factor->table < 0 ? factor->weights[i] : tables[factor->table][factor->cells[i]];
+      result.weights[i] *= weighted && factor->power != 1 ? std::pow(weight, factor->power) : weight;
     }
   }
   return result;
@@ -131,8 +157,8 @@ const Posterior& Interpreter::posterior(int row) {
 }
 
 /// p(this row's states and the observations that are seen, given the past) / exp(log_scale(row, seen)).
-Vector Interpreter::joint_forecast(int row, const Filter& seen) {
-  Moves next = moves(row, tables_used(row), seen);
+Vector Interpreter::joint_forecast(int row, const Filter& seen, bool weighted) {
+  Moves next = moves(row, tables_used(row), seen, weighted);
   const Vector past = first_row(row, starts_episode) == row ? Vector{1} : posterior(row - 1).moves.back().arrivals();
   for (std::size_t i = 0; i < next.weights.size(); ++i) next.weights[i] *= past[i / next.states];
   return next.arrivals();
@@ -145,25 +171,27 @@ Vector Interpreter::marginal(const Vector& joint, const std::vector<int>& states
   Vector sums(size);
   for (std::size_t i = 0; i < joint.size(); ++i) {
     int cell = 0;
-    for (const int state : states) cell = cell * size_of(state) + static_cast<int>(joint_states_[i][state]);
+    for (const int state : states)
+      cell = cell * size_of(state) + static_cast<int>(joint_states_[i][first_cell_[state]]);
     sums[cell] += joint[i];
   }
   return sums;
 }
 
 Vector Interpreter::belief(int state, int row) {
-  return has_real_states() ? levels(row)[state].belief : marginal(posterior(row).moves.back().arrivals(), {state});
+  return is_real(state) ? gaussians_of(state, real_beliefs(row))
+                        : marginal(posterior(row).moves.back().arrivals(), {state});
 }
 
 Vector Interpreter::previous_belief(int state, int row) {
   if (first_row(row, starts_episode) < row && model_.states[state].kind != typed::State::Kind::fresh)
     return belief(state, row - 1);
-  if (has_real_states()) return level_forecasts(row)[state].forecast;
+  if (is_real(state)) return gaussians_of(state, real_forecasts(row));
   return normalised(marginal(joint_forecast(row, [](int) { return false; }), {state}));
 }
 
 Value Interpreter::forecast_of(int observation, int row, const Filter& seen) {
-  if (model_.observations[observation].real_state >= 0) return level_observation(observation, row, true);
+  if (model_.observations[observation].link.form != Form::none) return real_forecast_of(observation, row);
   const Vector weights = normalised(joint_forecast(row, seen));
   Value mixture;
   for (std::size_t i = 0; i < weights.size(); ++i) {
@@ -172,7 +200,7 @@ Value Interpreter::forecast_of(int observation, int row, const Filter& seen) {
     mixture.cells.resize(part.cells.size());
     for (std::size_t level = 0; level < part.cells.size(); ++level)
       mixture.cells[level] += weights[i] * part.cells[level];
-    for (const Density& density : part.densities) mixture.densities.emplace_back(density).weight = weights[i];
+    for (const Density& density : part.densities) mixture.densities.emplace_back(density).weight *= weights[i];
   }
   return mixture;
 }
@@ -181,16 +209,17 @@ Value Interpreter::forecast_of(int observation, int row, const Filter& seen) {
 Value Interpreter::predictive_surprise(int row, int observation) {
   if (observation < 0 ? !anything_observed(row, row) : !observed(observation, row)) return {};
   const Filter seen = [observation](int i) { return observation < 0 || i == observation; };
-  Real surprise = -std::log(sum_of(joint_forecast(row, seen))) - log_scale(row, seen);
-  if (has_real_states()) surprise -= log_level_evidence(row, seen);
-  if (std::isinf(surprise)) throw Failure("an observation of probability zero");
-  return scalar(surprise);
+  const Real finite_part = std::log(sum_of(joint_forecast(row, seen, false))) + log_scale(row, seen);
+  return scalar(-finite_part - log_real_evidence(row, seen));
 }
 
 void Interpreter::observe(int row) {
-  state_factors(row);
-  predictive_surprise(row, -1);
-  if (has_real_states()) levels(row);
+  if (std::isinf(std::log(sum_of(joint_forecast(row, every_observation))) + log_real_evidence(row, every_observation)))
+    throw Failure("an observation of probability zero");
+  real_beliefs(row);
+  for (const typed::Requirement& requirement : model_.requirements) {
+    if (evaluate(*requirement.condition, {row}).cells == Vector{0}) throw Failure("a requirement that does not hold");
+  }
   for (int table = 0; table < std::ssize(model_.tables); ++table) {
     if (model_.tables[table].kind == typed::Table::Kind::dirichlet) table_at(table, row, true);
   }
@@ -226,12 +255,13 @@ int Interpreter::most_probable_level(int state, int row) {
 
 Value Interpreter::read(const typed::Expr& expr, int row) {
   const Filter given = [&](int observation) { return std::ranges::count(expr.given, observation) > 0; };
-  const bool gaussian = has_real_states();
+  const bool of_state = expr.op >= Op::state_bayesian_surprise && expr.op <= Op::commitment;
+  const bool gaussian = expr.type.kind == typed::Type::Kind::gaussian || (of_state && is_real(expr.ref));
   const auto change = [&] { return kl_between(previous_belief(expr.ref, row), belief(expr.ref, row), gaussian); };
   const auto commitment = [&] { return -entropy_of(previous_belief(expr.ref, row), gaussian); };
   switch (expr.op) {
     case Op::forecast_states:
-      if (gaussian) return {level_forecasts(row)[expr.states[0]].forecast};
+      if (gaussian) return {gaussians_of(expr.states[0], real_forecasts(row))};
       return {normalised(marginal(joint_forecast(row, given), expr.states))};
     case Op::forecast_observation: return forecast_of(expr.ref, row, given);
     case Op::belief:

@@ -7,6 +7,7 @@
 #include <tuple>
 #include <vector>
 
+#include "tests/reference/evaluator/hierarchy.hpp"
 #include "tests/reference/evaluator/paths.hpp"
 #include "tests/reference/evaluator/reference.hpp"
 #include "tests/reference/evaluator/value.hpp"
@@ -16,7 +17,7 @@ namespace hunch::reference {
 /// Where an expression is evaluated.
 struct Place {
   int row = 0;
-  const Vector* states = nullptr;   ///< Each state's level, or its value if it is real.
+  const Vector* states = nullptr;   ///< The cells: a finite state's level, and a real one's entries.
   const Vector* earlier = nullptr;  ///< The same on the row before.
   bool after = false;
 };
@@ -26,16 +27,11 @@ using Tables = std::vector<Vector>;
 
 /// What one state's distribution, or one observation, contributes to each move of a row.
 struct Factor {
-  int observation = -1;
   int table = -1;  ///< If the right side is a table that learns; then `cells` says which cell each move uses.
   std::vector<int> cells;
   Vector weights;  ///< Otherwise. They are to be multiplied by exp(log_scale).
   Real log_scale = 0;
-};
-
-/// A real state on one row. Each Vector is a mean and a variance.
-struct Level {
-  Vector forecast, belief;
+  Real power = 1;  ///< The `weight` of an observation.
 };
 
 class Interpreter {
@@ -47,6 +43,7 @@ class Interpreter {
   void observe(int row);
   Value score(int response, int row);
   bool holds(const typed::ExprPtr& when, int row);
+  [[nodiscard]] int first_cell(int state) const { return first_cell_[state]; }
 
  private:
   using Filter = std::function<bool(int observation)>;
@@ -57,7 +54,7 @@ class Interpreter {
     return found != memo.end() ? found->second : memo.emplace(key, compute()).first->second;
   }
 
-  // observer.cpp
+  // interpreter.cpp
   Value evaluate_strictly(const typed::Expr& expr, const Place& place);
   Value bound(const std::vector<int>& locals, const std::vector<Value>& values, const typed::Expr& body,
               const Place& place);
@@ -65,7 +62,8 @@ class Interpreter {
   Value memory(int index, int row);
   Value memory_before(int index, int row);
   Value over_rows(const typed::Expr& expr);
-  [[nodiscard]] Value input(int index, int row) const;
+  Value previous(const typed::Expr& expr, const Place& place);
+  Value input(int index, int row);
   [[nodiscard]] int first_row(int row, unsigned char mark) const;
   [[nodiscard]] int last_of_episode(int row) const;
   [[nodiscard]] int row_count() const { return static_cast<int>(rows_.marks.size()); }
@@ -75,13 +73,15 @@ class Interpreter {
   const std::vector<Factor>& state_factors(int row);
   const std::optional<Factor>& observation_factor(int observation, int row);
   std::optional<Factor> factor(const typed::Expr& distribution, int row,
-                               const std::function<Real(const Vector&)>& outcome);
+                               const std::function<Real(const Vector&)>& outcome, bool is_linked = false);
+  [[nodiscard]] const typed::ExprPtr& clause_on(int state, int row) const;
+  std::optional<Real> weight_of(int observation, int row);
   std::vector<const Factor*> factors(int row, const Filter& seen);
-  Moves moves(int row, const Tables& tables, const Filter& seen);
+  Moves moves(int row, const Tables& tables, const Filter& seen, bool weighted = true);
   Real log_scale(int row, const Filter& seen);
   Chain chain(int first, int last, const Tables* estimated);
   const Posterior& posterior(int row);
-  Vector joint_forecast(int row, const Filter& seen);
+  Vector joint_forecast(int row, const Filter& seen, bool weighted = true);
   Vector marginal(const Vector& joint, const std::vector<int>& states) const;
   Vector belief(int state, int row);
   Vector previous_belief(int state, int row);
@@ -109,18 +109,23 @@ class Interpreter {
   [[nodiscard]] std::vector<int> table_shape(int table) const;
 
   // hgf.cpp
-  const std::vector<Level>& levels(int row);
-  std::vector<Level> level_forecasts(int row);
-  Vector level_before(int state, int row);
-  Real log_volatility(int state, int row, Real parent_offset);
-  Value level_observation(int observation, int row, bool with_uncertainty);
-  Real log_level_evidence(int row, const Filter& seen);
-  [[nodiscard]] bool has_real_states() const;
+  const Gaussians& real_before(int row);
+  const Gaussians& real_forecasts(int row);
+  const Gaussians& real_beliefs(int row);
+  [[nodiscard]] Vector gaussians_of(int state, const Gaussians& all) const;
+  Vector required(const typed::Expr& clause, const Place& place);
+  Place at_forecasts(int row);
+  std::vector<Affine> affine(const typed::Expr& expr, int row);
+  Value real_forecast_of(int observation, int row);
+  Real log_real_evidence(int row, const Filter& seen);
+  bool is_seen_below(int state, int row);
+  [[nodiscard]] bool is_real(int state) const { return model_.states[state].kind == typed::State::Kind::real; }
 
   const typed::Model& model_;
   const Rows& rows_;
   std::vector<Value> params_, locals_;
   std::vector<Vector> joint_states_;  ///< Every combination of the finite states' levels, the last varying fastest.
+  std::vector<int> first_cell_{0}, real_states_;
   long state_reads_ = 0;
 
   std::map<std::tuple<int, int, bool>, Value> lets_;
@@ -132,7 +137,7 @@ class Interpreter {
   std::map<int, Vector> declared_;
   std::map<std::pair<int, int>, Vector> learned_;
   std::map<int, Tables> used_, estimated_;
-  std::map<int, std::vector<Level>> levels_;
+  std::map<int, Gaussians> real_starts_, real_forecasts_, real_beliefs_;
 };
 
 }  // namespace hunch::reference

@@ -32,8 +32,9 @@ Vector row_scores(Interpreter& observer, const typed::Model& model, const Rows& 
     const typed::Likelihood& response = model.responses[i];
     if (observer.evaluate(*response.subject, {row}).missing() || !observer.holds(response.when, row)) continue;
     const Value score = observer.score(i, row);
-    if (score.missing()) throw Failure("a response whose distribution is missing");
-    scores[i] = score.number();
+    if (score.missing()) throw Failure("a response whose distribution is missing, or half a pair");
+    // A choice has the score of its time too.
+    scores[i] = 0 <= response.partner && response.partner < i ? 0 : score.number();
   }
   return scores;
 }

@@ -10,7 +10,7 @@
 
 namespace hunch::reference {
 
-/// One subject's rows, laid out as kernel::Series has them.
+/// One subject's rows, laid out as kernel::Series has them. The columns of an input that is computed are empty.
 struct Rows {
   std::vector<std::vector<double>> columns;
   std::vector<unsigned char> marks;

@@ -3,37 +3,14 @@
 #include <algorithm>
 #include <boost/math/special_functions/digamma.hpp>
 #include <cmath>
-#include <limits>
-#include <numbers>
 #include <numeric>
+
+#include "tests/reference/evaluator/density.hpp"
 
 namespace hunch::reference {
 namespace {
 
 using typed::Op;
-
-constexpr Real never = -std::numeric_limits<Real>::infinity();
-constexpr Real two_pi = 2 * std::numbers::pi_v<Real>;
-
-Real times_log(Real x, Real y) { return x == 0 ? 0 : x * std::log(y); }
-Real log_of_sigmoid(Real x) { return std::min(x, 0.0L) - std::log1p(std::exp(-std::abs(x))); }
-
-Real log_density(const Density& density, Real x) {
-  const Real a = density.first, b = density.second;
-  const std::string_view family = density.family;
-  const bool located = family == "normal" || family == "lognormal";
-  if (!(family == "uniform" ? a < b : b > 0 && (located || a > 0))) throw Failure("invalid density");
-  const auto normal = [&](Real y) { return -(y - a) * (y - a) / (2 * b * b) - std::log(b * std::sqrt(two_pi)); };
-  if (family == "normal") return normal(x);
-  if (family == "lognormal") return x > 0 ? normal(std::log(x)) - std::log(x) : never;
-  if (family == "beta") {
-    if (x < 0 || x > 1) return never;
-    return times_log(a - 1, x) + times_log(b - 1, 1 - x) + std::lgamma(a + b) - std::lgamma(a) - std::lgamma(b);
-  }
-  if (family == "gamma") return x < 0 ? never : a * std::log(b) + times_log(a - 1, x) - b * x - std::lgamma(a);
-  if (family == "uniform") return x < a || x > b ? never : -std::log(b - a);
-  throw std::logic_error("the reference evaluator lacks the density " + std::string(family));
-}
 
 Real entry_of(Op op, Real a, Real b, Real c) {
   switch (op) {
@@ -54,6 +31,9 @@ Real entry_of(Op op, Real a, Real b, Real c) {
     case Op::logit: return std::log(a / (1 - a));
     case Op::lgamma: return std::lgamma(a);
     case Op::digamma: return boost::math::digamma(a);
+    case Op::sin: return std::sin(a);
+    case Op::cos: return std::cos(a);
+    case Op::normal_cdf: return normal_cdf(a);
     case Op::min: return std::min(a, b);
     case Op::max: return std::max(a, b);
     case Op::clamp: return std::min(std::max(a, b), c);
@@ -76,6 +56,8 @@ Value entry_by_entry(Op op, int size, const std::vector<Value>& args) {
   }
   if (op == Op::sigmoid && size == 1)
     result.logs = {log_of_sigmoid(-args[0].number()), log_of_sigmoid(args[0].number())};
+  if (op == Op::normal_cdf && size == 1)
+    result.logs = {std::log(normal_cdf(-args[0].number())), std::log(result.number())};
   return result;
 }
 
@@ -113,12 +95,28 @@ Value distribution_over(const typed::Domain& domain, Op op, const std::vector<Va
 
 Real moment(const typed::Model& model, const typed::Expr& expr, const Vector& p) {
   const typed::Type& type = expr.args[0]->type;
-  if (type.kind == typed::Type::Kind::gaussian) return p[expr.op == Op::mean ? 0 : 1];
   const std::vector<double>& numbers = model.domains[type.domains[0]].numbers;
   const Real mean = std::inner_product(p.begin(), p.end(), numbers.begin(), 0.0L);
   Real variance = 0;
   for (std::size_t i = 0; i < p.size(); ++i) variance += p[i] * (numbers[i] - mean) * (numbers[i] - mean);
   return expr.op == Op::mean ? mean : variance;
+}
+
+Value of_gaussians(Op op, const std::vector<Value>& args) {
+  Value result;
+  for (std::size_t i = 0; i < args[0].cells.size(); i += 2) {
+    const Vector p{args[0].cells[i], args[0].cells[i + 1]}, q{args.back().cells[i], args.back().cells[i + 1]};
+    result.cells.push_back(op == Op::kl        ? kl_between(p, q, true)
+                           : op == Op::entropy ? entropy_of(p, true)
+                                               : p[op == Op::mean ? 0 : 1]);
+  }
+  return result;
+}
+
+int level_numbered(const typed::Domain& domain, Real number) {
+  const auto found = std::ranges::find_if(domain.numbers, [&](Real x) { return std::abs(x - number) <= 1e-9; });
+  if (found == domain.numbers.end()) throw Failure("a number that is no level's");
+  return static_cast<int>(found - domain.numbers.begin());
 }
 
 }  // namespace
@@ -129,6 +127,10 @@ int cell_count(const typed::Model& model, const typed::Type& type) {
   for (const typed::DomainId domain : type.domains) count *= model.domains[domain].size();
   return count;
 }
+
+Real times_log(Real x, Real y) { return x == 0 ? 0 : x * std::log(y); }
+
+Real log_of_sigmoid(Real x) { return std::min(x, 0.0L) - std::log1p(std::exp(-std::abs(x))); }
 
 Real sum_of(const Vector& v) { return std::accumulate(v.begin(), v.end(), 0.0L); }
 
@@ -141,7 +143,7 @@ Vector normalised(Vector weights) {
 
 Real log_sum_exp(const Vector& logs) {
   const Real top = *std::max_element(logs.begin(), logs.end());
-  if (top == never) return never;
+  if (std::isinf(top)) return top;
   Real total = 0;
   for (const Real x : logs) total += std::exp(x - top);
   return top + std::log(total);
@@ -153,9 +155,10 @@ int first_largest(const Vector& v) {
   return static_cast<int>(std::find_if(v.begin(), v.end(), tied) - v.begin());
 }
 
+bool is_distribution(const Vector& p) { return std::ranges::min(p) >= 0 && std::abs(sum_of(p) - 1) <= 1e-6; }
+
 void require_distribution(const Vector& p) {
-  if (*std::min_element(p.begin(), p.end()) < 0 || std::abs(sum_of(p) - 1) > 1e-6)
-    throw Failure("invalid distribution");
+  if (!is_distribution(p)) throw Failure("invalid distribution");
 }
 
 Real log_probability(const Value& distribution, Real outcome) {
@@ -164,23 +167,22 @@ Real log_probability(const Value& distribution, Real outcome) {
     const auto level = static_cast<std::size_t>(outcome);
     return distribution.logs.empty() ? std::log(distribution.cells[level]) : distribution.logs[level];
   }
-  Vector parts;
-  for (const Density& part : distribution.densities)
-    parts.push_back(std::log(part.weight) + log_density(part, outcome));
-  return log_sum_exp(parts);
+  return log_density(distribution, outcome, 0, is_at_end(distribution, outcome));
 }
 
 Real kl_between(const Vector& p, const Vector& q, bool gaussian) {
-  if (gaussian) return (std::log(q[1] / p[1]) + (p[1] + (p[0] - q[0]) * (p[0] - q[0])) / q[1] - 1) / 2;
   Real total = 0;
-  for (std::size_t i = 0; i < p.size(); ++i) total += times_log(p[i], p[i] / q[i]);
+  for (std::size_t i = 0; i < p.size(); i += gaussian ? 2 : 1) {
+    total += gaussian ? (std::log(q[i + 1] / p[i + 1]) + (p[i + 1] + std::pow(p[i] - q[i], 2)) / q[i + 1] - 1) / 2
+                      : times_log(p[i], p[i] / q[i]);
+  }
   return total;
 }
 
 Real entropy_of(const Vector& p, bool gaussian) {
-  if (gaussian) return (std::log(two_pi * p[1]) + 1) / 2;
   Real total = 0;
-  for (const Real x : p) total -= times_log(x, x);
+  for (std::size_t i = 0; i < p.size(); i += gaussian ? 2 : 1)
+    total += gaussian ? (std::log(2 * pi * p[i + 1]) + 1) / 2 : -times_log(p[i], p[i]);
   return total;
 }
 
@@ -207,10 +209,12 @@ Value apply(const typed::Model& model, const typed::Expr& expr, const std::vecto
   const auto domain_of = [&](const typed::Expr& of) -> const typed::Domain& {
     return model.domains[of.type.domains[0]];
   };
-  const bool gaussian = !args.empty() && expr.args[0]->type.kind == typed::Type::Kind::gaussian;
+  if (!args.empty() && expr.args[0]->type.kind == typed::Type::Kind::gaussian) return of_gaussians(expr.op, args);
+  if (expr.op >= Op::density) return density_of(expr, args);
   const Vector a = args.empty() ? Vector{} : args[0].cells;
   switch (expr.op) {
     case Op::number_of: return scalar(domain_of(*expr.args[0]).numbers[args[0].level()]);
+    case Op::level_of: return scalar(level_numbered(domain_of(expr), a[0]));
     case Op::tuple: {
       int level = 0;
       for (std::size_t i = 0; i < args.size(); ++i) level = level * domain_of(*expr.args[i]).size() + args[i].level();
@@ -218,9 +222,12 @@ Value apply(const typed::Model& model, const typed::Expr& expr, const std::vecto
     }
     case Op::list:
     case Op::comprehension: {
-      Vector cells;
-      for (const Value& item : args) cells.insert(cells.end(), item.cells.begin(), item.cells.end());
-      return {cells};
+      Value all;
+      for (const Value& item : args) {
+        all.cells.insert(all.cells.end(), item.cells.begin(), item.cells.end());
+        all.densities.insert(all.densities.end(), item.densities.begin(), item.densities.end());
+      }
+      return all;
     }
     case Op::index: {
       const int size = cell_count(model, expr.type);
@@ -232,8 +239,8 @@ Value apply(const typed::Model& model, const typed::Expr& expr, const std::vecto
     case Op::argmax: return scalar(first_largest(a));
     case Op::mean:
     case Op::variance: return scalar(moment(model, expr, a));
-    case Op::entropy: return scalar(entropy_of(a, gaussian));
-    case Op::kl: return scalar(kl_between(a, args[1].cells, gaussian));
+    case Op::entropy: return scalar(entropy_of(a, false));
+    case Op::kl: return scalar(kl_between(a, args[1].cells, false));
     case Op::normalize: return {normalised(a)};
     case Op::softmax: return from_log_weights(a);
     case Op::uniform:
@@ -242,7 +249,6 @@ Value apply(const typed::Model& model, const typed::Expr& expr, const std::vecto
     case Op::gaussian:
     case Op::stay:
     case Op::walk: return distribution_over(domain_of(expr), expr.op, args);
-    case Op::density: return {.densities = {{expr.family()->name, a[0], args[1].number()}}};
     default: return entry_by_entry(expr.op, cell_count(model, expr.type), args);
   }
 }

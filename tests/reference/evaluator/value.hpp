@@ -1,7 +1,11 @@
 // Values of the reference evaluator, and the built-in functions that need nothing but their arguments.
 #pragma once
 
+#include <limits>
+#include <numbers>
+#include <optional>
 #include <stdexcept>
+#include <utility>
 #include <vector>
 
 #include "compiler/model/model.hpp"
@@ -11,22 +15,29 @@ namespace hunch::reference {
 using Real = long double;
 using Vector = std::vector<Real>;
 
+inline constexpr Real never = -std::numeric_limits<Real>::infinity();
+inline constexpr Real pi = std::numbers::pi_v<Real>;
+
 /// What the language calls an error at run time.
 struct Failure : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// One weighted part of a mixture of densities.
+/// One term of a mixture of densities, or a runner. Whether it is valid matters only once it is used.
 struct Density {
   std::string_view family;
-  Real first, second;
-  Real weight = 1;
+  Vector arguments;
+  Real weight = 1;  ///< NaN if the weights of a mixture that holds it are no distribution.
+  Real shift = 0;   ///< Or the delay of a race.
+  std::optional<std::pair<Real, Real>> ends;
+  Vector choice;  ///< The p of (p, d).
+  std::vector<Density> runners;
 };
 
 struct Value {
-  /// A number, a level's index, a vector's entries with the last domain fastest, or a Gaussian's mean and variance.
+  /// A number, a level's index, a vector's entries with the last domain fastest, or each Gaussian's mean and variance.
   Vector cells;
-  /// Logarithms that are known without rounding: of a distribution's entries, or of 1 - p and p for a sigmoid p.
+  /// Logarithms that are known without rounding: of a distribution's entries, or of 1 - p and p for a sigmoid or Φ.
   Vector logs;
   std::vector<Density> densities;
 
@@ -39,16 +50,19 @@ inline Value scalar(Real x) { return {{x}}; }
 
 int cell_count(const typed::Model& model, const typed::Type& type);
 
+Real times_log(Real x, Real y);
+Real log_of_sigmoid(Real x);
 Real sum_of(const Vector& v);
 Vector normalised(Vector weights);
 Real log_sum_exp(const Vector& logs);
 int first_largest(const Vector& v);
+bool is_distribution(const Vector& p);
 void require_distribution(const Vector& p);
 
 /// The log probability of a level, or the log density of a number.
 Real log_probability(const Value& distribution, Real outcome);
 
-/// Of two distributions over levels or, if `gaussian`, of two Gaussians.
+/// Of two distributions over levels or, if `gaussian`, summed over two lists of Gaussians.
 Real kl_between(const Vector& p, const Vector& q, bool gaussian);
 Real entropy_of(const Vector& p, bool gaussian);
 

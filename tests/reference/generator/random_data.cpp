@@ -34,8 +34,9 @@ Rows random_rows(const typed::Model& model, std::vector<unsigned char> marks, st
   Rows rows{{}, std::move(marks)};
   for (const typed::Input& input : model.inputs) {
     const bool level = input.type.kind == typed::Type::Kind::level;
+    const bool is_computed = input.formula && !input.name.starts_with("recorded");
     for (int entry = 0; entry < cell_count(model, input.type); ++entry) {
-      for (double& cell : rows.columns.emplace_back(rows.marks.size())) {
+      for (double& cell : rows.columns.emplace_back(is_computed ? 0 : rows.marks.size())) {
         cell = level ? static_cast<double>(random() % model.domains[input.type.domains[0]].size())
                      : 0.02 + 0.96 * fraction(random);
         if (!input.name.starts_with("full") && random() % 6 == 0) cell = std::numeric_limits<double>::quiet_NaN();

@@ -19,6 +19,7 @@ inline constexpr int model_families = 7;
 std::vector<unsigned char> random_marks(const typed::Model& model, int rows, std::uint64_t seed);
 
 /// Real cells lie between 0 and 1. Cells are sometimes missing, except of inputs whose names start with "full".
+/// An input with an `=` has no column, unless its name starts with "recorded".
 Rows random_rows(const typed::Model& model, std::vector<unsigned char> marks, std::uint64_t seed);
 
 /// Well inside the bounds, which must be finite.
