@@ -63,6 +63,7 @@ class SavedReporter {
     try {
       if (!record_) throw Error(fmt::format("there is no sound {}.record.json", path));
       page.fact("Made by", show_command(record_->command), true);
+      if (!record_->merged.empty()) page.fact("Merged from", show_list(record_->merged));
       if (const auto& shard = record_->shard) {
         tell(fmt::format("{} is only shard {}/{} of its job; 'hunch merge' joins them", path, shard->index,
                          shard->count));

@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from runner import HERE, ROOT, WORKLOADS, Runner, Word, print_table
+from runner import HERE, ROOT, WORKLOADS, Runner, Usage, Word, print_table
 
 COUNTS = HERE / "models/counts.hunch"
 WALK_STATES = 48**3
@@ -98,7 +98,28 @@ def scaling(runner: Runner) -> None:
                 usage.megabytes / base.megabytes,
             ]
 
-    print_table(["from", "ten times the", "time", "memory"], [*rows("run", 200, 2000), *rows("fit", 40, 300)])
+    def after_fitting(subjects: int) -> dict[str, Usage]:
+        slider, fits = HERE / "models/slider.hunch", runner.scratch / "fits.csv"
+        given = ["--data", runner.simulate(slider, subjects, 300, onset=1)]
+        runner.hunch("fit", slider, *given, "-o", fits)
+        given += ["--params", fits]
+        return {
+            "predict": runner.best("predict", slider, *given, "--along", "row"),
+            "export": runner.best("export", slider, *given, "-o", runner.scratch / "regressors"),
+            "report": runner.best("report", fits),
+        }
+
+    few, many = after_fitting(40), after_fitting(400)
+    later: list[list[Word]] = [
+        [
+            f"`{command}`, 40 subjects of 300 rows",
+            "subjects",
+            many[command].seconds / usage.seconds,
+            many[command].megabytes / usage.megabytes,
+        ]
+        for command, usage in few.items()
+    ]
+    print_table(["from", "ten times the", "time", "memory"], [*rows("run", 200, 2000), *rows("fit", 40, 300), *later])
 
 
 def threads(runner: Runner) -> None:

@@ -105,8 +105,7 @@ std::vector<Split> make_splits(const ModelInfo& model, const Dataset& data, cons
 }
 
 std::vector<Need> needs_to_check(const ModelInfo& model, std::span<const Split> splits) {
-  std::vector<Need> needs;
-  for (const InputInfo& input : model.inputs) needs.push_back(input.read ? Need::always : Need::never);
+  std::vector<Need> needs = needs_to_run(model);
   for (const Split& split : splits) {
     if (split.from() == Split::From::input) needs[split.index()] = Need::always;
   }
@@ -126,6 +125,12 @@ class Predictor {
         binding_(data, model.info(), needs_to_check(model.info(), result_.splits)) {}
 
   ModelChecks check() && {
+    for (const ResponseInfo& response : info().responses) {
+      if (binding_.sources()[info().first_column(response.input)]) continue;
+      throw Error(fmt::format(
+          "the data has no column for the response '{}' of model '{}', and a check needs its cells; add that column",
+          info().inputs[response.input].name, info().name));
+    }
     choose_places();
     crossings_ = choose_crossings(info(), result_.splits, result_.has_along,
                                   most_replicated_statistics / static_cast<double>(std::max(1L, result_.replicates)));

@@ -47,16 +47,23 @@ void write_checks(TableWriter& writer, const ModelChecks& checks) {
 }
 
 std::string describe_checks(const ModelChecks& checks) {
+  const ModelInfo& model = checks.model.info();
   std::vector<std::string> missed;
   long total = 0, misses = 0, points = 0, missed_points = 0;
   for (const Check& check : checks.checks) {
+    // The first of two levels says what the second does.
+    const Statistic& statistic = check.statistic;
+    if (statistic.kind == Statistic::Kind::share && statistic.at == 0 &&
+        model.inputs[model.responses[statistic.index].input].levels.names.size() == 2) {
+      continue;
+    }
     const bool on_curve = checks.is_on_curve(check);
     ++(on_curve ? points : total);
     if (!check.is_missed()) continue;
     ++(on_curve ? missed_points : misses);
     if (!on_curve && std::ranges::count(missed, check.statistic.name) == 0) missed.push_back(check.statistic.name);
   }
-  return fmt::format("model '{}': the central 95% of {} misses {} of {}{}{}", checks.model.info().name,
+  return fmt::format("model '{}': the central 95% of {} misses {} of {}{}{}", model.name,
                      show_count(checks.replicates, "replicate"), misses, show_count(total, "statistic"),
                      missed.empty() ? "" : " (" + show_list(missed) + ")",
                      points > 0 ? fmt::format(", and {} of {} points of the curves", missed_points, points) : "");

@@ -55,8 +55,9 @@ std::vector<Statistic> response_statistics(const ModelInfo& model, bool with_qua
 int choice_beside(const ModelInfo& model, std::size_t response) {
   constexpr std::size_t most_levels = 8;
   if (!input_of_response(model, response).levels.names.empty()) return -1;
+  if (model.responses[response].partner >= 0) return model.responses[response].partner;
   int choice = -1;
-  // The last that is declared before it, as in a pair, or else the first after it.
+  // The last that is declared before it, or else the first after it.
   for (std::size_t r = 0; r < model.responses.size() && (r < response || choice < 0); ++r) {
     const std::size_t levels = input_of_response(model, r).levels.names.size();
     if (levels > 0 && levels <= most_levels) choice = static_cast<int>(r);

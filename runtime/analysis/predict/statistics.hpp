@@ -21,7 +21,7 @@ struct Statistic {
   int given = -1, level = 0;
 };
 
-/// The response with a few levels by which a real one is divided, as a reaction time is by the choice; or -1.
+/// The response by which a real one is divided: the choice of its pair, or else one with a few levels; or -1.
 [[nodiscard]] int choice_beside(const ModelInfo& model, std::size_t response);
 
 /// Some statistics, in every combination of the places of some splits, the last varying fastest.

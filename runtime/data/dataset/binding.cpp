@@ -18,12 +18,6 @@ namespace {
 
 using Sources = std::vector<std::optional<int>>;
 
-std::vector<Need> needs_to_run(const ModelInfo& model) {
-  std::vector<Need> needs;
-  for (const InputInfo& input : model.inputs) needs.push_back(input.read ? Need::always : Need::never);
-  return needs;
-}
-
 /// Whether a header that matches `wanted` only in another case is the very header of another input.
 bool belongs_to_another(const Dataset& data, const ModelInfo& model, const std::string& wanted) {
   const std::optional<int> column = data.find(wanted);
@@ -253,6 +247,12 @@ void check_named(const std::set<std::string>& known, const std::string& name, co
 }
 
 }  // namespace
+
+std::vector<Need> needs_to_run(const ModelInfo& model) {
+  std::vector<Need> needs;
+  for (const InputInfo& input : model.inputs) needs.push_back(input.read ? Need::always : Need::never);
+  return needs;
+}
 
 Binding::Binding(const Dataset& data, const ModelInfo& model, std::span<const Binding> earlier)
     : Binding(data, model, needs_to_run(model), earlier) {}

@@ -16,6 +16,9 @@ namespace hunch {
 /// Whether an input's column is read.
 enum class Need : std::uint8_t { never, if_present, always };
 
+/// For each input, as `run` and `fit` need it.
+[[nodiscard]] std::vector<Need> needs_to_run(const ModelInfo& model);
+
 /// Checks every cell that the model reads, at once. It does not refer to the Dataset or the ModelInfo afterwards.
 class Binding {
  public:

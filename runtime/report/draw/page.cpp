@@ -27,7 +27,7 @@ pre { background: #f6f6f6; padding: .8em; white-space: pre-wrap; }
 figure { margin: 1.6em 0; break-inside: avoid; }
 figure svg { display: block; max-width: 100%; height: auto; }
 figure h3 { font-size: 1em; margin: 0 0 .3em; }
-figcaption { font-size: .87em; color: #555; }
+figcaption { font-size: .87em; color: #555; margin-top: .4em; }
 summary { cursor: pointer; margin: .6em 0; }
 .warning { border-left: 4px solid #d55e00; padding-left: .7em; white-space: pre-wrap; }
 .table { overflow-x: auto; margin: 1em 0; }

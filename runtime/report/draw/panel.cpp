@@ -95,14 +95,15 @@ void Panel::line(std::span<const Point> points, const Pen& pen) const {
   svg_->dots(lone, {pen.colour, pen.width + 2.4, "", pen.opacity});
 }
 
-void Panel::band(std::span<const Point> lower, std::span<const Point> upper, const std::string& fill) const {
+void Panel::band(std::span<const Point> lower, std::span<const Point> upper, const std::string& fill,
+                 double opacity) const {
   std::string steps;
   for_each_stretch(lower, [&](std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) steps += (i == first ? "M" : " ") + spelt(place(lower[i]));
     for (std::size_t i = end; i-- > first;) steps += " " + spelt(place(upper[i]));
     steps += "z";
   });
-  svg_->path(steps, {.colour = fill, .opacity = 0.22}, fill);
+  svg_->path(steps, {.colour = fill, .opacity = opacity}, fill);
 }
 
 void Panel::dots(std::span<const Point> points, const std::string& fill, std::size_t among) const {

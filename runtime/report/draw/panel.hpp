@@ -29,7 +29,8 @@ class Panel {
   /// Broken at each point whose y is NaN. A point with no neighbour is a dot.
   void line(std::span<const Point> points, const Pen& pen) const;
   /// Between two lines with the same x and the same breaks.
-  void band(std::span<const Point> lower, std::span<const Point> upper, const std::string& fill) const;
+  void band(std::span<const Point> lower, std::span<const Point> upper, const std::string& fill,
+            double opacity = 0.22) const;
   /// Smaller, the more there are: here, or `among` all the panel's.
   void dots(std::span<const Point> points, const std::string& fill, std::size_t among = 0) const;
   void crosses(std::span<const Point> points, const std::string& ink = colour::vermilion) const;

@@ -125,7 +125,8 @@ class CheckSorter {
 
 struct CheckExtent {
   Range x, y;
-  long subjects = 0;
+  Range subjects;
+  std::size_t points = 0;  ///< Of the longest curve.
 
   explicit CheckExtent(std::span<const CheckPlot> plots) {
     for (const CheckPlot& plot : plots) {
@@ -133,8 +134,9 @@ struct CheckExtent {
         for (const auto& [at, check] : marks) {
           x.add(at);
           y.add(std::array{check->observed, check->lower, check->upper});
-          subjects = std::max(subjects, check->subjects);
+          if (check->subjects > 0) subjects.add(static_cast<double>(check->subjects));
         }
+        points = std::max(points, marks.size());
       }
     }
   }
@@ -148,7 +150,10 @@ std::vector<Point> points_of(std::span<const CheckMark> marks, double Check::*fi
 
 void draw_check_curves(const Panel& panel, const CheckPlot& plot) {
   for (std::size_t m = 0; m < plot.marks.size(); ++m) {
-    panel.band(points_of(plot.marks[m], &Check::lower), points_of(plot.marks[m], &Check::upper), series_pen(m).colour);
+    panel.band(points_of(plot.marks[m], &Check::lower), points_of(plot.marks[m], &Check::upper), series_pen(m).colour,
+               plot.marks.size() > 2 ? 0.11 : 0.22);
+  }
+  for (std::size_t m = 0; m < plot.marks.size(); ++m) {
     panel.line(points_of(plot.marks[m], &Check::predicted), series_pen(m));
   }
   // Along a readout, each model has its own view of what people did.
@@ -201,16 +206,26 @@ PlotAxis check_axis(const CheckPlot& plot, const Range& range, double length, bo
   return axis;
 }
 
+/// The points of a curve may have different subjects.
+std::string show_subjects(const Range& counts) {
+  if (counts.empty()) return "n = 0";
+  return counts.low == counts.high ? fmt::format("n = {}", counts.low)
+                                   : fmt::format("n = {} to {}", counts.low, counts.high);
+}
+
 void add_check_figure(Page& page, const CheckFigure& figure, std::span<const ModelChecks> all,
                       const std::string& prefix) {
   const auto plots = std::span(figure.plots).first(std::min(figure.plots.size(), most_check_plots));
   const std::size_t slots =
       std::ranges::max(plots, {}, [](const CheckPlot& plot) { return plot.labels.size(); }).labels.size();
   const bool lone = figure.name == "statistics";
-  const std::size_t across = slots > 8 ? 1 : figure.is_curve ? (plots.size() % 3 == 0 ? 3 : 2) : slots > 2 ? 2 : 3;
+  const CheckExtent shared(plots);
+  const std::size_t across = slots > 8 || shared.points > 60 ? 1
+                             : figure.is_curve               ? (plots.size() % 3 == 0 ? 3 : 2)
+                             : slots > 2                     ? 2
+                                                             : 3;
   Svg svg;
   Tiles tiles(svg, plots.size(), across, 190);
-  const CheckExtent shared(plots);
   for (const CheckPlot& plot : plots) {
     const CheckExtent own({&plot, 1});
     const Box box = tiles.next();
@@ -223,8 +238,7 @@ void add_check_figure(Page& page, const CheckFigure& figure, std::span<const Mod
       draw_check_bars(svg, panel, plot);
     }
     panel.frame();
-    panel.heading(plot.title,
-                  lone ? "" : fmt::format("{}{}n = {}", plot.cell, plot.cell.empty() ? "" : ", ", own.subjects));
+    panel.heading(plot.title, lone ? "" : plot.cell + (plot.cell.empty() ? "" : ", ") + show_subjects(own.subjects));
   }
   std::vector<LegendEntry> legend{{"observed", {colour::ink, 7}, true}};
   for (std::size_t m = 0; m < all.size() && all[m].replicates > 0; ++m) {

@@ -128,7 +128,8 @@ std::vector<std::vector<Predicted>> predict_each_row(const FittedStudy& study, s
         for (std::size_t r = 0; r < count; ++r, line += 2) {
           if (std::isnan(line[0]) || !std::isfinite(line[1]) || !is_drawn_by_mean(info, r)) continue;
           const ResponseScale scale{info.inputs[info.responses[r].input]};
-          const double cell = run.series->columns[info.first_column(info.responses[r].input)][row];
+          const double* const column = run.series->columns[info.first_column(info.responses[r].input)];
+          const double cell = column != nullptr ? column[row] : NAN;
           if (!std::isnan(cell)) cells[r].push_back({row, groups[s], scale.of_mean(line[1]), scale.of_cell(cell)});
         }
       }
@@ -203,7 +204,11 @@ void report_predictions(Page& page, const FittedStudy& study, std::span<const Di
         "earlier rows. Left: scored rows are binned by prediction, with bars of two standard errors over rows; a "
         "calibrated model lies on the dashed line. Right: means over subjects.");
   }
-  if (std::ranges::count(drawn, false) > 0) add_simulated_responses(page, study, division, drawn, threads);
+  const auto has_cells = [&](const ResponseInfo& response) {
+    return study.binding.sources()[info.first_column(response.input)].has_value();
+  };
+  if (std::ranges::count(drawn, false) > 0 && std::ranges::all_of(info.responses, has_cells))
+    add_simulated_responses(page, study, division, drawn, threads);
 }
 
 }  // namespace hunch::report

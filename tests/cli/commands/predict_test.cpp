@@ -59,7 +59,7 @@ TEST_CASE_METHOD(Choosers, "predict rejects a model without stickiness, and keep
   CHECK(checks.headers == Texts{"model", "statistic", "observed", "predicted", "q2.5", "q97.5", "p", "n_subjects"});
   CHECK(only(checks.where("model", "plain"), "stay", "p") == 0);
   CHECK_THAT(only(checks.where("model", "sticky"), "stay", "p"), WithinAbs(0.5, 0.3));
-  CHECK_THAT(outcome.err, says("model 'plain': the central 95% of 200 replicates misses 1 of 3 statistics (stay)"));
+  CHECK_THAT(outcome.err, says("model 'plain': the central 95% of 200 replicates misses 1 of 2 statistics (stay)"));
   CHECK(output(predict + " --threads 1") == output(predict + " --threads 3"));
   CHECK(output(predict + " --seed 2") != outcome.out);
 
