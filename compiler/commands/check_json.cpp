@@ -65,12 +65,11 @@ std::string prior_as_text(const PriorInfo& prior) {
 }
 
 Json param_as_json(const ParamInfo& param) {
-  return {{"name", param.name},
-          {"lower", param.lower},
-          {"upper", param.upper},
-          {"value", param.value},
-          {"prior", param.prior ? Json(prior_as_text(*param.prior)) : Json()},
-          {"fitted", param.free}};
+  Json prior;
+  if (param.prior) prior = prior_as_text(*param.prior);
+  if (param.simplex >= 0) prior = fmt::format("dirichlet({:.6g})", param.concentration);
+  return {{"name", param.name},   {"lower", param.lower}, {"upper", param.upper},
+          {"value", param.value}, {"prior", prior},       {"fitted", param.free}};
 }
 
 int check_as_json(const std::vector<std::string>& arguments) {

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "compiler/commands/arguments.hpp"
 #include "compiler/commands/check_json.hpp"
+#include "runtime/analysis/common/special.hpp"
 #include "runtime/cli/fitting.hpp"
 #include "runtime/cli/parse.hpp"
 #include "runtime/model/error.hpp"
@@ -39,13 +41,18 @@ Session::Session(const cli::Call& call)
     : model_(only_model(call)),
       options_(cli::plan_fits(call, {&model_, 1}).front().options),
       data_(cli::read_data_options(call, {&model_, 1})),
-      likelihood_(model_, options_) {
+      likelihood_(model_, options_, FreeParams::Rows::as_entries) {
   const Binding binding(data_, model_.info());
   warnings_ = binding.warnings();
   subjects_ = cli::subjects_to_fit(call, data_, binding);
-  for (const int index : free_params(model_.info(), options_)) {
-    priors_.emplace_back(free_.emplace_back(model_.info().params[index]));
+  std::map<int, double> row_counts;
+  for (const FreeParam& param : likelihood_.free()) {
+    priors_.emplace_back(param);
+    if (param.simplex < 0) continue;
+    row_counts[param.simplex] += param.concentration;
+    log_dirichlet_constants_ -= special::log_gamma(param.concentration);
   }
+  for (const auto& [row, counts] : row_counts) log_dirichlet_constants_ += special::log_gamma(counts);
   // With no build left running in the background, the caller may fork.
   (void)model_.entry(Purpose::gradient, Lanes::points);
   (void)model_.entry(Purpose::summaries, Lanes::one);
@@ -56,44 +63,54 @@ std::string Session::describe() const {
   Json about = {
       {"found", data_.describe()}, {"warnings", warnings_}, {"subjects", Json::array()}, {"parameters", Json::array()}};
   for (const FitSubject& subject : subjects_) about["subjects"].push_back(subject.name);
-  for (const ParamInfo& param : free_) about["parameters"].push_back(cli::param_as_json(param));
+  for (const FreeParam& param : likelihood_.free()) {
+    about["parameters"].push_back(cli::param_as_json(param));
+    about["parameters"].back()["simplex"] = param.simplex < 0 ? Json() : Json(param.simplex);
+  }
   return about.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-const ParamInfo* Session::out_of_bounds(const double* point) const {
-  for (std::size_t i = 0; i < free_.size(); ++i) {
-    if (!std::isfinite(point[i]) || point[i] < free_[i].lower || point[i] > free_[i].upper) return &free_[i];
+std::string Session::out_of_bounds(const double* point) const {
+  std::vector<std::optional<double>> entries;
+  for (const FreeParam& param : likelihood_.free()) {
+    const double value = *point++;
+    if (!std::isfinite(value) || value < param.lower || value > param.upper) {
+      return fmt::format("{} = {} is outside its bounds, [{}, {}]", param.name, value, param.lower, param.upper);
+    }
+    if (param.simplex < 0) continue;
+    entries.resize(model_.info().params.size());
+    entries[param.index] = value;
   }
-  return nullptr;
+  return entries.empty() ? "" : simplex_problem(model_.info(), entries);
 }
 
 std::vector<bool> Session::across_subjects(std::span<const std::int64_t> subjects, const double* points, double* values,
                                            double* slopes) {
+  const FreeParams& free = likelihood_.free();
   std::vector<bool> settled(subjects.size());
   const bool differ = std::ranges::adjacent_find(subjects) == subjects.end();
-  if (!differ || free_.empty() || lanes_for(model_.info(), std::ssize(subjects), 1) != Lanes::subjects) return settled;
+  if (!differ || free.empty() || lanes_for(model_.info(), std::ssize(subjects), 1) != Lanes::subjects) return settled;
   if (!by_subject_) by_subject_.emplace(model_, Purpose::gradient, Lanes::subjects);
 
-  const std::size_t size = free_.size();
+  const std::size_t size = free.size();
   std::vector<std::size_t> places;
   std::vector<std::vector<double>> params(subjects.size());
   std::vector gradients(subjects.size(), std::vector<double>(model_.info().params.size()));
   std::vector<kernel::Run> runs;
   for (std::size_t place = 0; place < subjects.size(); ++place) {
-    if (out_of_bounds(points + place * size) != nullptr) continue;
+    if (!out_of_bounds(points + place * size).empty()) continue;
     places.push_back(place);
-    params[place] = likelihood_.all_params({points + place * size, size});
+    params[place] = free.params({points + place * size, size});
     runs.push_back({.series = &subjects_.at(subjects[place]).series.series(),
                     .params = params[place].data(),
                     .gradient = gradients[place].data()});
   }
   by_subject_->evaluate(runs);
 
-  const std::vector<int> indices = free_params(model_.info(), options_);
   for (std::size_t run = 0; run < runs.size(); ++run) {
     const std::size_t place = places[run];
     const std::span slope(slopes + place * size, size);
-    std::ranges::transform(indices, slope.begin(), [&](int index) { return gradients[place][index]; });
+    std::ranges::transform(free, slope.begin(), [&](const FreeParam& param) { return gradients[place][param.index]; });
     const bool possible = runs[run].fault.site < 0 && std::isfinite(runs[run].loglik);
     if (possible) values[place] = runs[run].loglik;
     // Likelihood mends a slope that is not finite.
@@ -104,10 +121,10 @@ std::vector<bool> Session::across_subjects(std::span<const std::int64_t> subject
 
 void Session::log_likelihood(std::span<const std::int64_t> subjects, const double* points, double* values,
                              double* slopes) {
-  const std::size_t size = free_.size();
+  const std::size_t size = priors_.size();
   std::fill_n(values, subjects.size(), impossible);
   const std::vector<bool> settled = across_subjects(subjects, points, values, slopes);
-  const auto is_due = [&](std::size_t run) { return !settled[run] && out_of_bounds(points + run * size) == nullptr; };
+  const auto is_due = [&](std::size_t run) { return !settled[run] && out_of_bounds(points + run * size).empty(); };
   // Neighbouring points on one subject share the lanes.
   for (std::size_t first = 0, end = 1; first < subjects.size(); first = end++) {
     if (!is_due(first)) continue;
@@ -124,11 +141,13 @@ void Session::log_likelihood(std::span<const std::int64_t> subjects, const doubl
 }
 
 void Session::log_prior(std::int64_t count, const double* points, double* values, double* slopes) const {
-  const std::size_t size = free_.size();
+  const std::size_t size = priors_.size();
   for (std::int64_t run = 0; run < count; ++run, points += size, slopes += size) {
-    values[run] = out_of_bounds(points) == nullptr ? 0 : impossible;
+    values[run] = out_of_bounds(points).empty() ? log_dirichlet_constants_ : impossible;
     for (std::size_t i = 0; i < size && values[run] != impossible; ++i) {
-      const Sloped density = priors_[i].log_density(points[i]);
+      const FreeParam& param = likelihood_.free()[i];
+      const Sloped density =
+          param.simplex < 0 ? priors_[i].log_density(points[i]) : log_power(points[i], param.concentration - 1);
       values[run] = density.value == impossible ? impossible : values[run] + density.value;
       slopes[i] = density.slope;
     }
@@ -137,11 +156,8 @@ void Session::log_prior(std::int64_t count, const double* points, double* values
 }
 
 std::string Session::why_impossible(std::int64_t subject, const double* point) {
-  if (const ParamInfo* const param = out_of_bounds(point)) {
-    return fmt::format("{} = {} is outside its bounds, [{}, {}]", param->name, point[param - free_.data()],
-                       param->lower, param->upper);
-  }
-  const std::span values(point, free_.size());
+  if (std::string problem = out_of_bounds(point); !problem.empty()) return problem;
+  const std::span values(point, priors_.size());
   likelihood_.use(subjects_.at(subject), subjects_[subject].series);
   return likelihood_.at(values) == impossible ? likelihood_.why_impossible(values) : "";
 }

@@ -14,7 +14,8 @@
 
 namespace hunch::embed {
 
-/// For one thread at a time. A point is a value for each free parameter, on its declared scale.
+/// For one thread at a time. A point is a value for each free parameter, on its declared scale, and for
+/// each entry of a simplex that is not declared 0.
 class Session {
  public:
   /// Takes a MODEL, the options about data and --set, as the command line does. Throws what it would.
@@ -32,7 +33,8 @@ class Session {
 
  private:
   explicit Session(const cli::Call& call);
-  [[nodiscard]] const ParamInfo* out_of_bounds(const double* point) const;
+  /// Why a point is outside the bounds or a simplex; empty if it is not.
+  [[nodiscard]] std::string out_of_bounds(const double* point) const;
   /// Puts different subjects in the lanes, and gives the runs that it has settled.
   std::vector<bool> across_subjects(std::span<const std::int64_t> subjects, const double* points, double* values,
                                     double* slopes);
@@ -43,8 +45,8 @@ class Session {
   Likelihood likelihood_;
   std::optional<Evaluator> by_subject_;
   std::vector<FitSubject> subjects_;
-  std::vector<ParamInfo> free_;
   std::vector<Prior> priors_;
+  double log_dirichlet_constants_ = 0;
   std::vector<std::string> warnings_;
 };
 

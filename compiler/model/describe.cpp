@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "compiler/model/dependence.hpp"
 #include "compiler/model/mentions.hpp"
@@ -153,6 +154,9 @@ std::vector<ParamInfo> describe_params(const typed::Model& model, const Dependen
       const std::size_t row_length = model.domains[param.type.domains.back()].size();
       params.back().simplex = static_cast<int>(params.size() - 1 - k % row_length);
       params.back().concentration = param.concentration[k];
+      const auto row = std::span(param.value).subspan(k - k % row_length, row_length);
+      const bool has_choice = std::ranges::count(row, 0.0) + 1 < std::ssize(row);
+      if (param.value[k] == 0 || !has_choice) params.back().lower = params.back().upper = param.value[k];
     }
   }
   return params;

@@ -21,12 +21,12 @@ namespace {
 void require_proper_priors(std::span<const ModelFits> plans) {
   for (const ModelFits& plan : plans) {
     const ModelInfo& model = plan.model.info();
-    for (const int index : free_params(model, plan.options)) {
-      if (Prior(model.params[index]).proper()) continue;
+    for (const FreeParam& param : plan.free()) {
+      if (Prior(param).proper()) continue;
       throw Error(
           fmt::format("model '{}' can have no log_evidence, since '{}' has neither a prior nor two bounds; add "
                       "one or the other, or choose another --evidence",
-                      model.name, model.params[index].name));
+                      model.name, param.name));
     }
   }
 }
@@ -53,9 +53,7 @@ void check_comparable(const Call& call, const CompareOptions& options, const Dat
                       std::span<const ModelFits> plans, std::span<const std::string> strata) {
   std::vector<std::vector<std::vector<kernel::Tally>>> tallies(data.subjects());
   for (std::size_t m = 0; m < models.size(); ++m) {
-    const ModelInfo& info = models[m].info();
-    std::vector<double> declared;
-    for (const int index : free_params(info, plans[m].options)) declared.push_back(info.params[index].value);
+    const std::vector<double> declared = plans[m].free().declared();
     Likelihood likelihood(models[m], plans[m].options);
     const std::vector<FitSubject> subjects = subjects_to_fit(call, data, bindings[m]);
     for (long s = 0; s < data.subjects(); ++s) {

@@ -16,6 +16,7 @@
 #include "runtime/data/output/writer.hpp"
 #include "runtime/data/table/input_file.hpp"
 #include "runtime/model/error.hpp"
+#include "runtime/model/simplex.hpp"
 #include "runtime/platform/parallel.hpp"
 #include "runtime/platform/terminal.hpp"
 
@@ -194,7 +195,8 @@ SubjectParams read_fitted_params(const Model& model, const ParamOptions& options
   std::ranges::for_each(params.warnings(), warn);
   std::vector<std::string> declared;
   for (std::size_t j = 0; !options.table && j < model.info().params.size(); ++j) {
-    if (model.info().params[j].free && !params.given(j)) declared.push_back(model.info().params[j].name);
+    const ParamInfo& param = model.info().params[j];
+    if (param.free && !stays_zero(param) && !params.given(j)) declared.push_back(param.name);
   }
   if (!declared.empty()) {
     warn(fmt::format("model '{}' takes the declared value of {}; for the subjects' own, give --params",

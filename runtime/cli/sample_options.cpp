@@ -66,8 +66,8 @@ void check_sampled_names(std::span<const std::string> names, const std::string& 
   std::vector<ParamInfo> sampled;
   std::vector<std::string> known;
   for (const Model& model : models) {
-    for (const int index : free_params(model.info(), {.fixed = set_values(model.info(), settings.set)})) {
-      sampled.push_back(model.info().params[index]);
+    for (const FreeParam& param : FreeParams(model.info(), {.fixed = set_values(model.info(), settings.set)})) {
+      sampled.push_back(param);
       if (std::ranges::count(known, sampled.back().name) == 0) known.push_back(sampled.back().name);
     }
   }

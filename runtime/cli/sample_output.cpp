@@ -35,8 +35,7 @@ void write_session_params(RowBlock& row, const GroupPosterior& posterior, std::s
   double lowest_ess = not_available;
   for (const std::string& name : names) {
     std::array cells{not_available, not_available, not_available, not_available};
-    if (const auto param = std::ranges::find(model.params(), name, &SampledParam::name);
-        param != model.params().end()) {
+    if (const auto param = std::ranges::find(model.drawn(), name, &SampledParam::name); param != model.drawn().end()) {
       const sample::Summary& own = posterior.of_session(session, *param);
       cells = {own.mean, own.sd, own.lower, own.upper};
       lowest_ess = std::fmin(lowest_ess, own.ess_bulk);

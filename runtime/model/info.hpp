@@ -53,6 +53,7 @@ struct ParamInfo {
   bool stepped = false;
   bool in_task = false;  ///< Whether an input's `~` depends on it.
   /// Of an entry of a parameter `in simplex`: the index of its row's first entry, and its Dirichlet prior's count.
+  /// One that is declared 0, or is alone in its row, has its value for both bounds.
   int simplex = -1;
   double concentration = 0;
 };

@@ -7,6 +7,8 @@
 #include <cmath>
 #include <utility>
 
+#include "runtime/model/simplex.hpp"
+
 namespace hunch {
 namespace {
 
@@ -57,6 +59,7 @@ struct Observer::Row {
 Observer::Observer(Model model, const std::map<std::string, double>& params) : model_(std::move(model)) {
   const ModelInfo& info = model_.info();
   for (const ParamInfo& param : info.params) params_.push_back(param.value);
+  std::vector<std::optional<double>> given(params_.size());
   // A vector's name sorts before its entries', so an entry that is named too has the last word.
   for (const auto& [name, value] : params) {
     bool known = false;
@@ -66,11 +69,12 @@ Observer::Observer(Model model, const std::map<std::string, double>& params) : m
       if (!std::isfinite(value) || value < param.lower || value > param.upper) {
         throw Error(fmt::format("'{}' lies in [{}, {}], and {} does not", name, param.lower, param.upper, value));
       }
-      params_[i] = value;
+      given[i] = params_[i] = value;
       known = true;
     }
     if (!known) throw Error(fmt::format("the model '{}' has no parameter '{}'", info.name, name));
   }
+  if (const std::string problem = simplex_problem(info, given); !problem.empty()) throw Error(problem);
 }
 
 std::vector<double> Observer::encode(const Cells& inputs) const {

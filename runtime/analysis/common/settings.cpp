@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "runtime/model/error.hpp"
+#include "runtime/model/simplex.hpp"
 
 namespace hunch {
 namespace {
@@ -30,6 +31,10 @@ bool within_bounds(const ParamInfo& param, double value) {
 }
 
 std::string outside_bounds(const ModelInfo& model, const ParamInfo& param, double value) {
+  if (stays_zero(param)) {
+    return fmt::format("'{}' is declared 0 in model '{}', so it stays 0 and cannot be {}", param.name, model.name,
+                       value);
+  }
   return fmt::format("{} is outside [{}, {}], the bounds of '{}' in model '{}'; change the value or the bounds", value,
                      param.lower, param.upper, param.name, model.name);
 }
@@ -66,6 +71,19 @@ void check_axes(const std::string& option, const std::vector<GridAxis>& axes, st
   }
 }
 
+void check_whole_rows(const ModelInfo& model, const ParamOptions& options) {
+  for (const ParamInfo& param : model.params) {
+    const auto axis = setter_of(param, options.grid);
+    if (!axis || param.simplex < 0) continue;
+    throw UsageError(
+        fmt::format("--grid {}: an entry of '{}' cannot vary alone, since its row sums to 1; make the row "
+                    "from a parameter that can",
+                    options.grid[*axis].name, param.declared));
+  }
+  const std::string problem = simplex_problem(model, set_values(model, options.set));
+  if (!problem.empty()) throw UsageError("--set: " + problem);
+}
+
 /// Names are matched exactly: `k` and `K` may both be parameters, and `BIC` is not the column `bic`.
 std::optional<int> param_column(const TextTable& table, const ParamInfo& param) {
   const auto& headers = table.headers();
@@ -82,6 +100,7 @@ void check_param_options(const ParamOptions& options, std::span<const Model> mod
   for (const Setting& setting : options.set) settings.push_back({setting.name, {setting.value}});
   check_axes("--set", settings, models);
   check_axes("--grid", options.grid, models);
+  for (const Model& model : models) check_whole_rows(model.info(), options);
   if (!options.table) return;
   for (const Model& model : models) {
     for (const ParamInfo& param : model.info().params) {
@@ -163,6 +182,13 @@ std::vector<double> SubjectParams::values(const std::string& subject) const {
                             table_->name(), subject, model_.info().name, has));
   }
   for (std::size_t i = 0; i < values.size(); ++i) values[i] = table_value(row->second, i, subject);
+  std::vector<std::optional<double>> those_given(values.size());
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (given(i)) those_given[i] = values[i];
+  }
+  if (const std::string problem = simplex_problem(model_.info(), those_given); !problem.empty()) {
+    throw Error(fmt::format("{}: subject '{}': {}", table_->where(row->second), subject, problem));
+  }
   return values;
 }
 
@@ -174,7 +200,7 @@ double SubjectParams::table_value(long row, std::size_t param, const std::string
   const double value = table_->number(row, *column);
   if (std::isnan(value)) {
     // `fit` leaves the cell empty where the parameter is free in another model only.
-    if (!info.free && !model.responses.empty()) return shared_values_[param];
+    if ((!info.free && !model.responses.empty()) || stays_zero(info)) return shared_values_[param];
     throw Error(fmt::format("{}: subject '{}' has no value of '{}' for model '{}'; fill it in, or use --set {}=VALUE",
                             table_->where(row), subject, info.name, model.name, info.name));
   }
@@ -189,7 +215,7 @@ std::vector<std::string> SubjectParams::warnings() const {
   const ModelInfo& model = model_.info();
   for (std::size_t i = 0; table_ && i < model.params.size(); ++i) {
     const ParamInfo& param = model.params[i];
-    if (given(i) || !(param.free || model.responses.empty())) continue;
+    if (given(i) || stays_zero(param) || !(param.free || model.responses.empty())) continue;
     warnings.push_back(fmt::format("{} has no column '{}', so model '{}' takes its declared value, {}", table_->name(),
                                    param.name, model.name, param.value));
   }

@@ -30,8 +30,9 @@ struct ParamOptions {
   std::shared_ptr<const TextTable> table;  ///< Of --params; may be null.
 };
 
-/// Throws UsageError for a name that is given twice or that none of the models has, and for a value outside a
-/// parameter's bounds. Throws Error if the table has none of the models' parameters.
+/// Throws UsageError for a name that is given twice or that none of the models has, for a value outside a
+/// parameter's bounds, and for anything but whole rows of a simplex. Throws Error if the table has none of the models'
+/// parameters.
 void check_param_options(const ParamOptions& options, std::span<const Model> models);
 
 /// For each of the model's parameters: the value that `set` gives it, if any.

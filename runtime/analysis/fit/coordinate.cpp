@@ -46,8 +46,10 @@ void Coordinate::set_range(double least, double most) {
   upper_ = chart_.to_line(most) / unit_;
 }
 
-Coordinate Coordinate::declared(const ParamInfo& param) {
+Coordinate Coordinate::declared(const FreeParam& param) {
   Coordinate axis(param);
+  if (param.simplex >= 0 && param.prior)
+    axis.powers_ = {param.prior->first - 1, param.prior->second - 1 - param.later_sticks};
   const double lower = axis.link().lower;
   const double upper = axis.link().upper;
   // A declared value close to a bound says that small distances from it matter.
@@ -99,6 +101,12 @@ double Coordinate::coordinate(double value) const {
 
 double Coordinate::bend(double coordinate) const { return chart_.log_jacobian(coordinate * unit_).slope * unit_; }
 
+Sloped Coordinate::log_prior(double value) const {
+  if (!powers_) return prior_.log_density(value);
+  const Sloped own = log_power(value, powers_->first), rest = log_power(1 - value, powers_->second);
+  return {own.value + rest.value, own.slope - rest.slope};
+}
+
 Sloped Coordinate::log_weight(double coordinate) const {
   if (group_) {
     const double z = (coordinate * unit_ - group_->mean) / group_->sd;
@@ -107,7 +115,7 @@ Sloped Coordinate::log_weight(double coordinate) const {
   }
   if (!weighted()) return {};
   const Sloped x = value(coordinate);
-  const Sloped density = prior_.log_density(x.value);
+  const Sloped density = log_prior(x.value);
   if (!jacobian_) return {density.value, density.slope * x.slope};
   return {density.value + std::log(x.slope), density.slope * x.slope + bend(coordinate)};
 }

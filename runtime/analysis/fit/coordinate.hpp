@@ -2,8 +2,10 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 #include <vector>
 
+#include "runtime/analysis/fit/free_params.hpp"
 #include "runtime/analysis/fit/prior.hpp"
 
 namespace hunch {
@@ -12,7 +14,7 @@ class Coordinate {
  public:
   /// For the mode on the declared scale: no Jacobian, and the bounds are all but reached. The coordinate is a logit or
   /// a log about a slightly wider range, which gives fine steps near a bound and still gets there.
-  [[nodiscard]] static Coordinate declared(const ParamInfo& param);
+  [[nodiscard]] static Coordinate declared(const FreeParam& param);
   /// For the mode on the log or logit scale, Jacobian included.
   [[nodiscard]] static Coordinate on_line(const ParamInfo& param);
   /// The same, with a Gaussian on that scale in place of the declared prior.
@@ -22,7 +24,7 @@ class Coordinate {
   /// The parameter's own log or logit scale.
   [[nodiscard]] Link link() const { return {prior_.lower(), prior_.upper()}; }
   /// Whether the weight favours some values of the coordinate over others.
-  [[nodiscard]] bool weighted() const { return jacobian_ || !prior_.flat(); }
+  [[nodiscard]] bool weighted() const { return jacobian_ || (powers_ ? *powers_ != Powers{} : !prior_.flat()); }
   [[nodiscard]] double lower() const { return lower_; }
   [[nodiscard]] double upper() const { return upper_; }
   /// What a step of 1 in the coordinate is on the log or logit scale.
@@ -36,6 +38,8 @@ class Coordinate {
   [[nodiscard]] double coordinate(double value) const;
   /// The second derivative of `value`, over its first.
   [[nodiscard]] double bend(double coordinate) const;
+  /// Of a value, with no Jacobian.
+  [[nodiscard]] Sloped log_prior(double value) const;
   [[nodiscard]] Sloped log_weight(double coordinate) const;
   /// The second derivative of -log_weight.
   [[nodiscard]] double weight_curvature(double coordinate) const;
@@ -48,6 +52,8 @@ class Coordinate {
   struct Gaussian {
     double mean, sd;
   };
+
+  using Powers = std::pair<double, double>;
 
   explicit Coordinate(const ParamInfo& param);
   void set_range(double least, double most);
@@ -64,6 +70,8 @@ class Coordinate {
   bool remote_ = false;  ///< Whether the bounds are too far from the declared value to set the size of a step.
   bool jacobian_ = false;
   std::optional<Gaussian> group_;
+  /// Of u and 1 − u, in a stick's share of the entries' Dirichlet density. Its beta prior has a Jacobian in it.
+  std::optional<Powers> powers_;
 };
 
 }  // namespace hunch

@@ -13,10 +13,10 @@ constexpr long fewest_searches_on_a_face = 16;
 /// Steps that are all this far below the best log likelihood leave its curvature a fair guide.
 constexpr double distant_steps = 10;
 
-std::vector<Coordinate> axes_to_search(const ModelInfo& info, std::span<const int> free, const FitOptions& options) {
+std::vector<Coordinate> axes_to_search(const FreeParams& free, const FitOptions& options) {
   std::vector<Coordinate> axes;
   for (std::size_t i = 0; i < free.size(); ++i) {
-    const ParamInfo& param = info.params[free[i]];
+    const FreeParam& param = free[i];
     axes.push_back(options.group      ? Coordinate::in_group(param, options.group->mean[i], options.group->sd[i])
                    : options.jacobian ? Coordinate::on_line(param)
                                       : Coordinate::declared(param));
@@ -29,58 +29,51 @@ std::vector<Coordinate> axes_to_search(const ModelInfo& info, std::span<const in
 Estimator::Estimator(const Model& model, const FitOptions& options)
     : model_(model),
       options_(options),
-      free_(free_params(model.info(), options)),
       likelihood_(model, options),
-      posterior_(likelihood_, axes_to_search(model.info(), free_, options)) {
-  options_.fixed.resize(model.info().params.size());
-  for (const int index : free_) declared_.push_back(model.info().params[index].value);
-}
+      posterior_(likelihood_, axes_to_search(likelihood_.free(), options)) {}
 
 void Estimator::use(const FitSubject& subject, const OwnedSeries& series) {
   subject_ = &subject;
   likelihood_.use(subject, series);
 }
 
-std::vector<double> Estimator::free_values(std::span<const double> params) const {
-  std::vector<double> values;
-  values.reserve(free_.size());
-  for (const int index : free_) values.push_back(params[index]);
-  return values;
-}
-
 /// Log likelihood plus log prior, or -inf.
 double Estimator::score(const Estimate& estimate) const {
   double sum = estimate.account.loglik;
   if (!estimate.account.fault.empty() || !std::isfinite(sum)) return -optimise::impossible;
-  for (std::size_t i = 0; i < free_.size(); ++i) {
-    const Prior& prior = posterior_.axes()[i].prior();
-    if (!prior.flat()) sum += prior.log_density(estimate.params[free_[i]]).value;
+  const std::vector<double> values = free().values(estimate.params);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const Coordinate& axis = posterior_.axes()[i];
+    if (!axis.prior().flat()) sum += axis.log_prior(values[i]).value;
   }
   return sum;
 }
 
 optimise::Indices Estimator::step_suspects() const {
   optimise::Indices axes;
-  for (std::size_t i = 0; i < free_.size(); ++i) {
-    if (model_.info().params[free_[i]].stepped) axes.push_back(i);
+  for (std::size_t i = 0; i < free().size(); ++i) {
+    if (free()[i].stepped) axes.push_back(i);
   }
   return axes;
 }
 
 std::optional<Estimate> Estimator::search(std::span<const double> hint, optimise::Draws& draws) {
-  if (free_.empty()) {
-    Estimate estimate{.params = likelihood_.all_params({}), .account = likelihood_.account({})};
+  if (free().empty()) {
+    Estimate estimate{.params = free().params({}), .account = likelihood_.account({})};
     return std::isfinite(score(estimate)) ? std::optional(std::move(estimate)) : std::nullopt;
   }
   optimise::Starts starts{
-      .given = {posterior_.coordinates(declared_)},
+      .given = {posterior_.coordinates(free().declared())},
       .place = [&](std::size_t axis, double p, long index) { return posterior_.axes()[axis].start(p, index); },
       .searches = options_.starts};
   if (!hint.empty()) starts.given.insert(starts.given.begin(), posterior_.coordinates(hint));
   (void)posterior_.take_steep_bounds();
   std::vector<optimise::Point> ends;
-  const std::vector<optimise::Point> minima = optimise::explore(posterior_, starts, draws, &ends);
+  std::vector<optimise::Point> minima = optimise::explore(posterior_, starts, draws, &ends);
   if (minima.empty()) return std::nullopt;
+  for (optimise::Point& point : minima) point = wake_sticks(point);
+  for (optimise::Point& point : ends) point = wake_sticks(point);
+  std::ranges::stable_sort(minima, {}, &optimise::Point::cost);
   Estimate estimate{.rivals = {minima.begin() + 1, minima.end()}};
   optimise::Point best = minima[0];
   const optimise::Indices suspects = step_suspects();
@@ -106,18 +99,40 @@ std::optional<Estimate> Estimator::search(std::span<const double> hint, optimise
   return estimate;
 }
 
+/// After a stick of 1 the later ones have no slope, so a search may stop there although some later entry would gain
+/// from mass. This points the later sticks at each entry in turn, and goes on wherever the stick then pulls inward.
+optimise::Point Estimator::wake_sticks(optimise::Point point) {
+  const optimise::Box& box = posterior_.box();
+  for (std::size_t axis = 0; axis < box.size(); ++axis) {
+    if (free()[axis].later_sticks == 0 || point.at[axis] < box.upper[axis]) continue;
+    std::vector<optimise::Point> corners{{point.at}};
+    for (std::size_t later = axis + 1; later < box.size() && free()[later].simplex == free()[axis].simplex; ++later) {
+      corners.push_back(corners.back());
+      corners[corners.size() - 2].at[later] = box.upper[later];
+      corners.back().at[later] = box.lower[later];
+    }
+    posterior_.evaluate_all(corners);
+    for (const optimise::Point& corner : corners) {
+      if (!corner.possible() || corner.slope[axis] <= 0) continue;
+      optimise::Point end = optimise::descend(posterior_, corner).point;
+      if (end.cost < point.cost - 1e-6) return wake_sticks(std::move(end));
+    }
+  }
+  return point;
+}
+
 /// The search stops just short of the bounds. Each that it got to is taken, if that is no worse.
 void Estimator::take_bounds(Estimate& estimate) {
   const optimise::Point& point = estimate.best.point;
   const auto score_at = [&](std::span<const double> values) {
-    estimate.params = likelihood_.all_params(values);
+    estimate.params = free().params(values);
     estimate.account = likelihood_.account(values);
     return score(estimate);
   };
   const std::vector<double> inside = posterior_.values(point.at);
   std::vector<double> values = inside;
   std::vector<Bound> reached;
-  for (std::size_t i = 0; i < free_.size() && !options_.on_line(); ++i) {
+  for (std::size_t i = 0; i < free().size() && !options_.on_line(); ++i) {
     const double bound = posterior_.axes()[i].nearer_bound(point.at[i]);
     if (!posterior_.box().on_side(point, i) || std::isinf(bound)) continue;
     values[i] = bound;
@@ -149,16 +164,16 @@ std::optional<Face> Estimator::search_faces(const Estimate& inside, optimise::Dr
     const Estimate& known = best ? best->estimate : inside;
     std::optional<Face> better;
     for (const Bound& bound : known.steep_bounds) {
-      const int param = from.free_[bound.axis];
+      const FreeParam& param = from.free()[bound.axis];
       // A spread that runs to its bound has collapsed, which is reported as such.
-      if (model_.info().params[param].response_sd) continue;
+      if (param.response_sd) continue;
       FitOptions held = from.options_;
-      held.fixed[param] = bound.value;
+      held.on_bounds[param.index] = bound.value;
       held.starts = std::max(fewest_searches_on_a_face, options_.starts / 8);
-      const std::vector<double> hint = from.likelihood_.all_params(from.posterior_.values(bound.beside.at));
+      const std::vector<double> hint = from.free().params(from.posterior_.values(bound.beside.at));
       auto estimator = std::make_unique<Estimator>(model_, held);
       estimator->use(*subject_, likelihood_.series());
-      std::optional<Estimate> found = estimator->search(estimator->free_values(hint), draws);
+      std::optional<Estimate> found = estimator->search(estimator->free().values(hint), draws);
       if (!found || !(score(*found) > score(better ? better->estimate : known) - 1e-9)) continue;
       better = {std::move(estimator), std::move(*found)};
     }

@@ -42,22 +42,18 @@ class Estimator {
   /// of a bound can know nothing of it. This searches the steep bounds themselves, and keeps the best while it gains.
   [[nodiscard]] std::optional<Face> search_faces(const Estimate& inside, optimise::Draws& draws) const;
 
-  /// The free ones among all parameters.
-  [[nodiscard]] std::vector<double> free_values(std::span<const double> params) const;
-  [[nodiscard]] const std::vector<int>& free() const { return free_; }
-  [[nodiscard]] const std::vector<double>& declared() const { return declared_; }
+  [[nodiscard]] const FreeParams& free() const { return likelihood_.free(); }
   [[nodiscard]] Likelihood& likelihood() { return likelihood_; }
   [[nodiscard]] const Posterior& posterior() const { return posterior_; }
 
  private:
   [[nodiscard]] optimise::Indices step_suspects() const;
+  [[nodiscard]] optimise::Point wake_sticks(optimise::Point point);
   void take_bounds(Estimate& estimate);
   [[nodiscard]] double score(const Estimate& estimate) const;
 
   Model model_;
   FitOptions options_;
-  std::vector<int> free_;
-  std::vector<double> declared_;
   Likelihood likelihood_;
   Posterior posterior_;
   const FitSubject* subject_ = nullptr;

@@ -34,9 +34,9 @@ double chance_loglik(const ModelInfo& info, std::span<const kernel::Tally> talli
   return loglik;
 }
 
-std::vector<Coordinate> axes_on_line(const ModelInfo& info, std::span<const int> free) {
+std::vector<Coordinate> axes_on_line(const FreeParams& free) {
   std::vector<Coordinate> axes;
-  for (const int index : free) axes.push_back(Coordinate::on_line(info.params[index]));
+  for (const FreeParam& param : free) axes.push_back(Coordinate::on_line(param));
   return axes;
 }
 
@@ -48,16 +48,6 @@ std::optional<FitStatus> parse_status(std::string_view name) {
   const auto* const found = std::ranges::find(fit_status_names, name);
   if (found == fit_status_names.end()) return std::nullopt;
   return static_cast<FitStatus>(found - fit_status_names.begin());
-}
-
-std::vector<int> free_params(const ModelInfo& info, const FitOptions& options) {
-  std::vector<int> free;
-  for (std::size_t i = 0; i < info.params.size(); ++i) {
-    const ParamInfo& param = info.params[i];
-    const bool fixed = (i < options.fixed.size() && options.fixed[i]) || param.lower == param.upper;
-    if (param.free && !fixed) free.push_back(static_cast<int>(i));
-  }
-  return free;
 }
 
 double Fit::aic() const { return -2 * loglik + 2 * n_params; }
@@ -73,8 +63,8 @@ void prepare_to_fit(const Model& model, const FitOptions& options) {
                     "forecast(y)'",
                     info.name));
   }
-  const std::vector<int> free = free_params(info, options);
-  for (const int index : free) (void)Prior(info.params[index]);
+  const FreeParams free(info, options);
+  for (const FreeParam& param : free) (void)Prior(param);
   if (!free.empty()) model.prefetch(Purpose::gradient, Lanes::points);
   model.prefetch(Purpose::summaries, Lanes::one);
 }
@@ -92,7 +82,7 @@ struct Fitter::State {
         grouped(options.group),
         jacobian(options.jacobian),
         estimator(fitted, options),
-        on_line(estimator.likelihood(), axes_on_line(fitted.info(), estimator.free())) {}
+        on_line(estimator.likelihood(), axes_on_line(estimator.free())) {}
 
   void add_evidence(const Estimate& found, optimise::Draws& draws, Fit& fit) {
     const auto proper = [](const Coordinate& axis) { return axis.prior().proper(); };
@@ -104,9 +94,11 @@ struct Fitter::State {
     }
     if (!std::ranges::all_of(on_line.axes(), proper)) return;
     const bool stepped = !found.stepped.empty();
+    std::vector<double> errors;
+    for (const FreeParam& param : estimator.free()) errors.push_back(fit.se[param.index]);
     const std::optional<double> evidence =
-        stepped    ? integrated_evidence(estimator.likelihood(), on_line.axes(), estimator.free_values(fit.params),
-                                         estimator.free_values(fit.se), seed)
+        stepped    ? integrated_evidence(estimator.likelihood(), on_line.axes(), estimator.free().values(fit.params),
+                                         errors, seed)
         : jacobian ? laplace_integral(posterior.box(), found.best)
                    : laplace_evidence(on_line, posterior, found.best, found.rivals, draws);
     fit.log_evidence = evidence.value_or(not_available);
@@ -119,10 +111,11 @@ struct Fitter::State {
   void judge(const Estimator& searched, const Estimate& estimate, const OwnedSeries& series, Fit& fit) const {
     const ModelInfo& info = model.info();
     fit.status = FitStatus::ok;
-    for (std::size_t i = 0; i < estimator.free().size(); ++i) {
-      const int param = estimator.free()[i];
-      if (std::ranges::count(searched.free(), param) > 0) continue;
-      judge_bound(info.params[param], fit.params[param] == estimator.posterior().axes()[i].prior().lower(), fit);
+    const std::vector<double> values = estimator.free().values(fit.params);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const int index = estimator.free()[i].index;
+      if (std::ranges::count(searched.free(), index, &FreeParam::index) > 0) continue;
+      judge_bound(info, estimator.free(), index, values[i] == estimator.posterior().axes()[i].prior().lower(), fit);
     }
     if (searched.free().empty()) {
       fit.n_optima = 1;
@@ -130,7 +123,7 @@ struct Fitter::State {
     }
     judge_minimum(info, searched.free(), searched.posterior(), estimate.best, fit, estimate.stepped);
     if (estimate.stepped.empty()) {
-      judge_optima(info, searched.free(), searched.posterior(), estimate.best.point, estimate.optima, fit);
+      judge_optima(searched.free(), searched.posterior(), estimate.best.point, estimate.optima, fit);
     }
     judge_collapse(info, searched.free(), searched.posterior(), estimate.best, series, fit);
   }
@@ -138,7 +131,7 @@ struct Fitter::State {
   [[nodiscard]] Fit failure(std::string why, const Likelihood::Account& account) {
     const ModelInfo& info = model.info();
     Fit fit{.n_params = static_cast<int>(estimator.free().size()),
-            .params = estimator.likelihood().all_params(std::vector(estimator.free().size(), not_available)),
+            .params = estimator.free().params(std::vector(estimator.free().size(), not_available)),
             .se = std::vector(info.params.size(), not_available),
             .summaries = std::vector(info.summaries.size(), not_available)};
     if (!why.empty()) fit.notes.push_back(std::move(why));
@@ -150,7 +143,7 @@ struct Fitter::State {
 
   Fit fit(const FitSubject& subject) {
     constexpr const char* no_responses = "there is no response to score";
-    const std::vector<double>& declared = estimator.declared();
+    const std::vector<double> declared = estimator.free().declared();
     estimator.use(subject, subject.series);
     const Likelihood::Account first = estimator.likelihood().account(declared);
     if (first.fault.empty() && count_responses(first.tallies) == 0) return failure(no_responses, first);
@@ -198,7 +191,7 @@ struct Fitter::State {
     };
 
     Likelihood& likelihood = estimator.likelihood();
-    std::vector<double> values = estimator.free_values(fit.params);
+    std::vector<double> values = estimator.free().values(fit.params);
     estimator.use(subject, training);
     const long trained = count_responses(likelihood.account(values).tallies);
     if (trained == fit.n_responses) return;
@@ -213,7 +206,7 @@ struct Fitter::State {
       }
       if (!found->best.converged) note("a fit with a part held out did not converge");
       const std::optional<Face> face = estimator.search_faces(*found, draws);
-      values = estimator.free_values(face ? face->estimate.params : found->params);
+      values = estimator.free().values(face ? face->estimate.params : found->params);
     }
     estimator.use(subject, testing);
     fit.loglik_heldout += likelihood.at(values);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -45,12 +46,11 @@ struct FitOptions {
   std::optional<GroupPrior> group;
   /// Whether the estimates are the mode on the log or logit scale under the declared priors.
   bool jacobian = false;
+  /// Free parameters or sticks, by index, that the search of a face holds on a bound.
+  std::map<int, double> on_bounds;
 
   [[nodiscard]] bool on_line() const { return group || jacobian; }
 };
-
-/// The indices, into ModelInfo::params, of the parameters that are estimated.
-[[nodiscard]] std::vector<int> free_params(const ModelInfo& info, const FitOptions& options);
 
 struct FitSubject {
   std::string name;  ///< With the seed, it chooses the starts.
@@ -59,7 +59,7 @@ struct FitSubject {
   std::function<std::string(long row)> where;
   /// To cross-validate: each row's fold, negative if it is never held out. May be empty.
   std::vector<int> folds;
-  /// A further start, with a value for each free parameter. May be empty.
+  /// A further start, with a value for each of FreeParams. May be empty.
   std::vector<double> hint;
 };
 

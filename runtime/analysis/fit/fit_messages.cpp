@@ -30,14 +30,14 @@ std::string describe_statuses(const ModelFits& fits) {
 
 std::string describe_group(const ModelFits& fits, const Group& group) {
   std::string text;
-  const std::vector<int> free = free_params(fits.model.info(), fits.options);
+  const FreeParams free = fits.free();
   for (std::size_t i = 0; i < group.mean_se.size(); ++i) {
-    const ParamInfo& param = fits.model.info().params[free[i]];
+    const FreeParam& param = free[i];
     const Prior prior(param);
     const Link link{prior.lower(), prior.upper()};
     text += fmt::format("\n  group {}: mean {:.4g} (se {:.2g}) and sd {:.4g} on the {} scale (median {:.4g})",
-                        param.name, group.prior.mean[i], group.mean_se[i], group.prior.sd[i], link.name(),
-                        link.from_line(group.prior.mean[i]).value);
+                        param.simplex < 0 ? param.name : param.name + "'s stick", group.prior.mean[i], group.mean_se[i],
+                        group.prior.sd[i], link.name(), link.from_line(group.prior.mean[i]).value);
   }
   return text + (std::isnan(group.integrated_bic)
                      ? "\n  there is no integrated BIC, since a fit failed"
@@ -47,11 +47,11 @@ std::string describe_group(const ModelFits& fits, const Group& group) {
 std::string warn_of_group(const ModelFits& fits, const Group& group, std::span<const std::string> subjects) {
   const ModelInfo& model = fits.model.info();
   const std::string lead = fmt::format("\n{}model '{}': ", warning_mark, model.name);
-  const std::vector<int> free = free_params(model, fits.options);
+  const FreeParams free = fits.free();
   std::string text = group.converged ? "" : lead + "the group's means and deviations did not converge";
   std::vector<std::string> vanished, distorting;
   for (std::size_t i = 0; i < group.vanished.size(); ++i) {
-    if (group.vanished[i]) vanished.push_back(model.params[free[i]].name);
+    if (group.vanished[i]) vanished.push_back(free[i].name);
   }
   if (!vanished.empty()) {
     text += fmt::format(
@@ -88,10 +88,10 @@ std::vector<std::string> doubt_declarations(std::span<const ModelFits> models) {
         // Variants share declarations, so a parameter that one of them fits is no slip in the others.
         const auto fits_it = [&](const ModelFits& other) { return is_free_in(other, param.name); };
         if (param.in_task || std::ranges::any_of(models, fits_it)) continue;
-        add(
-            fmt::format("no response depends on the parameter '{0}', so it is neither fitted nor counted; if that is "
-                        "meant, hold it with --set {0}=VALUE, or make it a 'let'",
-                        param.declared));
+        add(fmt::format(
+            "no response depends on the parameter '{0}', so it is neither fitted nor counted; if that is "
+            "meant, {1}make it a 'let'",
+            param.declared, param.simplex < 0 ? fmt::format("hold it with --set {}=VALUE, or ", param.declared) : ""));
         continue;
       }
       const Prior prior(param);

@@ -12,7 +12,8 @@ FitColumns::FitColumns(std::span<const ModelFits> models, const Extras& extras)
   };
   bool can_collapse = false;
   for (std::size_t m = 0; m < count; ++m) {
-    for (const int index : free_params(models[m].model.info(), models[m].options)) {
+    const FreeParams free = models[m].free();
+    for (const int index : free.estimated()) {
       const ParamInfo& param = models[m].model.info().params[index];
       can_collapse = can_collapse || param.response_sd;
       column(param.name, Kind::estimate, count).index[m] = index;
@@ -27,9 +28,11 @@ FitColumns::FitColumns(std::span<const ModelFits> models, const Extras& extras)
     for (int i = 0; i < std::ssize(names); ++i) column(names[i], Kind::summary, count).index[m] = i;
   }
   for (std::size_t m = 0; extras.pooled && m < count; ++m) {
-    const std::vector<int> free = free_params(models[m].model.info(), models[m].options);
-    for (int i = 0; i < std::ssize(free); ++i) {
-      const std::string& name = models[m].model.info().params[free[i]].name;
+    const FreeParams free = models[m].free();
+    for (const int index : free.estimated()) {
+      const std::string& name = models[m].model.info().params[index].name;
+      const auto axis = std::ranges::find(free, index, &FreeParam::index);
+      const int i = axis == free.end() ? -1 : static_cast<int>(axis - free.begin());
       column(name + ".group_mean", Kind::group_mean, count).index[m] = i;
       column(name + ".group_sd", Kind::group_sd, count).index[m] = i;
     }

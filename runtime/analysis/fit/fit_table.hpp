@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/analysis/fit/free_params.hpp"
 #include "runtime/analysis/fit/pool.hpp"
 #include "runtime/data/output/writer.hpp"
 
@@ -17,6 +18,8 @@ struct ModelFits {
   FitOptions options;
   std::vector<Fit> fits;
   std::optional<Group> group;  ///< If they were pooled.
+
+  [[nodiscard]] FreeParams free() const { return {model.info(), options}; }
 };
 
 /// The union of several models' columns.

@@ -17,43 +17,38 @@ double loglik_if_possible(const kernel::Run& run) {
 
 }  // namespace
 
-Likelihood::Likelihood(const Model& model, const FitOptions& options)
-    : model_(model), free_(free_params(model.info(), options)) {
-  for (std::size_t i = 0; i < model.info().params.size(); ++i) {
-    const double declared = model.info().params[i].value;
-    defaults_.push_back(i < options.fixed.size() ? options.fixed[i].value_or(declared) : declared);
-  }
-}
+Likelihood::Likelihood(const Model& model, const FitOptions& options, FreeParams::Rows rows)
+    : model_(model), free_(model.info(), options, rows) {}
 
 void Likelihood::use(const FitSubject& subject, OwnedSeries series) {
   subject_ = &subject;
   series_ = std::move(series);
 }
 
-std::vector<double> Likelihood::all_params(std::span<const double> values) const {
-  std::vector<double> params = defaults_;
-  for (std::size_t i = 0; i < free_.size(); ++i) params[free_[i]] = values[i];
-  return params;
-}
-
 void Likelihood::prepare_runs(std::span<const double> values, std::size_t count) {
-  const std::size_t width = defaults_.size();
+  const std::size_t width = model_.info().params.size();
   runs_.resize(count);
   params_.resize(count * width);
   for (std::size_t run = 0; run < count; ++run) {
-    double* const params = params_.data() + run * width;
-    std::ranges::copy(defaults_, params);
-    for (std::size_t i = 0; i < free_.size(); ++i) params[free_[i]] = values[run * free_.size() + i];
-    runs_[run] = {.series = &series_->series(), .params = params};
+    const std::span params = std::span(params_).subspan(run * width, width);
+    free_.place(values.subspan(run * free_.size(), free_.size()), params);
+    free_.break_sticks(params);
+    runs_[run] = {.series = &series_->series(), .params = params.data()};
   }
 }
 
 void Likelihood::run_gradients(std::span<const double> values, std::size_t count) {
   if (!gradients_) gradients_.emplace(model_, Purpose::gradient, Lanes::points);
+  const std::size_t width = model_.info().params.size();
   prepare_runs(values, count);
   slopes_.assign(params_.size(), 0);
-  for (std::size_t run = 0; run < count; ++run) runs_[run].gradient = slopes_.data() + run * defaults_.size();
+  for (std::size_t run = 0; run < count; ++run) runs_[run].gradient = slopes_.data() + run * width;
   gradients_->evaluate(runs_);
+  placed_.resize(width);
+  for (std::size_t run = 0; run < count && !free_.rows().empty(); ++run) {
+    free_.place(values.subspan(run * free_.size(), free_.size()), placed_);
+    free_.pull_back(placed_, {runs_[run].gradient, width});
+  }
 }
 
 void Likelihood::evaluate(std::span<const double> values, std::span<double> logliks, std::span<double> slopes) {
@@ -61,7 +56,7 @@ void Likelihood::evaluate(std::span<const double> values, std::span<double> logl
   run_gradients(values, logliks.size());
   for (std::size_t run = 0; run < logliks.size(); ++run) {
     logliks[run] = loglik_if_possible(runs_[run]);
-    for (std::size_t i = 0; i < size; ++i) slopes[run * size + i] = runs_[run].gradient[free_[i]];
+    for (std::size_t i = 0; i < size; ++i) slopes[run * size + i] = runs_[run].gradient[free_[i].index];
   }
   for (std::size_t cell = 0; cell < slopes.size(); ++cell) {
     const std::size_t run = cell / size;
@@ -79,7 +74,7 @@ void Likelihood::evaluate(std::span<const double> values, std::span<double> logl
 
 /// For where the chain rule meets 0 × ∞, as in the square root of something that is always zero.
 double Likelihood::differenced_slope(std::span<const double> values, std::size_t index, double loglik) {
-  const ParamInfo& param = model_.info().params[free_[index]];
+  const ParamInfo& param = free_[index];
   const double centre = values[index];
   const double step = 1e-5 * (std::abs(centre) + 1e-2 * std::min(1.0, param.upper - param.lower));
   const auto probe = [&](double value) {
@@ -104,7 +99,7 @@ double Likelihood::at(std::span<const double> values) {
 
 Likelihood::Account Likelihood::account(std::span<const double> values) {
   if (!accounts_) accounts_.emplace(model_, Purpose::summaries, Lanes::one);
-  const std::vector<double> params = all_params(values);
+  const std::vector<double> params = free_.params(values);
   Account result{.tallies = std::vector<kernel::Tally>(model_.info().responses.size()),
                  .summaries = std::vector<double>(model_.info().summaries.size())};
   kernel::Run run{.series = &series_->series(),
@@ -119,7 +114,7 @@ Likelihood::Account Likelihood::account(std::span<const double> values) {
 }
 
 std::string Likelihood::why_impossible(std::span<const double> values) const {
-  return explain_impossible(model_, *subject_, *series_, all_params(values));
+  return explain_impossible(model_, *subject_, *series_, free_.params(values));
 }
 
 }  // namespace hunch

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/analysis/fit/fit.hpp"
+#include "runtime/analysis/fit/free_params.hpp"
 
 namespace hunch {
 
@@ -22,7 +22,9 @@ class Likelihood {
     std::string fault;  ///< If it is not empty, the rest means nothing.
   };
 
-  Likelihood(const Model& model, const FitOptions& options);
+  Likelihood(const Model& model, const FitOptions& options, FreeParams::Rows rows = FreeParams::Rows::as_sticks);
+
+  [[nodiscard]] const FreeParams& free() const { return free_; }
 
   /// The subject must outlive its use. `series` is the subject's own, or that with rows held out.
   void use(const FitSubject& subject, OwnedSeries series);
@@ -39,22 +41,18 @@ class Likelihood {
   /// As `explain_impossible`.
   [[nodiscard]] std::string why_impossible(std::span<const double> values) const;
 
-  /// With the fixed parameters among them.
-  [[nodiscard]] std::vector<double> all_params(std::span<const double> values) const;
-
  private:
   void prepare_runs(std::span<const double> values, std::size_t count);
   void run_gradients(std::span<const double> values, std::size_t count);
   [[nodiscard]] double differenced_slope(std::span<const double> values, std::size_t index, double loglik);
 
   Model model_;
-  std::vector<int> free_;
-  std::vector<double> defaults_;
+  FreeParams free_;
   const FitSubject* subject_ = nullptr;
   std::optional<OwnedSeries> series_;
   std::optional<Evaluator> logliks_, gradients_, accounts_;
   std::vector<kernel::Run> runs_;
-  std::vector<double> params_, slopes_;  ///< A row for each run.
+  std::vector<double> placed_, params_, slopes_;  ///< A row for each run.
 };
 
 }  // namespace hunch

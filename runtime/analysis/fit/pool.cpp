@@ -32,12 +32,15 @@ class Pooler {
       : model_(model),
         subjects_(std::move(subjects)),
         options_(std::move(options)),
-        free_(free_params(model.info(), options_)),
+        free_(model.info(), options_),
         threads_(threads),
         stages_(&stages),
         label_(std::move(label)) {
     for (FitSubject& subject : subjects_) subject.folds.clear();
-    for (const int index : free_) links_.push_back(Coordinate::on_line(model.info().params[index]).link());
+    for (const FreeParam& param : free_) {
+      declared_axes_.push_back(Coordinate::declared(param));
+      links_.push_back(declared_axes_.back().link());
+    }
   }
 
   PooledFits run() {
@@ -85,8 +88,7 @@ class Pooler {
   void for_each_member(const std::function<void(Likelihood&, std::size_t member)>& work) {
     axes_.clear();
     for (std::size_t i = 0; i < free_.size(); ++i) {
-      axes_.push_back(
-          Coordinate::in_group(model_.info().params[free_[i]], options_.group->mean[i], options_.group->sd[i]));
+      axes_.push_back(Coordinate::in_group(free_[i], options_.group->mean[i], options_.group->sd[i]));
     }
     parallel_for(
         std::ssize(members_), threads_, [&] { return Likelihood(model_, options_); },
@@ -105,11 +107,12 @@ class Pooler {
   /// An estimate on a bound is infinitely far along the line, so it is taken a little way inside.
   [[nodiscard]] Eigen::VectorXd line_of(const Fit& fit) const {
     Eigen::VectorXd line(free_.size());
+    const std::vector<double> values = free_.values(fit.params);
     for (std::size_t i = 0; i < free_.size(); ++i) {
-      const Coordinate axis = Coordinate::declared(model_.info().params[free_[i]]);
+      const Coordinate& axis = declared_axes_[i];
       const double margin = rounds_ > 0 ? 0 : 0.2;
-      line[i] = links_[i].to_line(std::clamp(fit.params[free_[i]], axis.value(axis.lower() + margin).value,
-                                             axis.value(axis.upper() - margin).value));
+      line[i] = links_[i].to_line(
+          std::clamp(values[i], axis.value(axis.lower() + margin).value, axis.value(axis.upper() - margin).value));
     }
     return line;
   }
@@ -121,7 +124,7 @@ class Pooler {
       const Eigen::VectorXd line = line_of(fits[s]);
       for (std::size_t i = 0; i < free_.size(); ++i) {
         modes[i].push_back(line[i]);
-        if (std::isfinite(fits[s].se[free_[i]])) errors[i].push_back(fits[s].se[free_[i]]);
+        if (std::isfinite(fits[s].se[free_[i].index])) errors[i].push_back(fits[s].se[free_[i].index]);
       }
     }
     GroupPrior guess;
@@ -251,10 +254,16 @@ class Pooler {
       if (moments_[m].effective_points < 10) {
         fit.notes.emplace_back("the posterior is far from Gaussian, so log_evidence is rough");
       }
-      for (std::size_t i = 0; i < free_.size(); ++i) {
-        const double stretch = links_[i].from_line(links_[i].to_line(fit.params[free_[i]])).slope;
-        double& se = fit.se[free_[i]];
-        se = std::sqrt(se * se + doubt.of_members[m][i] * stretch * stretch);
+      const std::vector<double> values = free_.values(fit.params);
+      for (const int index : free_.estimated()) {
+        const std::vector<double> slopes = free_.derivatives(index, values);
+        double variance = fit.se[index] * fit.se[index];
+        for (std::size_t i = 0; i < free_.size(); ++i) {
+          if (slopes[i] == 0) continue;
+          const double stretch = slopes[i] * links_[i].from_line(links_[i].to_line(values[i])).slope;
+          variance += doubt.of_members[m][i] * stretch * stretch;
+        }
+        fit.se[index] = std::sqrt(variance);
       }
       // Alone, any subject with no more responses than parameters collapses.
       const bool collapses = fit.collapsed || (separate[members_[m]].collapsed && fit.n_responses > fit.n_params);
@@ -278,11 +287,12 @@ class Pooler {
   Model model_;
   std::vector<FitSubject> subjects_;
   FitOptions options_;
-  std::vector<int> free_;
+  FreeParams free_;
   int threads_;
   const PoolStages* stages_;
   std::string label_;
   std::vector<Link> links_;
+  std::vector<Coordinate> declared_axes_;
   std::vector<Coordinate> axes_;      ///< Under the present group.
   std::vector<std::size_t> members_;  ///< The subjects who could be fitted.
   std::vector<Moments> moments_;      ///< By member.
@@ -304,7 +314,7 @@ std::vector<FitSubject> without_fold(std::span<const FitSubject> subjects, int f
 
 PooledFits fit_pooled(const Model& model, std::span<const FitSubject> subjects, const FitOptions& options, int threads,
                       const PoolStages& stages) {
-  if (!free_params(model.info(), options).empty()) model.prefetch(Purpose::loglik, Lanes::points);
+  if (!FreeParams(model.info(), options).empty()) model.prefetch(Purpose::loglik, Lanes::points);
   PooledFits pooled = Pooler(model, {subjects.begin(), subjects.end()}, options, threads, stages, "").run();
   std::map<int, std::vector<std::size_t>> subjects_by_fold;
   for (std::size_t s = 0; s < subjects.size(); ++s) {

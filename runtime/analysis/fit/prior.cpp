@@ -38,9 +38,6 @@ double log_normaliser(const PriorInfo& shape) {
   return log_root_two_pi + std::log(second);
 }
 
-/// log x^power, which is 0 for a power of 0 even at x = 0.
-Sloped log_power(double x, double power) { return power == 0 ? Sloped{} : Sloped{power * std::log(x), power / x}; }
-
 /// Numbers doubles in their order, so that bisection needs at most 64 steps on any range.
 std::int64_t rank_of_double(double x) {
   const auto size = std::bit_cast<std::int64_t>(std::abs(x));
@@ -54,6 +51,8 @@ double double_of_rank(std::int64_t rank) {
 double logistic(double z) { return 1 / (1 + std::exp(-z)); }
 
 }  // namespace
+
+Sloped log_power(double x, double power) { return power == 0 ? Sloped{} : Sloped{power * std::log(x), power / x}; }
 
 Prior::Prior(const ParamInfo& param) : shape_(param.prior), lower_(param.lower), upper_(param.upper) {
   if (shape_ && shape_->family == PriorFamily::uniform) {

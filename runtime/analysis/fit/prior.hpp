@@ -13,6 +13,9 @@ struct Sloped {
   double slope = 0;
 };
 
+/// log x^power, which is 0 for a power of 0 even at x = 0.
+[[nodiscard]] Sloped log_power(double x, double power);
+
 /// The declared prior, truncated to the bounds and normalised; uniform if none is declared.
 class Prior {
  public:

@@ -39,23 +39,33 @@ Refit refit_of(const Generation& generation, const ModelFits& fits, std::size_t 
   const Fit& fit = fits.fits[member];
   Refit refit{generation.generator.info().name, score_of(model.name, generation.cohort[member].name, fit)};
   if (model.name != refit.generated_by || fit.status == FitStatus::failed) return refit;
-  for (const int param : free_params(model, fits.options)) {
+  const FreeParams free = fits.free();
+  for (const int param : free.estimated()) {
+    if (stays_zero(model.params[param])) continue;
     refit.estimates.push_back(
         {model.params[param].name, generation.truths[member][param], fit.params[param], fit.se[param]});
   }
   return refit;
 }
 
+FreeParams params_not_given(const ModelInfo& model, const SubjectParams& params) {
+  FitOptions options;
+  for (std::size_t i = 0; i < model.params.size(); ++i) {
+    options.fixed.push_back(params.given(i) ? std::optional(model.params[i].value) : std::nullopt);
+  }
+  return {model, options};
+}
+
 }  // namespace
 
 Generator::Generator(std::span<const Simulator> all, std::size_t own, const ParamOptions& settings,
                      const std::vector<std::string>& replay)
-    : simulator_(&all[own]), params_(simulator_->model(), settings) {
+    : simulator_(&all[own]),
+      params_(simulator_->model(), settings),
+      drawn_(params_not_given(simulator_->model().info(), params_)) {
   const ModelInfo& model = simulator_->model().info();
-  for (std::size_t i = 0; i < model.params.size(); ++i) {
-    const ParamInfo& param = model.params[i];
-    if (!param.free || params_.given(i)) continue;
-    if (priors_.emplace_back(i, Prior(param)).second.proper()) continue;
+  for (const FreeParam& param : drawn_) {
+    if (priors_.emplace_back(param).proper()) continue;
     throw Error(fmt::format(
         "cannot draw '{0}' of model '{1}', which has neither a prior nor two finite bounds\n  hint: declare one or the "
         "other, or give its values with --params, or hold it with --set {0}=VALUE",
@@ -68,9 +78,9 @@ std::vector<std::string> Generator::warnings() const {
   std::vector<std::string> warnings;
   if (params_.subjects().empty()) return warnings;
   const ModelInfo& model = simulator_->model().info();
-  for (const auto& [param, prior] : priors_) {
-    warnings.push_back(fmt::format("--params has no column '{}', so model '{}' draws it from its prior",
-                                   model.params[param].name, model.name));
+  for (const FreeParam& param : drawn_) {
+    warnings.push_back(
+        fmt::format("--params has no column '{}', so model '{}' draws it from its prior", param.name, model.name));
   }
   return warnings;
 }
@@ -83,10 +93,11 @@ Generator::Drawn Generator::draw(Evaluator& evaluator, const Member& member) con
   };
   for (std::uint64_t key = kernel::stream_key(simulator_->seed(), member.name);; ++drawn.redrawn) {
     key = kernel::stream_key(key, model.name);
-    for (const auto& [param, prior] : priors_) {
-      drawn.params[param] =
-          prior.quantile(kernel::Stream(kernel::stream_key(key, model.params[param].name), 0, 0).uniform());
+    for (std::size_t i = 0; i < drawn_.size(); ++i) {
+      drawn.params[drawn_[i].index] =
+          priors_[i].quantile(kernel::Stream(kernel::stream_key(key, drawn_[i].name), 0, 0).uniform());
     }
+    drawn_.break_sticks(drawn.params);
     const auto fault = simulator_->draw(evaluator, member, drawn.params, keep);
     if (!fault) return drawn;
     if (priors_.empty()) throw Error(*fault);

@@ -51,7 +51,8 @@ class Generator {
 
   const Simulator* simulator_;
   SubjectParams params_;
-  std::vector<std::pair<std::size_t, Prior>> priors_;  ///< Of the parameters that are drawn.
+  FreeParams drawn_;
+  std::vector<Prior> priors_;  ///< Of those that are drawn.
   std::vector<SimulatedSeries> handovers_;
 };
 

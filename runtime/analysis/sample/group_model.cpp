@@ -63,7 +63,10 @@ bool is_among(const ParamInfo& param, std::span<const std::string> names) {
 }
 
 GroupModel::GroupModel(Model model, Study study, GroupOptions options)
-    : model_(std::move(model)), study_(std::move(study)), options_(std::move(options)) {
+    : model_(std::move(model)),
+      study_(std::move(study)),
+      options_(std::move(options)),
+      free_(model_.info(), {.fixed = options_.fixed}) {
   if (model_.info().responses.empty()) {
     throw Error(
         fmt::format("model '{}' has no response, so there is nothing to sample from; say how the participant "
@@ -81,13 +84,14 @@ GroupModel::GroupModel(Model model, Study study, GroupOptions options)
   for (std::size_t param = 0; param < params_.size(); ++param) add_rows(param);
 
   for (const GroupRow& row : rows_) columns_.push_back(row.name);
-  for (SampledParam& param : params_) {
+  for (SampledParam& param : drawn_) {
     if (param.common) continue;
     param.column = columns_.size();
     for (const Session& session : study_.sessions) {
       columns_.push_back(fmt::format("{}[{}]", param.name, study_.name_of(session)));
     }
   }
+  for (SampledParam& param : params_) param = *std::ranges::find(drawn_, param.index, &SampledParam::index);
   std::set<std::string_view> seen;
   for (const std::string& name : columns_) {
     if (seen.insert(name).second) continue;
@@ -102,10 +106,14 @@ void GroupModel::choose_params() {
   for (std::size_t i = 0; i < info.params.size(); ++i) {
     held_values_.push_back(options_.fixed[i].value_or(info.params[i].value));
   }
-  for (const int index : free_params(info, {.fixed = options_.fixed})) {
-    const ParamInfo& param = info.params[index];
+  for (const FreeParam& param : free_) {
     const Prior prior(param);
-    params_.push_back({index, param.name, {prior.lower(), prior.upper()}, is_among(param, options_.common)});
+    const bool common = is_among(param, options_.common);
+    if (param.simplex >= 0 && free_.row_of(param.index)[0] != param.index && common != params_.back().common) {
+      throw UsageError(fmt::format("--common: '{}' and '{}' are of one row of a simplex; name both, or all of '{}'",
+                                   params_.back().name, param.name, param.declared));
+    }
+    params_.push_back({param.index, param.name, {prior.lower(), prior.upper()}, common});
     for (const Covariate& covariate : study_.covariates) {
       if (!params_.back().common || !is_among(param, covariate.params)) continue;
       throw UsageError(fmt::format("'{}' has one value for everybody, by --common, so {} can have no effect on it",
@@ -116,8 +124,12 @@ void GroupModel::choose_params() {
   hierarchy_.varying = std::ranges::count(params_, false, &SampledParam::common);
 }
 
+const FreeParam& GroupModel::info_of(std::size_t param) const {
+  return *std::ranges::find(free_, params_[param].index, &FreeParam::index);
+}
+
 std::optional<PriorInfo> GroupModel::given_prior(std::size_t param, const std::string& suffix) {
-  const ParamInfo& info = model_.info().params[params_[param].index];
+  const ParamInfo& info = info_of(param);
   std::optional<PriorInfo> given;
   for (const std::string& name : {info.declared, info.name}) {
     const auto found = options_.priors.find(name + "." + suffix);
@@ -130,13 +142,19 @@ std::optional<PriorInfo> GroupModel::given_prior(std::size_t param, const std::s
 
 sample::Marginal GroupModel::prior_of_mean(std::size_t param) {
   const SampledParam& sampled = params_[param];
-  const ParamInfo& info = model_.info().params[sampled.index];
+  const ParamInfo& info = info_of(param);
   const bool alone = options_.separate && !sampled.common;
   if (!alone) {
     const auto on_line = given_prior(param, "mean"), as_declared = given_prior(param, "typical");
     if (on_line && as_declared) {
       throw UsageError(
           fmt::format("--prior: {0}.mean and {0}.typical are one number on two scales; give one", info.name));
+    }
+    if (as_declared && info.simplex >= 0) {
+      throw UsageError(
+          fmt::format("--prior: {0}.typical is an entry of a simplex, whose prior is the model's "
+                      "'dirichlet'; change that, or give {0}.mean for its stick",
+                      info.name));
     }
     if (on_line) return marginal_of(info.name + ".mean", *on_line, whole_line);
     if (as_declared) return marginal_of(info.name + ".typical", *as_declared, sampled.link);
@@ -161,7 +179,7 @@ std::size_t GroupModel::add_number(std::size_t param, const std::string& suffix,
 }
 
 void GroupModel::add_effects(std::size_t param, double scale) {
-  const ParamInfo& info = model_.info().params[params_[param].index];
+  const ParamInfo& info = info_of(param);
   std::vector<std::vector<double>> basis;
   std::vector<std::string> earlier;
   (void)extend_basis(basis, std::vector(study_.subjects.size(), 1.0));
@@ -186,8 +204,14 @@ void GroupModel::add_effects(std::size_t param, double scale) {
 }
 
 void GroupModel::add_rows(std::size_t param) {
-  SampledParam& sampled = params_[param];
-  const ParamInfo& info = model_.info().params[sampled.index];
+  const SampledParam& sampled = params_[param];
+  const FreeParam& info = info_of(param);
+  const std::size_t first_drawn = drawn_.size();
+  drawn_.push_back(sampled);
+  if (info.simplex >= 0 && info.later_sticks == 0) {
+    const int last = free_.row_of(info.index).back();
+    drawn_.push_back({last, model_.info().params[last].name, sampled.link, sampled.common});
+  }
   sample::Marginal prior = prior_of_mean(param);
   const bool unbounded = std::isinf(sampled.link.lower) && std::isinf(sampled.link.upper);
   const double scale = !unbounded ? 1 : info.prior ? info.prior->second : prior.spread;
@@ -205,7 +229,6 @@ void GroupModel::add_rows(std::size_t param) {
   rows_.push_back({info.name + ".mean", RowKind::mean, param, mean});
   if (sampled.common) {
     hierarchy_.common.push_back(mean);
-    sampled.column = rows_.size();
   } else {
     sample::Tier& subjects = hierarchy_.tiers.front();
     subjects.terms.push_back({param, mean, std::vector(subjects.units, 1.0)});
@@ -216,7 +239,10 @@ void GroupModel::add_rows(std::size_t param) {
       rows_.push_back({info.name + ".icc", RowKind::icc, param, subjects.log_sds.back()});
     }
   }
-  rows_.push_back({info.name + ".typical", RowKind::typical, param, mean});
+  for (SampledParam& entry : std::span(drawn_).subspan(first_drawn)) {
+    if (entry.common) entry.column = rows_.size();
+    rows_.push_back({entry.name + ".typical", RowKind::typical, param, mean, entry.index});
+  }
 }
 
 std::optional<std::size_t> GroupModel::find_row(const std::string& name) const {
@@ -232,16 +258,28 @@ double GroupModel::prior_density(const GroupRow& row, double value) const {
 }
 
 void GroupModel::append_draw(const sample::State& state, std::vector<double>& cells) const {
+  std::vector<double> params = held_values_;
+  for (const GroupRow& row : rows_) {
+    if (row.kind != RowKind::mean) continue;
+    params[params_[row.param].index] = params_[row.param].link.from_line(state.group[row.number]).value;
+  }
+  free_.break_sticks(params);
   for (const GroupRow& row : rows_) {
     double value = state.group[row.number];
     if (row.kind == RowKind::sd) value = std::exp(value);
     if (row.kind == RowKind::icc) value = 1 / (1 + std::exp(2 * (state.group[row.number + 1] - value)));
-    if (row.kind == RowKind::typical) value = params_[row.param].link.from_line(value).value;
+    if (row.kind == RowKind::typical) value = params[row.index];
     cells.push_back(value);
   }
-  for (std::size_t j = 0; j < hierarchy_.varying; ++j) {
-    for (const double z : std::span(state.values.back()[j], hierarchy_.units())) {
-      cells.push_back(params_[j].link.from_line(z).value);
+  const std::size_t first = cells.size() - rows_.size();
+  cells.resize(first + columns_.size());
+  for (std::size_t n = 0; n < hierarchy_.units(); ++n) {
+    for (std::size_t j = 0; j < hierarchy_.varying; ++j) {
+      params[params_[j].index] = params_[j].link.from_line(state.values.back()[j][n]).value;
+    }
+    free_.break_sticks(params);
+    for (const SampledParam& param : drawn_) {
+      if (!param.common) cells[first + param.column + n] = params[param.index];
     }
   }
 }

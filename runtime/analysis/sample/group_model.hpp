@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/analysis/fit/free_params.hpp"
 #include "runtime/analysis/fit/prior.hpp"
 #include "runtime/analysis/sample/study.hpp"
 #include "runtime/model/model.hpp"
@@ -25,7 +26,7 @@ struct GroupOptions {
   bool prior_only = false;
 };
 
-/// A parameter that is sampled.
+/// A parameter that is sampled. Of an entry of a simplex, the z is its stick's, and the draws are its own.
 struct SampledParam {
   int index = 0;  ///< Into ModelInfo::params.
   std::string name;
@@ -45,6 +46,7 @@ struct GroupRow {
   Kind kind = Kind::mean;
   std::size_t param = 0;   ///< Into GroupModel::params().
   std::size_t number = 0;  ///< Among the hierarchy's group. For `icc`, the sd, which the sd within follows.
+  int index = 0;           ///< For `typical`: into ModelInfo::params.
 };
 
 class GroupModel {
@@ -59,6 +61,9 @@ class GroupModel {
   [[nodiscard]] const sample::Hierarchy& hierarchy() const { return hierarchy_; }
   /// Those that vary, and then the common ones.
   [[nodiscard]] const std::vector<SampledParam>& params() const { return params_; }
+  /// The same, and after the last stick of each row of a simplex, the entry that takes the rest.
+  [[nodiscard]] const std::vector<SampledParam>& drawn() const { return drawn_; }
+  [[nodiscard]] const FreeParams& free() const { return free_; }
   /// One for each of ModelInfo::params: the value that it has if it is not sampled.
   [[nodiscard]] const std::vector<double>& held_values() const { return held_values_; }
   [[nodiscard]] const std::vector<GroupRow>& rows() const { return rows_; }
@@ -76,6 +81,7 @@ class GroupModel {
 
  private:
   void choose_params();
+  [[nodiscard]] const FreeParam& info_of(std::size_t param) const;
   void add_rows(std::size_t param);
   [[nodiscard]] std::optional<PriorInfo> given_prior(std::size_t param, const std::string& suffix);
   [[nodiscard]] sample::Marginal prior_of_mean(std::size_t param);
@@ -86,8 +92,9 @@ class GroupModel {
   Model model_;
   Study study_;
   GroupOptions options_;
+  FreeParams free_;
   sample::Hierarchy hierarchy_;
-  std::vector<SampledParam> params_;
+  std::vector<SampledParam> params_, drawn_;
   std::vector<double> held_values_;
   std::vector<GroupRow> rows_;
   std::vector<std::string> columns_, priors_taken_;

@@ -61,7 +61,7 @@ class RowScorer {
     for (std::size_t r = 0; r < runs_.size(); ++r) {
       double* const params = params_.data() + r * held.size();
       std::ranges::copy(held, params);
-      for (const SampledParam& param : model_->params())
+      for (const SampledParam& param : model_->drawn())
         params[param.index] = draws_->at(first + r, param.column_of(index));
       runs_[r] = {.series = &session.series.series(),
                   .params = params,

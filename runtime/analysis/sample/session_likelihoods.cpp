@@ -73,6 +73,10 @@ void SessionLikelihoods::evaluate(const sample::Columns& values, std::span<const
   for (std::size_t j = 0; j < sampled.size(); ++j) {
     finite &= leave_line(sampled[j].link, {values[j], values.units}, &params_[sampled[j].index], width, stretches_[j]);
   }
+  const FreeParams& free = model_->free();
+  const bool has_sticks = !free.rows().empty();
+  if (has_sticks) placed_ = params_;
+  for (std::size_t n = 0; has_sticks && n < values.units; ++n) free.break_sticks({&params_[n * width], width});
   if (!finite || !wanted.empty() || runs_.size() < values.units) choose_runs(wanted);
   if (!runs_.empty()) evaluator_->evaluate(runs_);
   counts.all += static_cast<double>(runs_.size());
@@ -84,6 +88,7 @@ void SessionLikelihoods::evaluate(const sample::Columns& values, std::span<const
       continue;
     }
     scores.logliks[n] = run.loglik;
+    if (has_sticks) free.pull_back({&placed_[n * width], width}, {run.gradient, width});
     bool differenced = false;
     for (std::size_t j = 0; j < sampled.size(); ++j) {
       double& slope = scores.slopes[j][n];
@@ -99,9 +104,11 @@ void SessionLikelihoods::evaluate(const sample::Columns& values, std::span<const
 /// For where the chain rule meets 0 × ∞. Any function of the place would leave the target as it is.
 double SessionLikelihoods::difference(const kernel::Run& run, const SampledParam& param, double z) {
   const std::size_t width = model_->held_values().size();
-  std::vector<double> params(run.params, run.params + width), unused(width);
+  const double* const placed = placed_.empty() ? run.params : placed_.data() + (run.params - params_.data());
+  std::vector<double> params(placed, placed + width), unused(width);
   const double step = 1e-7 * std::max(1.0, std::abs(z));
   params[param.index] = param.link.from_line(z + step).value;
+  model_->free().break_sticks(params);
   kernel::Run probe{.series = run.series, .params = params.data(), .gradient = unused.data()};
   evaluator_->evaluate({&probe, 1});
   const double slope = (probe.loglik - run.loglik) / step;
@@ -115,12 +122,9 @@ void prepare_to_sample(const GroupModel& model) {
 std::string why_impossible(const GroupModel& model, std::size_t session) {
   const Session& own = model.study().sessions[session];
   const FitSubject subject{model.study().name_of(own), own.series, own.where};
-  const FitOptions options{.fixed = model.options().fixed};
-  std::vector<double> declared;
-  for (const int index : free_params(model.model().info(), options)) declared.push_back(model.held_values()[index]);
-  Likelihood likelihood(model.model(), options);
+  Likelihood likelihood(model.model(), {.fixed = model.options().fixed});
   likelihood.use(subject, own.series);
-  return likelihood.why_impossible(declared);
+  return likelihood.why_impossible(model.free().declared());
 }
 
 }  // namespace hunch

@@ -35,6 +35,7 @@ class SessionLikelihoods final : public sample::Likelihoods {
   std::vector<kernel::Run> runs_;
   std::vector<std::size_t> sessions_;       ///< Of each run.
   std::vector<double> params_, gradients_;  ///< A row for each session.
+  std::vector<double> placed_;              ///< With a simplex: `params_` before its sticks are broken.
   sample::Columns stretches_;               ///< The derivative of each parameter by its z.
 };
 

@@ -14,8 +14,10 @@ Estimates estimates_of(const ModelFits& fits, const Dataset& data) {
     estimates.scores[0].second.push_back(fits.fits[s].loglik);
     estimates.scores[1].second.push_back(fits.fits[s].bic());
   }
-  for (const int index : free_params(fits.model.info(), fits.options)) {
+  const FreeParams free = fits.free();
+  for (const int index : free.estimated()) {
     const ParamInfo& info = fits.model.info().params[index];
+    if (stays_zero(info)) continue;
     Estimates::Param& param = estimates.params.emplace_back(Estimates::Param{info.name, Range{info.lower, info.upper}});
     for (const Fit& fit : fits.fits) {
       param.values.push_back(fit.params[index]);

@@ -215,8 +215,9 @@ void report_posterior(Page& page, const GroupPosterior& posterior, std::optional
   if (!model.rows().empty()) {
     Table scales{{"name", "is"}, 2};
     for (const SampledParam& param : model.params()) {
-      scales.rows.push_back({"z of " + param.name, fmt::format("on the {} scale, for the range from {} to {}",
-                                                               param.link.name(), param.link.lower, param.link.upper)});
+      const char* const lead = model.model().info().params[param.index].simplex < 0 ? "z of " : "z of the stick of ";
+      scales.rows.push_back({lead + param.name, fmt::format("on the {} scale, for the range from {} to {}",
+                                                            param.link.name(), param.link.lower, param.link.upper)});
     }
     for (const Covariate& covariate : model.study().covariates)
       scales.rows.push_back({covariate.column, covariate.coding});

@@ -17,7 +17,8 @@ namespace {
 constexpr std::size_t most_param_tiles = 24;
 
 std::span<const SampledParam> drawn_params(const GroupModel& model) {
-  return std::span(model.params()).first(std::min(model.hierarchy().varying, most_param_tiles));
+  const std::size_t varying = std::ranges::count(model.drawn(), false, &SampledParam::common);
+  return std::span(model.drawn()).first(std::min(varying, most_param_tiles));
 }
 
 std::vector<double> posterior_means(const GroupPosterior& posterior, const SampledParam& param) {
@@ -33,14 +34,25 @@ std::vector<double> posterior_means(const GroupPosterior& posterior, const Sampl
 std::array<double, 3> typical_at(const GroupPosterior& posterior, const SampledParam& param, const Covariate& covariate,
                                  std::size_t from, std::size_t to = 0, double share = 0) {
   const GroupModel& model = posterior.model;
-  std::vector<double> zs = posterior.sampled.draws.column(model.find_row(param.name + ".mean").value());
-  for (const Contrast& contrast : covariate.contrasts) {
-    const double weight = std::lerp(contrast.weights[from], contrast.weights[to], share);
-    const std::size_t row = model.find_row(param.name + "." + contrast.name).value();
-    for (std::size_t draw = 0; draw < zs.size(); ++draw) zs[draw] += weight * posterior.sampled.draws.at(draw, row);
+  const PosteriorDraws& draws = posterior.sampled.draws;
+  const int simplex = model.model().info().params[param.index].simplex;
+  std::vector<double> values(draws.size(), 1);
+  // An entry of a simplex is its stick's share of what the earlier sticks leave.
+  for (const SampledParam& part : model.params()) {
+    if (part.index > param.index || part.index < (simplex < 0 ? param.index : simplex)) continue;
+    std::vector<double> zs = draws.column(model.find_row(part.name + ".mean").value());
+    for (const Contrast& contrast : covariate.contrasts) {
+      const double weight = std::lerp(contrast.weights[from], contrast.weights[to], share);
+      const auto row = model.find_row(part.name + "." + contrast.name);
+      for (std::size_t draw = 0; row && draw < zs.size(); ++draw) zs[draw] += weight * draws.at(draw, *row);
+    }
+    for (std::size_t draw = 0; draw < zs.size(); ++draw) {
+      const double x = part.link.from_line(zs[draw]).value;
+      values[draw] *= part.index == param.index ? x : 1 - x;
+    }
   }
-  std::ranges::sort(zs);
-  const auto at = [&](double p) { return param.link.from_line(sample::quantile_of_sorted(zs, p)).value; };
+  std::ranges::sort(values);
+  const auto at = [&](double p) { return sample::quantile_of_sorted(values, p); };
   return {at(0.025), at(0.5), at(0.975)};
 }
 
@@ -166,7 +178,7 @@ void add_ordered_subjects(Page& page, const GroupPosterior& posterior) {
 void add_shrinkage(Page& page, const GroupPosterior& posterior, int threads) {
   const GroupModel& model = posterior.model;
   FitOptions options{.fixed = model.options().fixed};
-  for (const SampledParam& param : model.params()) {
+  for (const SampledParam& param : model.drawn()) {
     if (param.common) options.fixed[param.index] = posterior.of_session(0, param).mean;
   }
   std::vector<FitSubject> subjects;

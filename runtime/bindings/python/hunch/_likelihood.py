@@ -32,6 +32,8 @@ class Likelihood:
     bounds: list[tuple[float, float]]
     start: Floats
     """The declared values."""
+    simplexes: list[tuple[str, ...]]
+    """The names in each row of a parameter `in simplex`. A point at which one does not sum to 1 is out of bounds."""
 
     def __init__(self, source: Source, options: Mapping[str, object]) -> None:
         kept = settled(options)
@@ -41,6 +43,11 @@ class Likelihood:
         self.names = tuple(parameter["name"] for parameter in about["parameters"])
         self.bounds = [bounds(parameter) for parameter in about["parameters"]]
         self.start = np.array([parameter["value"] for parameter in about["parameters"]], dtype=float)
+        rows: dict[int, list[str]] = {}
+        for parameter in about["parameters"]:
+            if parameter["simplex"] is not None:
+                rows.setdefault(parameter["simplex"], []).append(parameter["name"])
+        self.simplexes = [tuple(row) for row in rows.values()]
         self._subjects: dict[str, int] = {name: index for index, name in enumerate(about["subjects"])}
         if not quiet:
             print(with_keywords(about["found"]), file=sys.stderr)
