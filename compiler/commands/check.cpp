@@ -8,7 +8,9 @@
 #include "compiler/commands/commands.hpp"
 #include "compiler/commands/diagram.hpp"
 #include "compiler/model/describe.hpp"
+#include "runtime/cli/options.hpp"
 #include "runtime/cli/reporting.hpp"
+#include "runtime/model/doubts.hpp"
 #include "runtime/model/error.hpp"
 
 namespace hunch::cli {
@@ -147,7 +149,10 @@ int check_models(const Call& call) {
     return status;
   }
   std::vector<std::string> outlines;
-  for (const Generated& model : generate_models(call.operands)) outlines.push_back(outline(model.info));
+  for (const Generated& model : generate_models(call.operands)) {
+    outlines.push_back(outline(model.info));
+    std::ranges::for_each(doubt_responses(model.info), warn);
+  }
   print(fmt::format("{}", fmt::join(outlines, "\n")));
   if (reporter.wanted()) report_models(reporter, call.operands);
   return 0;

@@ -41,6 +41,7 @@ inline constexpr Record loss{"underflow", "Loss"};
 inline constexpr Record total{"summary", "Total"};
 inline constexpr Record average{"summary", "Average"};
 inline constexpr Record last{"summary", "Last"};
+inline constexpr Record latest{"summary", "Latest"};
 inline constexpr Record lowest{"summary", "Lowest"};
 inline constexpr Record highest{"summary", "Highest"};
 inline constexpr Record correlation{"summary", "Correlation"};
@@ -317,6 +318,7 @@ inline constexpr Function is_from_task = giving(flag, "io", "is_from_task");
 inline constexpr Function is_from_model = giving(flag, "io", "is_from_model");
 inline constexpr Function can_underflow = giving(flag, "io", "can_underflow");
 inline constexpr Function time = total("io", "time", 0);
+inline constexpr Function place = total("io", "place", 1);
 inline constexpr Function fitted_rows = total("io", "fitted_rows", 1);
 inline constexpr Function sweep_back = effect("io", "sweep_back");
 inline constexpr Function tally = effect("io", "tally");
@@ -327,6 +329,7 @@ inline constexpr Function read = partial("", "read", 1);
 inline constexpr Function parameter = total("", "parameter", 1);
 inline constexpr Function stream{"", "stream", 1, record, &records::stream};
 inline constexpr Function write = effect("", "write");
+inline constexpr Function keep_computed = effect("", "keep_computed");
 inline constexpr Function summarise = effect("", "summarise");
 }  // namespace io
 

@@ -29,8 +29,11 @@ Value lower_aggregate(Lowering& lowering, const Expr& expr, const Context& conte
   lowering.checks.raise(rows.faults, {.purposes = ir::only(kernel::Purpose::summaries)});
 
   ir::Graph& graph = lowering.graph;
-  const Term slot = carry(graph, lowering.subject(), statistic_for(expr.op), ir::unite(axes, rows.known.axes()),
-                          Stage::row, ir::context(graph, fn::io::starts_subject, Stage::data));
+  const bool by_place = expr.op == Op::last && !lowering.model.separate_by.empty();
+  if (by_place) operands.push_back(ir::context(graph, fn::io::place, Stage::row, Variation::by_data));
+  const Term slot =
+      carry(graph, lowering.subject(), by_place ? ir::records::latest : statistic_for(expr.op),
+            ir::unite(axes, rows.known.axes()), Stage::row, ir::context(graph, fn::io::starts_subject, Stage::data));
   const Term counts = rows.known && ir::context(graph, fn::io::live, Stage::row, Variation::by_data);
   operands.insert(operands.begin(), {slot, counts});
   assign(slot, map(fn::summary::add, operands));

@@ -93,6 +93,21 @@ void score_response(Lowering& lowering, int response) {
                         {when.term && !held_out, purposes});
 }
 
+/// For what the runtime itself reads of the data.
+void keep_computed_inputs(Lowering& lowering) {
+  for (int i = 0; i < std::ssize(lowering.model.inputs); ++i) {
+    const typed::Input& input = lowering.model.inputs[i];
+    if (!input.formula || !lowering.info.inputs[i].read) continue;
+    const Value cells = lowering.recorded_input(i);
+    const InDeclaration scope(lowering, input);
+    call(lowering.graph, {fn::io::keep_computed,
+                          {lowering.column_of(i), as_cell(cells)},
+                          lowering.dimensions(input.type, 0),
+                          Stage::row,
+                          only(Purpose::summaries)});
+  }
+}
+
 /// A readout or a summary, checked.
 Value output(Lowering& lowering, const typed::Output& declared, Purpose purpose) {
   const typed::Let& let = lowering.model.lets[declared.let];
@@ -112,6 +127,7 @@ void lower_observer(Lowering& lowering) {
   lowering.filter().run();
   if (lowering.has_real_states()) lowering.hgf().run();
   check_requirements(lowering);
+  keep_computed_inputs(lowering);
 
   std::vector<Value> readouts;
   readouts.reserve(model.readouts.size());

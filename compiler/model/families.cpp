@@ -114,7 +114,7 @@ const std::vector<Family>& families() {
       {.name = "von_mises", .kernel = "von_mises", .usage = "von_mises(mean, kappa)",
        .arguments = {{"mean", on_numbers<k::von_mises::valid_mean>, "", finite_mean},
                      {"kappa", on_numbers<k::von_mises::valid_kappa>, "a concentration cannot be negative",
-                      "kappa must be finite and not negative; give the parameter a lower bound of 0"}},
+                      "kappa must be finite and not negative; give the parameter a lower bound of 0", {}, true}},
        .formulas = {{"log_height", {"kappa"}, 110}, {"log_density", {"x", "mean", "kappa", "log_height"}, 40}}},
 
       {.name = "beta", .kernel = "stretched_beta", .usage = "beta(a, b, lo, hi)",

@@ -29,7 +29,7 @@ struct Family {
     std::string_view refusal;  ///< Of a finite constant that is not valid.
     std::string_view hint;     ///< For a value that is not valid on some row.
     std::vector<std::string_view> compared_with;
-    bool is_spread = false;  ///< Whether the likelihood can grow without bound as it nears 0.
+    bool is_spread = false;  ///< Whether it sets the width, with whose shrinking the likelihood may have no bound.
   };
 
   /// A kernel. Its operands are named: "x", a pair's "level", the arguments, and the parts before it.

@@ -11,6 +11,7 @@
 #include "runtime/data/output/output_file.hpp"
 #include "runtime/data/table/cells.hpp"
 #include "runtime/data/table/unicode.hpp"
+#include "runtime/model/doubts.hpp"
 #include "runtime/model/error.hpp"
 
 namespace hunch::cli {
@@ -111,6 +112,7 @@ report::Page Reporter::page(std::span<const ModelInfo* const> models, const Data
   if (data != nullptr && !data->tables().empty()) page.fact("Data", data->describe());
   for (const ModelInfo* const model : models) {
     for (const SourceInfo& source : model->sources) page.source(source.path, source.text);
+    for (const std::string& doubt : doubt_responses(*model)) page.warning(doubt);
   }
   return page;
 }

@@ -28,13 +28,17 @@ PriorInfo parse_prior(const std::string& typed, const std::string& text) {
       numbers.push_back(cell_number_or_nan(piece));
     }
   }
-  if (name == families.end() || numbers.size() != 2 || !std::isfinite(numbers[0] + numbers[1])) {
+  const bool stretched = name != families.end() && *name == "beta" && numbers.size() == 4;
+  const auto is_finite = [](double number) { return std::isfinite(number); };
+  if (name == families.end() || (numbers.size() != 2 && !stretched) || !std::ranges::all_of(numbers, is_finite)) {
     throw UsageError(
         fmt::format("--prior {}: write ROW=FAMILY(A, B), with two numbers, as in 'alpha.sd=normal(0, 0.5)'; "
-                    "the families are normal, lognormal, beta, gamma and uniform",
+                    "the families are normal, lognormal, beta, gamma and uniform, and beta(A, B, LO, HI)",
                     typed));
   }
-  const PriorInfo prior{static_cast<Family>(name - families.begin()), numbers[0], numbers[1]};
+  const PriorInfo prior{static_cast<Family>(name - families.begin()), numbers[0], numbers[1],
+                        stretched ? numbers[2] : 0, stretched ? numbers[3] : 1};
+  if (prior.hi <= prior.lo) throw UsageError(fmt::format("--prior {}: the lower end comes first", typed));
   const bool shaped = prior.family == Family::beta || prior.family == Family::gamma;
   if (prior.family == Family::uniform ? prior.second <= prior.first
                                       : prior.second <= 0 || (shaped && prior.first <= 0)) {

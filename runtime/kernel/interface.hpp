@@ -50,6 +50,10 @@ struct Series {
   const unsigned char* marks = nullptr;
   /// Not zero, and never shared by two Series that differ: what depends on the data alone is kept under it.
   unsigned long long identity = 0;
+  /// With `separate by`: the same rows, sequence after sequence. The runtime gives a compiled model those.
+  const Series* separated = nullptr;
+  /// Of those: where each row is in the data.
+  const long* places = nullptr;
 };
 
 /// Where `simulate` takes an input from. A response is drawn in any case, and falls back on this where its `when` is
@@ -99,6 +103,8 @@ struct Run {
   double* gradient = nullptr;  ///< One for each of ModelInfo::params.
   Tally* tallies = nullptr;    ///< One for each response.
   double* summaries = nullptr;
+  /// For a lone run that gives summaries, if not null: for each column, null or where a computed input's cells go.
+  double* const* computed = nullptr;
   Lines lines;
   /// With one, the first row need not start an episode, nor the last end one.
   Checkpoint* checkpoint = nullptr;

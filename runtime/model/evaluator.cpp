@@ -89,9 +89,31 @@ std::size_t common_episode_length(std::string_view marks) {
   return length;
 }
 
+long line_width(const ModelInfo& info, Purpose purpose) {
+  if (purpose == Purpose::readouts) return std::ssize(info.readouts);
+  if (purpose == Purpose::predictions) return 2 * std::ssize(info.responses);
+  if (purpose != Purpose::simulate) return -1;
+  return static_cast<long>(info.first_column(info.inputs.size()) + info.states.size());
+}
+
+/// Gives a run, in the data's order, the lines that it made in the order of its separated rows.
+void hand_over_lines(const kernel::Run& run, const std::vector<double>& made, long width) {
+  const kernel::Series& separated = *run.series->separated;
+  const kernel::Lines& lines = run.lines;
+  std::vector<long> made_as(separated.rows);
+  for (long row = 0; row < separated.rows; ++row) made_as[separated.places[row]] = row;
+  for (long first = 0; first < separated.rows; first += lines.capacity) {
+    const long count = std::min(lines.capacity, separated.rows - first);
+    for (long i = 0; i < count; ++i)
+      std::copy_n(made.data() + made_as[first + i] * width, width, lines.cells + i * width);
+    if (lines.flush != nullptr) lines.flush(lines.context, first, count);
+  }
+}
+
 }  // namespace
 
 std::string_view packing_key(const kernel::Series& series, kernel::Episodes episodes) {
+  if (series.separated != nullptr) return packing_key(*series.separated, episodes);
   const std::string_view marks(reinterpret_cast<const char*>(series.marks), series.rows);
   if (marks.empty() || holds_rows_out(marks)) return marks;
   if (episodes == kernel::Episodes::ignored) return "any";
@@ -121,6 +143,42 @@ struct Evaluator::Workspaces {
     if (!wide) wide.emplace(model.entry(purpose, Lanes::wide));
     wide->evaluate_alone(run);
   }
+
+  void evaluate(std::span<kernel::Run> runs) {
+    if (lanes == Lanes::points) {
+      usual.evaluate_packed(runs, address_of_series);
+    } else if (lanes == Lanes::subjects) {
+      usual.evaluate_packed(runs, [&](const kernel::Series& series) { return packing_key(series, usual.episodes()); });
+    } else {
+      for (kernel::Run& run : runs) usual.evaluate_alone(run);
+    }
+    if (lanes == Lanes::wide) return;
+    for (kernel::Run& run : runs) repeat_if_underflowed(run);
+  }
+
+  /// The model takes one sequence after another, and the caller sees only the data's order.
+  void evaluate_separated(std::span<kernel::Run> runs) {
+    const long width = line_width(model.info(), purpose);
+    std::vector<kernel::Run> own(runs.begin(), runs.end());
+    std::vector<std::vector<double>> lines(runs.size());
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+      if (runs[i].series->separated == nullptr) continue;
+      own[i].series = runs[i].series->separated;
+      if (width < 0) continue;
+      lines[i].resize(own[i].series->rows * width);
+      own[i].lines = {lines[i].data(), own[i].series->rows};
+    }
+    evaluate(own);
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+      kernel::Run& run = runs[i];
+      run.fault = own[i].fault;
+      run.loglik = own[i].loglik;
+      run.out_of_iterations = own[i].out_of_iterations;
+      if (run.series->separated == nullptr) continue;
+      if (run.fault.row >= 0) run.fault.row = own[i].series->places[run.fault.row];
+      if (run.fault.site < 0 && width >= 0) hand_over_lines(run, lines[i], width);
+    }
+  }
 };
 
 Evaluator::Evaluator(Model model, Purpose purpose, Lanes lanes) {
@@ -136,17 +194,8 @@ Evaluator::~Evaluator() = default;
 int Evaluator::width() const { return workspaces_->usual.width(); }
 
 void Evaluator::evaluate(std::span<kernel::Run> runs) {
-  Workspace& usual = workspaces_->usual;
-  const Lanes lanes = workspaces_->lanes;
-  if (lanes == Lanes::points) {
-    usual.evaluate_packed(runs, address_of_series);
-  } else if (lanes == Lanes::subjects) {
-    usual.evaluate_packed(runs, [&](const kernel::Series& series) { return packing_key(series, usual.episodes()); });
-  } else {
-    for (kernel::Run& run : runs) usual.evaluate_alone(run);
-  }
-  if (lanes == Lanes::wide) return;
-  for (kernel::Run& run : runs) workspaces_->repeat_if_underflowed(run);
+  if (workspaces_->model.info().separate_by.empty()) return workspaces_->evaluate(runs);
+  workspaces_->evaluate_separated(runs);
 }
 
 }  // namespace hunch

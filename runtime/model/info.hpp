@@ -111,6 +111,14 @@ struct ModelInfo {
   bool looks_ahead = false;  ///< Whether a result waits for the end of its episode or sequence.
   std::vector<Site> sites;
 
+  /// The columns after every `by`.
+  [[nodiscard]] std::vector<std::string> dividers() const {
+    std::vector<std::string> names = reset_by;
+    names.insert(names.end(), separate_by.begin(), separate_by.end());
+    if (!episodes_by.empty()) names.push_back(episodes_by);
+    return names;
+  }
+
   /// Where an input's columns begin among all the inputs'.
   [[nodiscard]] std::size_t first_column(std::size_t input) const {
     std::size_t first = 0;

@@ -58,6 +58,12 @@ struct Observer::Row {
 
 Observer::Observer(Model model, const std::map<std::string, double>& params) : model_(std::move(model)) {
   const ModelInfo& info = model_.info();
+  if (!info.separate_by.empty()) {
+    throw Error(
+        fmt::format("the model '{}' has 'separate by', so it cannot be stepped; take that out, and keep an "
+                    "observer for each value",
+                    info.name));
+  }
   for (const ParamInfo& param : info.params) params_.push_back(param.value);
   std::vector<std::optional<double>> given(params_.size());
   // A vector's name sorts before its entries', so an entry that is named too has the last word.
@@ -94,6 +100,20 @@ std::vector<double> Observer::encode(const Cells& inputs) const {
   return row;
 }
 
+void Observer::choose_computed(const Cells& inputs) {
+  const ModelInfo& info = model_.info();
+  if (!last_) computed_.clear();
+  for (std::size_t i = 0; i < info.inputs.size(); ++i) {
+    const InputInfo& input = info.inputs[i];
+    const auto is_named = [&](const std::string& name) { return inputs.contains(name); };
+    const bool named = input.columns.size() == 1 ? is_named(input.name) : std::ranges::any_of(input.columns, is_named);
+    if (!last_) computed_.resize(computed_.size() + input.columns.size(), input.has_formula && !named);
+    if (!named || !computed_[info.first_column(i)]) continue;
+    throw Error(fmt::format(
+        "'{}' is computed, since the first row did not name it; name it there, even if it is missing", input.name));
+  }
+}
+
 std::optional<std::vector<double>> Observer::advance(Progress& progress, const Row& last, bool ends_episode) const {
   const long rows = last.count - progress.rows;
   std::vector<double> cells(rows * last.cells.size());
@@ -105,7 +125,9 @@ std::optional<std::vector<double>> Observer::advance(Progress& progress, const R
     marks[at] = row->starts | (std::exchange(ends, row->starts != 0) ? kernel::mark::ends_episode : 0);
   }
   std::vector<const double*> columns(last.cells.size());
-  for (std::size_t column = 0; column < columns.size(); ++column) columns[column] = &cells[column * rows];
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    columns[column] = computed_[column] ? nullptr : &cells[column * rows];
+  }
   const kernel::Series series{rows, columns.data(), marks.data(), 1};
 
   progress.carried.resize(model_.entry(Purpose::readouts, progress.lanes).carried_bytes);
@@ -131,6 +153,7 @@ std::optional<std::vector<double>> Observer::advance(Progress& progress, const R
 
 Cells Observer::step(const Cells& inputs) {
   const ModelInfo& info = model_.info();
+  choose_computed(inputs);
   // Only `estimate` learns across sequences.
   const bool afresh = (next_marks_ & kernel::mark::starts_sequence) != 0 && !info.has_estimate;
   auto row = std::make_shared<const Row>(encode(inputs), next_marks_, afresh ? nullptr : last_);

@@ -38,7 +38,7 @@ class Observer {
   explicit Observer(Model model, const std::map<std::string, double>& params = {});
 
   /// Takes a row, in which inputs that are not named are missing. Returns the last line of what `hunch run` would
-  /// give for the rows so far.
+  /// give for the rows so far. An input with a formula is computed, unless the first row names it.
   Cells step(const Cells& inputs);
   /// The next row starts an episode, as if the column of `episodes by` had changed.
   void end_episode();
@@ -55,11 +55,13 @@ class Observer {
   };
 
   [[nodiscard]] std::vector<double> encode(const Cells& inputs) const;
+  void choose_computed(const Cells& inputs);
   /// Runs the rows up to `last` that `progress` lacks, and gives the line of the last. None if doubles underflow.
   std::optional<std::vector<double>> advance(Progress& progress, const Row& last, bool ends_episode) const;
 
   Model model_;
   std::vector<double> params_;
+  std::vector<bool> computed_;       ///< By column.
   std::shared_ptr<const Row> last_;  ///< It leads back through the sequence, in case that has to be run again.
   Progress progress_;
   unsigned char next_marks_ = kernel::mark::starts_sequence | kernel::mark::starts_episode;

@@ -41,7 +41,8 @@ struct Score {
   double elpd_loo = not_available, p_loo = not_available, k_high = not_available;
   double integrated_bic = not_available;  ///< The group's, if the fits were pooled.
   bool collapsed = false;
-  std::string place;  ///< "file:line", if it was read from one.
+  bool leaks = false;  ///< Whether its table says that a response depends on itself.
+  std::string place;   ///< "file:line", if it was read from one.
 
   /// On the scale of a log likelihood: higher is better.
   [[nodiscard]] double evidence(Evidence kind) const;

@@ -32,6 +32,16 @@ void check_same_count(const ScoreRow& row) {
   }
 }
 
+void check_leaking_alike(const ScoreRow& row) {
+  const auto leaking = std::ranges::find(row, true, &Score::leaks),
+             sound = std::ranges::find(row, false, &Score::leaks);
+  if (leaking == row.end() || sound == row.end()) return;
+  throw Error(
+      fmt::format("{}a response of model '{}' leaks, so its score is no prediction, and cannot be ranked against "
+                  "that of '{}'; leave one of them out",
+                  place_of(**leaking), (*leaking)->model, (*sound)->model));
+}
+
 /// A pooled fit's prior was tuned to the group, which its own evidence does not pay for.
 void check_pooled_alike(const ScoreRow& row) {
   const auto is_pooled = [](const Score* score) { return !std::isnan(score->integrated_bic); };
@@ -133,6 +143,7 @@ std::vector<ScoreRow> arrange_scores(std::span<const Score> scores, const std::v
 
 void vet_rows(std::vector<ScoreRow>& rows, Comparison& comparison) {
   std::ranges::for_each(rows, check_same_count);
+  std::ranges::for_each(rows, check_leaking_alike);
   std::vector<std::string> silent;
   std::erase_if(rows, [&](const ScoreRow& row) {
     const bool none = std::ranges::any_of(row, [](const Score* score) { return score->n_responses == 0; });
@@ -140,6 +151,8 @@ void vet_rows(std::vector<ScoreRow>& rows, Comparison& comparison) {
     return none;
   });
   if (rows.empty()) throw Error("no subject has a response, so there is nothing to compare");
+  if (rows[0][0]->leaks)
+    comparison.warnings.emplace_back("a response leaks in each of these models, so their scores are no predictions");
   if (!silent.empty()) comparison.warnings.push_back("left out for having no responses: " + name_subjects(silent));
   for (const ScoreRow& row : rows) {
     check_pooled_alike(row);

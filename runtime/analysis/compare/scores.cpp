@@ -94,6 +94,7 @@ std::vector<Score> read_scores(const TextTable& table, Evidence evidence, const 
   const int stratum = by ? table.require(*by) : -1;
   const int status = table.find("status").value_or(-1);
   const int collapsed = table.find("collapsed").value_or(-1);
+  const int leaks = table.find("response_leaks").value_or(-1);
   require_evidence(table, evidence);
   std::vector<Score> scores(table.rows());
   for (long row = 0; row < table.rows(); ++row) {
@@ -104,6 +105,7 @@ std::vector<Score> read_scores(const TextTable& table, Evidence evidence, const 
     if (status >= 0) score.status = parse_status(table.text(row, status));
     score.collapsed =
         collapsed >= 0 && score.status && score.status != FitStatus::ok && table.text(row, collapsed) == "1";
+    score.leaks = leaks >= 0 && table.text(row, leaks) == "1";
     score.place = table.where(row);
   }
   for (const auto& [header, field] : score_columns) {

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <set>
 
+#include "runtime/analysis/common/computed_inputs.hpp"
 #include "runtime/analysis/fit/estimator.hpp"
 #include "runtime/analysis/fit/quadrature.hpp"
 #include "runtime/analysis/fit/status.hpp"
@@ -125,7 +126,9 @@ struct Fitter::State {
     if (estimate.stepped.empty()) {
       judge_optima(searched.free(), searched.posterior(), estimate.best.point, estimate.optima, fit);
     }
-    judge_collapse(info, searched.free(), searched.posterior(), estimate.best, series, fit);
+    if (std::ranges::none_of(searched.free(), &FreeParam::response_sd)) return;
+    judge_collapse(info, searched.free(), searched.posterior(), estimate.best,
+                   with_computed_inputs(model, series, fit.params), fit);
   }
 
   [[nodiscard]] Fit failure(std::string why, const Likelihood::Account& account) {

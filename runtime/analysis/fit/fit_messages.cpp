@@ -100,8 +100,9 @@ std::vector<std::string> doubt_declarations(std::span<const ModelFits> models) {
       if (!narrows) continue;
       add(
           fmt::format("the prior of '{}' is zero outside [{}, {}], so it cannot reach its bounds, [{}, {}]; a prior is "
-                      "not stretched to fit them, so change one or the other",
-                      param.declared, prior.lower(), prior.upper(), param.lower, param.upper));
+                      "not stretched to fit them, so change one or the other{}",
+                      param.declared, prior.lower(), prior.upper(), param.lower, param.upper,
+                      param.prior->family == PriorInfo::Family::beta ? ", or stretch it as beta(a, b, lo, hi)" : ""));
     }
   }
   return warnings;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/model/doubts.hpp"
+
 namespace hunch {
 
 FitColumns::FitColumns(std::span<const ModelFits> models, const Extras& extras)
@@ -39,6 +41,11 @@ FitColumns::FitColumns(std::span<const ModelFits> models, const Extras& extras)
   }
   if (extras.pooled) add_unless_declared("ibic", Kind::integrated_bic, count);
   if (can_collapse) add_unless_declared("collapsed", Kind::collapsed, count);
+  if (!has("response_leaks") &&
+      std::ranges::any_of(models, [](const ModelFits& one) { return has_leak(one.model.info()); })) {
+    std::vector<int>& marks = column("response_leaks", Kind::leaks, count).index;
+    for (std::size_t m = 0; m < count; ++m) marks[m] = has_leak(models[m].model.info()) ? 1 : 0;
+  }
   add_unless_declared("n_optima", Kind::n_optima, count);
   add_unless_declared("runner_up", Kind::runner_up, count);
   if (extras.held) add_held(models);
@@ -102,6 +109,7 @@ void FitColumns::write(RowBlock& row, std::size_t model, const Fit& fit, std::sp
       case Kind::group_sd: return group->prior.sd[index];
       case Kind::integrated_bic: return group->integrated_bic;
       case Kind::collapsed: return fit.collapsed ? 1 : 0;
+      case Kind::leaks: return index;
       case Kind::n_optima: return fit.n_optima;
       case Kind::runner_up: return fit.runner_up;
     }

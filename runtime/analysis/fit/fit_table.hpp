@@ -52,6 +52,7 @@ class FitColumns {
     summary,
     integrated_bic,
     collapsed,
+    leaks,
     n_optima,
     runner_up
   };

@@ -3,42 +3,58 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <optional>
 #include <vector>
+
+#include "runtime/analysis/common/computed_inputs.hpp"
 
 namespace hunch {
 namespace {
 
-/// The index of the input whose response scores -inf on that row.
-std::optional<int> impossible_input(const Model& model, const OwnedSeries& series, std::span<const double> params,
-                                    long row) {
+/// The response that scores -inf on that row. Of a pair, that is the choice.
+const ResponseInfo* impossible_response(const Model& model, const OwnedSeries& series, std::span<const double> params,
+                                        long row) {
   const auto& responses = model.info().responses;
-  if (responses.size() == 1) return responses[0].input;
+  if (responses.size() == 1) return responses.data();
   const std::size_t width = 2 * responses.size();
   std::vector<double> lines(series.rows() * width);
   kernel::Run run{.series = &series.series(), .params = params.data(), .lines = {lines.data(), series.rows()}};
   Evaluator(model, Purpose::predictions, Lanes::one).evaluate({&run, 1});
   for (std::size_t r = 0; r < responses.size(); ++r) {
     const double score = lines[row * width + 2 * r];
-    if (std::isinf(score) && score < 0) return responses[r].input;
+    if (std::isinf(score) && score < 0) return &responses[r];
   }
-  return std::nullopt;
+  return nullptr;
+}
+
+std::string spell_response(const InputInfo& input, double cell) {
+  if (input.levels.names.empty() || std::isnan(cell)) return fmt::format("{} = {}", input.name, cell);
+  return fmt::format("{} = {}", input.name, input.levels.names[static_cast<std::size_t>(cell)]);
+}
+
+std::string describe_zero_pair(const InputInfo& choice, double level, const InputInfo& time, double cell,
+                               const std::string& place) {
+  return fmt::format(
+      "the response {0}, {1} has probability zero\n  where: {2}\n  hint: no time at or below the delay is possible; "
+      "check "
+      "that cell and its unit, lower the delay's bound, leave fast guesses out with 'when {4} > LIMIT', or mix them "
+      "in, as "
+      "in 'response {3}, {4} ~ 0.98 * DENSITY + 0.02 * (uniform, uniform(0, LONGEST))'",
+      spell_response(choice, level), spell_response(time, cell), place, choice.name, time.name);
 }
 
 std::string describe_zero(const InputInfo& input, double cell, const std::string& place) {
   const bool real = input.levels.names.empty();
-  const std::string value =
-      real || std::isnan(cell) ? fmt::format("{}", cell) : input.levels.names[static_cast<std::size_t>(cell)];
   const std::string fix = real
                               ? fmt::format(
                                     "empty it to leave it unscored, or choose a density that covers it, such as "
                                     "'response {} ~ normal(MEAN, "
-                                    "SD)'; a lognormal, gamma or beta gives none to 0",
+                                    "SD)'; a lognormal, gamma or beta gives none to 0, or if shifted to its delay, "
+                                    "unless it is mixed with one that does",
                                     input.name)
                               : fmt::format("allow for lapses, as in 'response {} ~ 0.99 * (DISTRIBUTION) + 0.01 / {}'",
                                             input.name, input.levels.names.size());
-  return fmt::format("the response {} = {} has probability zero\n  where: {}\n  hint: check that cell, or {}",
-                     input.name, value, place, fix);
+  return fmt::format("the response {} has probability zero\n  where: {}\n  hint: check that cell, or {}",
+                     spell_response(input, cell), place, fix);
 }
 
 }  // namespace
@@ -75,9 +91,15 @@ std::string explain_impossible(const Model& model, const FitSubject& subject, co
     (std::isfinite(run_on(series.holding_out(unscored)).loglik) ? possible_rows : impossible_rows) = middle;
   }
   const std::string place = name_row(subject, possible_rows);
-  const std::optional<int> input = impossible_input(model, series, params, possible_rows);
-  if (!input) return fmt::format("a response has probability zero\n  where: {}\n  hint: check that row", place);
-  return describe_zero(info.inputs[*input], (*series.columns()[info.first_column(*input)])[possible_rows], place);
+  const ResponseInfo* const response = impossible_response(model, series, params, possible_rows);
+  if (response == nullptr)
+    return fmt::format("a response has probability zero\n  where: {}\n  hint: check that row", place);
+  const OwnedSeries whole = with_computed_inputs(model, series, params);
+  const auto cell = [&](int input) { return (*whole.columns()[info.first_column(input)])[possible_rows]; };
+  const int own = response->input;
+  if (response->partner < 0) return describe_zero(info.inputs[own], cell(own), place);
+  const int time = info.responses[response->partner].input;
+  return describe_zero_pair(info.inputs[own], cell(own), info.inputs[time], cell(time), place);
 }
 
 }  // namespace hunch

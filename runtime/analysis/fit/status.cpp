@@ -200,6 +200,7 @@ void judge_collapse(const ModelInfo& info, const FreeParams& free, const Posteri
   if (std::isinf(real.fewest)) return;
   const Vector slope = posterior.data_slope(minimum.point);
   Indices spreads, pressed;
+  bool unbounded = false;
   for (std::size_t i = 0; i < free.size(); ++i) {
     const FreeParam& param = free[i];
     if (!param.response_sd) continue;
@@ -209,10 +210,15 @@ void judge_collapse(const ModelInfo& info, const FreeParams& free, const Posteri
     const double size = std::abs(posterior.axes()[i].value(minimum.point.at[i]).value);
     const double pull = std::abs(slope[i]) * (param.lower < 0 ? std::max(size, 1.0) : size) / real.fewest;
     const bool shrinks = (slope[i] > 0) == (minimum.point.at[i] <= posterior.box().lower[i]);
-    if (pull > 0.25 && shrinks && posterior.box().on_side(minimum.point, i)) pressed.push_back(i);
+    if (!shrinks || !posterior.box().on_side(minimum.point, i)) continue;
+    // A term of a mixture needs only one response to shrink onto, and gains from it even in the sliver by the bound.
+    const double bound = posterior.axes()[i].nearer_bound(minimum.point.at[i]);
+    const bool spikes = (bound == 0 || std::isinf(bound)) && std::abs(slope[i]) * size > 0.25;
+    unbounded = unbounded || spikes;
+    if (pull > 0.25 || spikes) pressed.push_back(i);
   }
   const double log_narrowing = (fit.loglik - real.plain_loglik) / static_cast<double>(fit.n_responses);
-  const bool held = !pressed.empty() && (real.constant || log_narrowing > std::log(2));
+  const bool held = !pressed.empty() && (unbounded || real.constant || log_narrowing > std::log(2));
   const bool vanished = !spreads.empty() && log_narrowing > std::log(real.constant ? 1e2 : 1e6);
   fit.collapsed = held || vanished;
   if (!fit.collapsed) return;

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <utility>
 
+#include "runtime/analysis/common/computed_inputs.hpp"
 #include "runtime/analysis/common/progress.hpp"
 #include "runtime/analysis/run/run.hpp"
 #include "runtime/model/error.hpp"
@@ -51,10 +52,10 @@ class ConductReader {
         fails(readouts_, lines_, info.readouts.size())) {
       return run_;
     }
+    columns_ = with_computed_inputs(model_, series, params).columns();
     conduct_.responses.resize(info.responses.size());
     for (std::size_t r = 0; r < info.responses.size(); ++r) {
-      std::vector<double>& cells = conduct_.responses[r] =
-          *series.columns()[info.first_column(info.responses[r].input)];
+      std::vector<double>& cells = conduct_.responses[r] = *columns_[info.first_column(info.responses[r].input)];
       for (long row = 0; row < rows; ++row) {
         if (std::isnan(scored_[row * width + 2 * r])) cells[row] = NAN;
       }
@@ -64,7 +65,7 @@ class ConductReader {
 
   /// Of a split that is not fixed, on the rows that were last read.
   [[nodiscard]] std::vector<double> values_of(const Split& split, const OwnedSeries& series) const {
-    if (split.from() == Split::From::input) return *series.columns()[model_.info().first_column(split.index())];
+    if (split.from() == Split::From::input) return *columns_[model_.info().first_column(split.index())];
     std::vector<double> values(series.rows());
     for (std::size_t row = 0; row < values.size(); ++row) {
       values[row] = lines_[row * model_.info().readouts.size() + split.index()];
@@ -92,6 +93,7 @@ class ConductReader {
   std::optional<Evaluator> scores_, summaries_, readouts_;
   kernel::Run run_;
   std::vector<double> scored_, lines_;
+  std::vector<OwnedSeries::Column> columns_;
   Conduct conduct_;
 };
 
@@ -126,7 +128,8 @@ class Predictor {
 
   ModelChecks check() && {
     for (const ResponseInfo& response : info().responses) {
-      if (binding_.sources()[info().first_column(response.input)]) continue;
+      if (binding_.sources()[info().first_column(response.input)] || info().inputs[response.input].has_formula)
+        continue;
       throw Error(fmt::format(
           "the data has no column for the response '{}' of model '{}', and a check needs its cells; add that column",
           info().inputs[response.input].name, info().name));

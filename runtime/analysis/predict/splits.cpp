@@ -46,9 +46,10 @@ bool Split::find_in_model(const ModelInfo& model, const Dataset& data, const Inp
     return true;
   }
   const std::optional<int> column = data.find(name_);
-  for (std::size_t i = 0; origins != nullptr && i < model.inputs.size(); ++i) {
+  for (std::size_t i = 0; i < model.inputs.size(); ++i) {
     const InputInfo& input = model.inputs[i];
-    if (!origins->drawn[i] || input.columns.size() != 1) continue;
+    const bool drawn = origins != nullptr && origins->drawn[i];
+    if (!(is_computed(data, model, input) ? input.read : drawn) || input.columns.size() != 1) continue;
     if (input.name != name_ && (!column || column != data.find(input_headers(data, input).front()))) continue;
     from_ = From::input;
     index_ = i;

@@ -35,19 +35,41 @@ SimulatedSeries::SimulatedSeries(const Simulator& generator, const Simulator& fi
 std::vector<Need> SimulatedSeries::link_inputs(const std::vector<std::string>& replay) {
   const auto& inputs = fitted_->model().info().inputs;
   std::vector<Need> needs(inputs.size(), Need::never);
+  std::map<std::size_t, bool> supplied;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
-    if (!inputs[i].read) continue;
-    const std::size_t before = links_.size();
-    long column = fitted_->offset(i);
-    for (const std::string& header : input_headers(generator_->data(), inputs[i])) {
-      if (const auto link = drawn_under(header)) links_.push_back({&inputs[i], link->from, column, link->cell});
-      ++column;
-    }
-    if (links_.size() - before == inputs[i].columns.size()) continue;
-    check_undrawn(i, replay);
-    needs[i] = Need::always;
+    if (!inputs[i].read || supply(i, replay, needs, supplied)) continue;
+    if (std::ranges::count(fitted_->model().info().responses, static_cast<int>(i), &ResponseInfo::input) == 0) continue;
+    refuse(fmt::format("its response '{}' is not drawn\n  hint: recover only models of the same responses",
+                       inputs[i].name));
   }
   return needs;
+}
+
+/// Links the input to what is drawn, or has it computed, or else read from the data. Gives whether it follows from a
+/// draw.
+bool SimulatedSeries::supply(std::size_t input, const std::vector<std::string>& replay, std::vector<Need>& needs,
+                             std::map<std::size_t, bool>& supplied) {
+  if (const auto [found, is_new] = supplied.try_emplace(input); !is_new) return found->second;
+  const ModelInfo& model = fitted_->model().info();
+  const InputInfo& info = model.inputs[input];
+  const std::size_t before = links_.size();
+  long column = fitted_->offset(input);
+  for (const std::string& header : input_headers(generator_->data(), info)) {
+    if (const auto link = drawn_under(header)) links_.push_back({&info, link->from, column, link->cell});
+    ++column;
+  }
+  bool drawn = links_.size() - before == info.columns.size();
+  if (drawn) return supplied[input] = true;
+  const auto is_drawn = [&](int source) {
+    return drawn_under(input_headers(generator_->data(), model.inputs[source])[0]).has_value();
+  };
+  if (is_computed(generator_->data(), model, info) || std::ranges::any_of(info.formula_reads, is_drawn)) {
+    for (const int source : info.formula_reads) drawn = supply(source, replay, needs, supplied) || drawn;
+    return supplied[input] = drawn;
+  }
+  check_undrawn(input, replay);
+  needs[input] = Need::always;
+  return false;
 }
 
 std::optional<SimulatedSeries::Link> SimulatedSeries::drawn_under(const std::string& header) const {
@@ -73,10 +95,8 @@ void SimulatedSeries::check_undrawn(std::size_t input, const std::vector<std::st
     refuse(fmt::format("nothing supplies '{}'\n  hint: give --data with a column for it, or declare its '~' in both",
                        name));
   }
-  if (std::ranges::count(model.responses, static_cast<int>(input), &ResponseInfo::input) > 0) {
-    refuse(fmt::format("its response '{}' is not drawn\n  hint: recover only models of the same responses", name));
-  }
-  if (fitted_->origins().drawn[input] && std::ranges::count(replay, name) == 0) {
+  const bool responds = std::ranges::count(model.responses, static_cast<int>(input), &ResponseInfo::input) > 0;
+  if (!responds && fitted_->origins().drawn[input] && std::ranges::count(replay, name) == 0) {
     refuse(fmt::format(
         "new choices would meet the data's old '{0}'\n  hint: declare 'input {0} : ... ~ ...' in both; or, if it does "
         "not depend on the choices, add --replay {0}",
@@ -85,10 +105,7 @@ void SimulatedSeries::check_undrawn(std::size_t input, const std::vector<std::st
 }
 
 void SimulatedSeries::check_dividers() const {
-  const ModelInfo& model = fitted_->model().info();
-  std::vector<std::string> dividers = model.reset_by;
-  if (!model.episodes_by.empty()) dividers.push_back(model.episodes_by);
-  for (const std::string& name : dividers) {
+  for (const std::string& name : fitted_->model().info().dividers()) {
     if (!drawn_under(generator_->data().renamed(name).value_or(name))) continue;
     refuse(fmt::format("'{}' is drawn, but divides the rows\n  hint: give --data with a column for it", name));
   }
@@ -106,7 +123,7 @@ OwnedSeries SimulatedSeries::series(const Member& member, std::span<const double
     }
     columns[link.column] = make_column(std::move(values));
   }
-  return {std::move(columns), design.marks()};
+  return design.with_columns(std::move(columns));
 }
 
 double SimulatedSeries::translate(const Link& link, double value) const {

@@ -1,6 +1,7 @@
 // Hands what one model drew to another that is fitted to it, as a file between them would.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -32,6 +33,8 @@ class SimulatedSeries {
   [[nodiscard]] std::optional<Link> drawn_under(const std::string& header) const;
   void check_undrawn(std::size_t input, const std::vector<std::string>& replay) const;
   void check_dividers() const;
+  [[nodiscard]] bool supply(std::size_t input, const std::vector<std::string>& replay, std::vector<Need>& needs,
+                            std::map<std::size_t, bool>& supplied);
   [[nodiscard]] double translate(const Link& link, double value) const;
   [[noreturn]] void refuse(const std::string& reason) const;
 

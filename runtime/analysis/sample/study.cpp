@@ -111,20 +111,6 @@ Covariate read_conditions(const Dataset& data, const std::string& header, int co
   return code_covariate(header, distinct_values(cells), true);
 }
 
-OwnedSeries pick_rows(const OwnedSeries& series, const std::vector<long>& rows) {
-  const auto picked = [&](const auto& all) {
-    std::remove_cvref_t<decltype(all)> some;
-    some.reserve(rows.size());
-    for (const long row : rows) some.push_back(all[row]);
-    return some;
-  };
-  std::vector<OwnedSeries::Column> columns;
-  for (const OwnedSeries::Column& column : series.columns()) {
-    columns.push_back(column ? make_column(picked(*column)) : nullptr);
-  }
-  return {std::move(columns), picked(series.marks())};
-}
-
 void divide_by_condition(Study& study, const Dataset& data, ModelInfo model, const Binding& whole,
                          const std::string& header) {
   const int column = data.require(header, "--within takes the column that tells a subject's conditions apart");
@@ -144,7 +130,7 @@ void divide_by_condition(Study& study, const Dataset& data, ModelInfo model, con
     data.for_each_cell(
         s, column, [&](long row, std::string_view text) { rows_of[conditions.at(value_key(text))].push_back(row); });
     for (const auto& entry : rows_of) {
-      study.sessions.push_back({static_cast<std::size_t>(s), entry.first, pick_rows(binding->owned(s), entry.second),
+      study.sessions.push_back({static_cast<std::size_t>(s), entry.first, binding->owned(s).picking(entry.second),
                                 [&data, s, rows = entry.second](long row) { return data.where(s, rows[row]); }});
     }
   }

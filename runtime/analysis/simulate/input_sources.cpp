@@ -23,6 +23,7 @@ class OriginChooser {
     for (const ResponseInfo& response : model.responses) is_response_[response.input] = true;
     origins_.sources.assign(model.inputs.size(), InputSource::data);
     origins_.drawn = is_response_;
+    find_computable();
   }
 
   InputSources choose(const std::vector<std::string>& replay) {
@@ -47,9 +48,29 @@ class OriginChooser {
     origins_.draws_states = origins_.draws_states || origin == InputSource::model;
   }
 
+  /// Those whose sources are in the data, can be drawn, or can be computed in turn. A formula may read its own past.
+  void find_computable() {
+    for (const InputInfo& input : model_.inputs) computable_.push_back(input.has_formula);
+    const auto is_supplied = [&](int i) {
+      const InputInfo& input = model_.inputs[i];
+      return in_data_[i] || computable_[i] || is_response_[i] || input.has_task || input.drawn_by_model;
+    };
+    for (std::size_t round = 0; round < model_.inputs.size(); ++round) {
+      for (std::size_t i = 0; i < model_.inputs.size(); ++i) {
+        if (computable_[i]) computable_[i] = std::ranges::all_of(model_.inputs[i].formula_reads, is_supplied);
+      }
+    }
+  }
+
+  /// Whether its formula gives its cells: it has no column, or that column followed from what is now drawn.
+  [[nodiscard]] bool by_formula(std::size_t input) const {
+    return model_.inputs[input].has_formula && !is_response_[input] && origins_.sources[input] == InputSource::data &&
+           (!in_data_[input] || origins_.drawn[input]);
+  }
+
   void draw_what_the_data_lacks() {
     for (std::size_t i = 0; i < model_.inputs.size(); ++i) {
-      if (in_data_[i]) continue;
+      if (in_data_[i] || (computable_[i] && !is_response_[i])) continue;
       if (model_.inputs[i].has_task) {
         draw(i, InputSource::task);
       } else if (model_.inputs[i].drawn_by_model && !is_response_[i]) {
@@ -64,9 +85,14 @@ class OriginChooser {
       changed = false;
       for (std::size_t i = 0; i < model_.inputs.size(); ++i) {
         const InputInfo& input = model_.inputs[i];
-        if (origins_.drawn[i] || !input.has_task || std::ranges::none_of(input.task_reads, is_drawn)) continue;
-        draw(i, InputSource::task);
-        changed = true;
+        if (origins_.drawn[i]) continue;
+        if (std::ranges::any_of(input.formula_reads, is_drawn)) {
+          origins_.drawn[i] = true;
+          changed = true;
+        } else if (input.has_task && std::ranges::any_of(input.task_reads, is_drawn)) {
+          draw(i, InputSource::task);
+          changed = true;
+        }
       }
     }
   }
@@ -82,6 +108,15 @@ class OriginChooser {
         needed[other] = true;
       }
     }
+    for (std::size_t round = 0; round < needed.size(); ++round) {
+      for (std::size_t i = 0; i < needed.size(); ++i) {
+        if (!(needed[i] || origins_.drawn[i]) || !model_.inputs[i].has_formula) continue;
+        for (const int source : model_.inputs[i].formula_reads) {
+          // A computed response is drawn only where its sources give it a cell, if the data has them.
+          if (by_formula(i) || (is_response_[i] && !in_data_[i] && in_data_[source])) needed[source] = true;
+        }
+      }
+    }
     return needed;
   }
 
@@ -89,8 +124,9 @@ class OriginChooser {
     const std::vector<bool> wanted = needed();
     std::vector<std::string> lacking;
     for (std::size_t i = 0; i < model_.inputs.size(); ++i) {
-      origins_.from_data.push_back(wanted[i] && in_data_[i] && origins_.sources[i] == InputSource::data);
-      if (wanted[i] && !in_data_[i] && !origins_.drawn[i]) lacking.push_back(model_.inputs[i].name);
+      origins_.from_data.push_back(wanted[i] && in_data_[i] && origins_.sources[i] == InputSource::data &&
+                                   !by_formula(i));
+      if (wanted[i] && !in_data_[i] && !origins_.drawn[i] && !by_formula(i)) lacking.push_back(model_.inputs[i].name);
     }
     if (lacking.empty()) return;
     throw Error(fmt::format(
@@ -105,7 +141,7 @@ class OriginChooser {
       const InputInfo& input = model_.inputs[i];
       if (!origins_.drawn[i]) continue;
       for (const std::string& name : {input.name, input.columns.front()}) {
-        if (name != model_.episodes_by && !is_among(name, model_.reset_by)) continue;
+        if (!is_among(name, model_.dividers())) continue;
         throw Error(fmt::format(
             "cannot simulate model '{}': '{}' would be drawn, but it divides the rows into sequences or episodes\n"
             "  hint: give --data with a column for it, and let it depend on nothing that is drawn",
@@ -122,6 +158,17 @@ class OriginChooser {
     }
   }
 
+  /// Whether the input is that one, or is computed from it.
+  [[nodiscard]] bool follows(int input, int source) const {
+    std::vector<int> found{input};
+    for (std::size_t next = 0; next < found.size(); ++next) {
+      for (const int other : model_.inputs[found[next]].formula_reads) {
+        if (std::ranges::count(found, other) == 0) found.push_back(other);
+      }
+    }
+    return std::ranges::count(found, source) > 0;
+  }
+
   void guard_replay(const std::vector<std::string>& replay) {
     std::string choice;
     std::vector<std::string> stale;
@@ -133,7 +180,11 @@ class OriginChooser {
             fmt::format("model '{}' draws '{}', in spite of --replay", model_.name, input.name));
       }
       if (!input.read_by_observer) continue;
-      if (is_response_[i]) choice = input.name;
+      for (const ResponseInfo& response : model_.responses) {
+        const int own = static_cast<int>(i);
+        const bool is_old_source = !origins_.drawn[i] && follows(response.input, own);
+        if (follows(own, response.input) || is_old_source) choice = model_.inputs[response.input].name;
+      }
       if (!origins_.drawn[i] && !input.has_task && !vouched_for) stale.push_back(input.name);
     }
     if (choice.empty() || stale.empty()) return;
@@ -146,7 +197,7 @@ class OriginChooser {
 
   const ModelInfo& model_;
   const std::vector<bool>& in_data_;
-  std::vector<bool> is_response_;
+  std::vector<bool> is_response_, computable_;
   InputSources origins_;
 };
 
@@ -154,6 +205,12 @@ class OriginChooser {
 
 InputSources choose_input_sources(const ModelInfo& model, const std::vector<bool>& in_data,
                                   const std::vector<std::string>& replay) {
+  if (const auto leak = std::ranges::find(model.responses, true, &ResponseInfo::leaks); leak != model.responses.end()) {
+    throw Error(
+        fmt::format("cannot simulate model '{}': its response '{}' leaks, so drawing it would need its own value\n"
+                    "  hint: simulate a variant in which it reads only what came before it",
+                    model.name, model.inputs[leak->input].name));
+  }
   if (!model.can_simulate) {
     throw Error(
         fmt::format("cannot simulate model '{}': with 'estimate ... each subject', its first row depends on its last\n"

@@ -12,7 +12,7 @@ namespace hunch {
 struct InputSources {
   /// These have an entry for each input.
   std::vector<kernel::InputSource> sources;
-  std::vector<bool> drawn;      ///< By the task or the model, or as a response.
+  std::vector<bool> drawn;      ///< By the task or the model, as a response, or computed from what is.
   std::vector<bool> from_data;  ///< Whether its column is read.
 
   bool draws_states = false;

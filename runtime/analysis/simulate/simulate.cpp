@@ -12,7 +12,8 @@ namespace {
 
 std::vector<bool> inputs_in(const Dataset& data, const ModelInfo& model) {
   std::vector<bool> present;
-  for (const InputInfo& input : model.inputs) present.push_back(has_input(data, input));
+  for (const InputInfo& input : model.inputs)
+    present.push_back(has_input(data, input) && !is_computed(data, model, input));
   return present;
 }
 

@@ -32,8 +32,7 @@ class SimulatedLayout {
       : simulator_(simulator), data_(simulator.data()), model_(simulator.model().info()) {
     for (const std::string& header : data_.headers()) columns_.push_back({header, From::data, std::ssize(columns_)});
     const bool needs_subject = place_names(cohort);
-    for (const std::string& name : model_.reset_by) place_divider(name);
-    if (!model_.episodes_by.empty()) place_divider(model_.episodes_by);
+    for (const std::string& name : model_.dividers()) place_divider(name);
     for (std::size_t input = 0; input < model_.inputs.size(); ++input) place_input(input);
     if (simulator.origins().draws_states) place_states();
     if (needs_subject) columns_.insert(columns_.begin(), {"subject", From::name});

@@ -5,12 +5,15 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 #include "runtime/data/dataset/coding.hpp"
 #include "runtime/data/dataset/time_steps.hpp"
 #include "runtime/data/table/cells.hpp"
 #include "runtime/data/table/unicode.hpp"
+#include "runtime/model/doubts.hpp"
 #include "runtime/model/error.hpp"
 
 namespace hunch {
@@ -27,13 +30,34 @@ bool belongs_to_another(const Dataset& data, const ModelInfo& model, const std::
   });
 }
 
-Sources find_sources(const Dataset& data, const ModelInfo& model, const std::vector<Need>& needs) {
+/// Passes the need of each computed input on to its sources. Gives, by input, the one that it is needed for.
+std::vector<const InputInfo*> need_sources(const Dataset& data, const ModelInfo& model, std::vector<Need>& needs) {
+  std::vector<const InputInfo*> needed_for(needs.size());
+  for (bool changed = true; std::exchange(changed, false);) {
+    for (std::size_t i = 0; i < needs.size(); ++i) {
+      if (needs[i] != Need::always || !is_computed(data, model, model.inputs[i])) continue;
+      for (const int source : model.inputs[i].formula_reads) {
+        if (std::exchange(needs[source], Need::always) == Need::always) continue;
+        needed_for[source] = &model.inputs[i];
+        changed = true;
+      }
+    }
+  }
+  return needed_for;
+}
+
+Sources find_sources(const Dataset& data, const ModelInfo& model, std::vector<Need> needs) {
+  const std::vector<const InputInfo*> needed_for = need_sources(data, model, needs);
   Sources sources;
   for (std::size_t i = 0; i < model.inputs.size(); ++i) {
     const InputInfo& input = model.inputs[i];
+    if (is_computed(data, model, input)) needs[i] = Need::never;
     const bool wanted = needs[i] == Need::always || (needs[i] == Need::if_present && has_input(data, input));
-    const std::string mend =
-        fmt::format("model '{}' needs it; to read another column, say --column {}=HEADER", model.name, input.name);
+    const std::string why = needed_for[i] != nullptr
+                                ? fmt::format(" to compute '{}', which has no column either", needed_for[i]->name)
+                                : "";
+    const std::string mend = fmt::format("model '{}' needs it{}; to read another column, say --column {}=HEADER",
+                                         model.name, why, input.name);
     for (const std::string& header : input_headers(data, input)) {
       const bool taken = wanted && belongs_to_another(data, model, header);
       if (taken && needs[i] == Need::always)
@@ -102,7 +126,7 @@ class Marker {
   Marker(const Dataset& data, long subject, const std::vector<OwnedSeries::Column>& columns)
       : data_(data), subject_(subject), columns_(columns), marks_(data.rows(subject)) {}
 
-  std::vector<unsigned char> mark(std::span<const Divider> resets, std::span<const Divider> episodes, int length) && {
+  std::vector<unsigned char> mark(std::span<const Divider> resets, std::span<const Divider> episodes, int length) {
     using namespace kernel::mark;
     if (marks_.empty()) return {};
     marks_[0] = starts_sequence | starts_episode;
@@ -115,7 +139,36 @@ class Marker {
       if ((marks_[row] & starts_episode) != 0) marks_[row - 1] |= ends_episode;
     }
     marks_.back() |= ends_episode;
-    return std::move(marks_);
+    return marks_;
+  }
+
+  /// After `mark`. Within each sequence, the rows of each value become one, with episodes of its own.
+  [[nodiscard]] std::vector<OwnedSeries::Strand> separate(std::span<const Divider> by,
+                                                          std::span<const Divider> episodes, int length) {
+    using namespace kernel::mark;
+    struct Latest {
+      long row = 0, count = 0;
+      std::string episode;
+    };
+    // For the refusal of a missing cell.
+    for (const Divider& divider : by) mark_changes(divider, 0);
+    std::vector<OwnedSeries::Strand> strands(by.empty() ? 0 : marks_.size());
+    std::unordered_map<std::string, Latest> seen;
+    for (long row = 0; row < std::ssize(strands); ++row) {
+      if ((marks_[row] & starts_sequence) != 0) seen.clear();
+      Latest& latest = seen[key_of(by, row)];
+      std::string episode = key_of(episodes, row);
+      if (latest.count == 0) {
+        strands[row] = {row, starts_sequence | starts_episode | ends_episode};
+      } else if (episode != latest.episode || (length > 0 && latest.count % length == 0)) {
+        strands[row] = {strands[latest.row].sequence, starts_episode | ends_episode};
+      } else {
+        strands[row] = {strands[latest.row].sequence, ends_episode};
+        strands[latest.row].marks &= ~ends_episode;
+      }
+      latest = {row, latest.count + 1, std::move(episode)};
+    }
+    return strands;
   }
 
  private:
@@ -138,18 +191,22 @@ class Marker {
     });
   }
 
-  [[nodiscard]] std::string key_of(const Divider& divider, long row) const {
-    if (divider.bound) return fmt::format("{}", (*columns_[*divider.bound])[row]);
-    return value_key(data_.text(subject_, row, divider.column));
+  [[nodiscard]] std::string key_of(std::span<const Divider> dividers, long row) const {
+    std::string key;
+    for (const Divider& divider : dividers) {
+      // Adding 0 makes -0 the same as 0.
+      key += divider.bound ? fmt::format("{}", (*columns_[*divider.bound])[row] + 0.0)
+                           : value_key(data_.text(subject_, row, divider.column));
+      key += '\0';
+    }
+    return key;
   }
 
   void check_no_return(std::span<const Divider> resets) const {
     std::unordered_set<std::string> seen;
     for (long row = 0; row < static_cast<long>(marks_.size()); ++row) {
       if ((marks_[row] & kernel::mark::starts_sequence) == 0) continue;
-      std::string key;
-      for (const Divider& divider : resets) key += key_of(divider, row) + '\0';
-      if (seen.insert(std::move(key)).second) continue;
+      if (seen.insert(key_of(resets, row)).second) continue;
       std::string values;
       for (const Divider& divider : resets) {
         values += fmt::format("{}{} {}", values.empty() ? "" : ", ", data_.headers()[divider.column],
@@ -158,7 +215,7 @@ class Marker {
       throw Error(
           fmt::format("{}: {} returns after another within subject {}, so 'reset by' would forget what its "
                       "earlier rows taught\n  hint: if each stretch starts afresh, reset by a column that "
-                      "numbers them; if not, sort the rows, or check --subject",
+                      "numbers them; if not, sort the rows, use 'separate by', or check --subject",
                       data_.where(subject_, row), values, show_cell(data_.subject_name(subject_))));
     }
   }
@@ -263,6 +320,7 @@ Binding::Binding(const Dataset& data, const ModelInfo& model, const std::vector<
   check_no_leak(data, model, sources_);
   const std::vector<Divider> resets = find_dividers(data, model, sources_, model.reset_by);
   const std::vector<Divider> episodes = find_dividers(data, model, sources_, {&model.episodes_by, 1});
+  const std::vector<Divider> separators = find_dividers(data, model, sources_, model.separate_by);
   std::vector<InputReader> readers;
   std::vector<std::optional<Decoded>> decoded;
   for (std::size_t i = 0; i < inputs_.size(); ++i) {
@@ -280,10 +338,13 @@ Binding::Binding(const Dataset& data, const ModelInfo& model, const std::vector<
         readers[i].append(subject, columns);
       }
     }
-    std::vector<unsigned char> marks = Marker(data, subject, columns).mark(resets, episodes, model.episodes_of);
-    series_.emplace_back(std::move(columns), std::move(marks));
+    Marker marker(data, subject, columns);
+    std::vector<unsigned char> marks = marker.mark(resets, episodes, model.episodes_of);
+    std::vector<OwnedSeries::Strand> strands = marker.separate(separators, episodes, model.episodes_of);
+    series_.emplace_back(std::move(columns), std::move(marks), std::move(strands));
   }
   warnings_ = data.warnings();
+  std::ranges::move(doubt_responses(model), std::back_inserter(warnings_));
   std::ranges::move(doubt_time_steps(data, model, *this), std::back_inserter(warnings_));
   if (auto warning = warn_of_lone_row(data, series_)) warnings_.push_back(std::move(*warning));
   for (std::size_t i = 0; i < inputs_.size(); ++i) {
@@ -310,14 +371,18 @@ std::vector<std::string> input_headers(const Dataset& data, const InputInfo& inp
 
 std::vector<std::string> columns_per_row(const DataOptions& options, std::span<const ModelInfo* const> models) {
   std::vector<std::string> headers;
-  const auto add = [&](const InputInfo& input) { headers.push_back(headers_after(options, input).front()); };
+  const auto add = [&](const ModelInfo& model, const InputInfo& input) {
+    headers.push_back(headers_after(options, input).front());
+    for (const int source : input.formula_reads)
+      headers.push_back(headers_after(options, model.inputs[source]).front());
+  };
   for (const ModelInfo* model : models) {
-    for (const ResponseInfo& response : model->responses) add(model->inputs[response.input]);
+    for (const ResponseInfo& response : model->responses) add(*model, model->inputs[response.input]);
   }
   for (const bool by_observer : {true, false}) {
     for (const ModelInfo* model : models) {
       for (const InputInfo& input : model->inputs) {
-        if (input.read && input.read_by_observer == by_observer) add(input);
+        if (input.read && input.read_by_observer == by_observer) add(*model, input);
       }
     }
   }
@@ -329,6 +394,11 @@ bool has_input(const Dataset& data, const InputInfo& input) {
   return data.renamed(input.name) || std::ranges::any_of(input_headers(data, input), [&](const std::string& header) {
            return data.find(header).has_value();
          });
+}
+
+bool is_computed(const Dataset& data, const ModelInfo& model, const InputInfo& input) {
+  if (!input.has_formula || data.renamed(input.name)) return false;
+  return !has_input(data, input) || belongs_to_another(data, model, input_headers(data, input).front());
 }
 
 void check_data_options(const DataOptions& options, std::span<const ModelInfo* const> models) {
@@ -343,6 +413,7 @@ void check_data_options(const DataOptions& options, std::span<const ModelInfo* c
       }
     }
     columns.insert(model->reset_by.begin(), model->reset_by.end());
+    columns.insert(model->separate_by.begin(), model->separate_by.end());
     if (!model->episodes_by.empty()) columns.insert(model->episodes_by);
   }
   std::set<std::string> renamed;

@@ -13,7 +13,7 @@
 
 namespace hunch {
 
-/// Whether an input's column is read.
+/// Whether an input's column is read. In place of one that is needed and can be computed, its sources are.
 enum class Need : std::uint8_t { never, if_present, always };
 
 /// For each input, as `run` and `fit` need it.
@@ -55,6 +55,8 @@ class Binding {
 [[nodiscard]] std::vector<std::string> input_headers(const Dataset& data, const InputInfo& input);
 /// Whether the data has any of them.
 [[nodiscard]] bool has_input(const Dataset& data, const InputInfo& input);
+/// Whether it has a formula, and no column of the data is meant for it.
+[[nodiscard]] bool is_computed(const Dataset& data, const ModelInfo& model, const InputInfo& input);
 /// For DataOptions::per_row: the headers of the responses, then of what the observers see, and then of other inputs.
 [[nodiscard]] std::vector<std::string> columns_per_row(const DataOptions& options,
                                                        std::span<const ModelInfo* const> models);

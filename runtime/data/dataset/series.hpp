@@ -16,13 +16,23 @@ class OwnedSeries {
   /// Numbers or indices of levels, NaN where missing; null if the data lacks the column.
   using Column = std::shared_ptr<const std::vector<double>>;
 
-  OwnedSeries(std::vector<Column> columns, std::vector<unsigned char> marks);
+  /// A row's part in `separate by`.
+  struct Strand {
+    long sequence = 0;  ///< Equal for the rows of one sequence.
+    unsigned char marks = 0;
+  };
+
+  /// `marks` are as they would be without `separate by`. With it, there is one of `strands` for each row.
+  OwnedSeries(std::vector<Column> columns, std::vector<unsigned char> marks, std::vector<Strand> strands = {});
 
   [[nodiscard]] const kernel::Series& series() const;
   [[nodiscard]] long rows() const { return series().rows; }
   [[nodiscard]] const std::vector<Column>& columns() const;
   [[nodiscard]] const std::vector<unsigned char>& marks() const;
 
+  [[nodiscard]] OwnedSeries with_columns(std::vector<Column> columns) const;
+  /// Those rows alone, which are whole sequences.
+  [[nodiscard]] OwnedSeries picking(std::span<const long> rows) const;
   /// The same rows, with mark::held_out where `held_out` is true.
   [[nodiscard]] OwnedSeries holding_out(const std::vector<bool>& held_out) const;
   /// The same marks, with the columns that `simulate` drew: the first cells of each line of `width`.

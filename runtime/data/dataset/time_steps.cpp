@@ -163,7 +163,7 @@ IdleRows find_idle_rows(const Dataset& data, const ModelInfo& model, const Bindi
       const std::size_t index = model.first_column(input);
       const OwnedSeries::Column& values = binding.owned(subject).columns()[index];
       const std::string& name = model.inputs[input].name;
-      if (!values || name == model.episodes_by || std::ranges::count(model.reset_by, name) > 0) continue;
+      if (!values || std::ranges::count(model.dividers(), name) > 0) continue;
       // What holds for the whole subject is on every screen.
       if (std::ranges::adjacent_find(*values, std::not_equal_to()) == values->end()) continue;
       for (std::size_t row = 0; row < own.size(); ++row) {
@@ -239,7 +239,9 @@ std::vector<std::string> doubt_time_steps(const Dataset& data, const ModelInfo& 
   if (learns && data.options().order.empty()) {
     add(doubt_file_order(data, binding));
     for (int column = 0; column < static_cast<int>(data.headers().size()) && warnings.empty(); ++column) {
-      if (counts_trials(data.headers()[column])) add(doubt_row_order(data, binding, column));
+      // Interleaved sequences may each count their own trials.
+      if (counts_trials(data.headers()[column]) && model.separate_by.empty())
+        add(doubt_row_order(data, binding, column));
     }
   }
   add(doubt_one_subject(data, binding));

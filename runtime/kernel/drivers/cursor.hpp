@@ -12,6 +12,11 @@ inline long next_marked(const Series& series, long row, unsigned char wanted) {
   return row;
 }
 
+/// The row's number in the data's order.
+HUNCH_INLINE long place_of(const Series& series, long row) {
+  return series.places != nullptr ? series.places[row] : row;
+}
+
 inline long end_of_episode(const Series& series, long row) {
   return next_marked(series, row, mark::starts_episode | mark::starts_sequence);
 }

@@ -44,9 +44,10 @@ HUNCH_INLINE void write_cells(const auto& x, const auto& write) {
     write_cells<Axes...>(x, [&](int n, const auto& cell) HUNCH_INLINED { io.NAME(first + n, cell); }); \
   }
 
-HUNCH_READ(read)        // The row's cells of the data, NaN where they are missing.
-HUNCH_WRITE(write)      // The row's line of results.
-HUNCH_WRITE(summarise)  // The subject's summaries.
+HUNCH_READ(read)            // The row's cells of the data, NaN where they are missing.
+HUNCH_WRITE(write)          // The row's line of results.
+HUNCH_WRITE(keep_computed)  // The row's cells of an input with a formula.
+HUNCH_WRITE(summarise)      // The subject's summaries.
 
 /// A parameter. If T has a derivative by it, that is 1.
 template <class T, auto... Axes>

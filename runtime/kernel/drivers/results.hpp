@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/kernel/drivers/alignment.hpp"
+#include "runtime/kernel/drivers/cursor.hpp"
 
 namespace hunch::kernel::inline HUNCH_TARGET {
 
@@ -47,11 +48,21 @@ class Results {
     for (int i = 0; i < count_; ++i) {
       if (!lane(scored, i) || run(i).tallies == nullptr) continue;
       // Whole numbers below 2^24, so that their sum is exact in any order.
-      Bits mixed = static_cast<Bits>(rows.own_row(i, row) + 1) * 0x9E3779B97F4A7C15ULL;
+      Bits mixed = static_cast<Bits>(place_of(*run(i).series, rows.own_row(i, row)) + 1) * 0x9E3779B97F4A7C15ULL;
       mixed = (mixed ^ mixed >> 29U) * 0xBF58476D1CE4E5B9ULL;
       run(i).tallies[response].count += 1;
       run(i).tallies[response].fingerprint += static_cast<double>(mixed >> 40U);
     }
+  }
+
+  /// Each run's number for this row in the data's order, from 1; 0 where it is padding.
+  Doubles<Width> places(long row) {
+    Doubles<Width> numbers = 0.0;
+    for (int i = 0; i < count_; ++i) {
+      const long own = rows.own_row(i, row);
+      if (own != padding) set_lane(numbers, i, static_cast<double>(place_of(*run(i).series, own) + 1));
+    }
+    return numbers;
   }
 
   template <class T>

@@ -97,6 +97,13 @@ class Runner {
     HUNCH_INLINE auto live() const { return runner.results_.rows.has_row(row); }
     /// The first row of this episode that this run has.
     HUNCH_INLINE long first_kept() const { return resumes && episode_start < 0 ? 0 : episode_start; }
+    HUNCH_INLINE typename Setup::Data place() const {
+      if constexpr (by_subject) {
+        return runner.results_.places(row);
+      } else {
+        return static_cast<double>(place_of(*series, row) + 1);
+      }
+    }
     HUNCH_INLINE int pass() const { return runner.pass_; }
 
     HUNCH_INLINE auto read(int column) const {
@@ -125,6 +132,12 @@ class Runner {
     template <class T>
     HUNCH_INLINE void write(int column, const T& cell) const {
       runner.results_.write(column, cell);
+    }
+
+    template <class T>
+    HUNCH_INLINE void keep_computed(int column, const T& cell) const {
+      double* const* const columns = width == 1 ? runner.results_.run(0).computed : nullptr;
+      if (columns != nullptr && columns[column] != nullptr) columns[column][place_of(*series, row)] = lane(cell, 0);
     }
 
     template <class T>

@@ -37,6 +37,19 @@ struct Last {
   HUNCH_INLINE auto exists() const { return 0.0 < n; }
 };
 
+/// The last in the data's order, of rows that come in another. A place counts from 1.
+template <class T>
+struct Latest {
+  T last, at;
+
+  HUNCH_INLINE Latest with(const auto& counts, const auto& x, const auto& place) const {
+    const auto is_later = counts && at < place;
+    return {select(is_later, value(x), last), select(is_later, place, at)};
+  }
+  HUNCH_INLINE T result() const { return last; }
+  HUNCH_INLINE auto exists() const { return 0.0 < at; }
+};
+
 template <class T, int Sign>
 struct Utmost {
   T found, n;

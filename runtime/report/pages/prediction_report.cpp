@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/analysis/common/computed_inputs.hpp"
 #include "runtime/model/error.hpp"
 #include "runtime/report/draw/panel.hpp"
 #include "runtime/report/draw/track.hpp"
@@ -122,7 +123,8 @@ std::vector<std::vector<Predicted>> predict_each_row(const FittedStudy& study, s
   Evaluator evaluator(study.model, Purpose::predictions, Lanes::one);
   for (long s = 0; s < study.binding.subjects(); ++s) {
     if (study.params[s].size() != info.params.size()) continue;
-    kernel::Run run{.series = &study.binding.series(s), .params = study.params[s].data()};
+    const OwnedSeries series = with_computed_inputs(study.model, study.binding.owned(s), study.params[s]);
+    kernel::Run run{.series = &series.series(), .params = study.params[s].data()};
     stream_lines(evaluator, run, buffer, lines_at_a_time, [&](long first, long rows, const double* line) {
       for (long row = first; row < first + rows; ++row) {
         for (std::size_t r = 0; r < count; ++r, line += 2) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/analysis/common/computed_inputs.hpp"
 #include "runtime/report/draw/words.hpp"
 
 namespace hunch::report {
@@ -48,7 +49,8 @@ RunReport::RunReport(std::span<const Runner> runners, std::span<const GridAxis> 
   for (const auto& [run, source] : source_of_) {
     const std::vector<RunSubject>& subjects = runners[run.first].subjects();
     for (long subject = 0; subject < std::ssize(subjects); ++subject) {
-      add_inputs(traces_, source, subject, subjects[subject].series);
+      const RunSubject& own = subjects[subject];
+      add_inputs(traces_, source, subject, with_computed_inputs(runners[run.first].model(), own.series, own.params));
     }
   }
 }

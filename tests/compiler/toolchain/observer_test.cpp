@@ -14,6 +14,8 @@ Model stepped_model() {
     domain Tone = {low: 3, high: 7}
     input tone : Tone
     input gain : real
+    input twice : real = 2 * gain
+    param mix : real[1..2] in simplex = uniform
     param strength in [0.5, 4] = 1
     episodes of 3
     table heard -> Tone ~ dirichlet(strength)
@@ -24,9 +26,20 @@ Model stepped_model() {
     readout p_high = after(heard[high])
     readout p_side = belief(side)[true]
     readout echo = tone
+    readout doubled = twice
     readout root = sqrt(gain))"})
                                              .at(0));
   return model;
+}
+
+TEST_CASE("an observer computes an input unless its first row names it, and takes a simplex whole") {
+  Observer computing(stepped_model());
+  Observer told(stepped_model(), {{"mix.1", 0.2}, {"mix.2", 0.8}});
+  CHECK(computing.step({{"gain", 4}}).at("doubled").number == 8);
+  CHECK_THROWS_WITH(computing.step({{"twice", 1}}), ContainsSubstring("first row did not name it"));
+  CHECK(told.step({{"gain", 4}, {"twice", 1}}).at("doubled").number == 1);
+  CHECK(std::isnan(told.step({{"gain", 4}}).at("doubled").number));
+  CHECK_THROWS_WITH(Observer(stepped_model(), {{"mix.1", 0.2}}), ContainsSubstring("give mix.2"));
 }
 
 TEST_CASE("an observer learns row by row, from labels or numbers, until it is reset") {

@@ -3,6 +3,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import optimize, stats
 
@@ -33,6 +34,23 @@ def test_value_and_gradient_are_right(likelihood, trials):
     assert gradient == pytest.approx(slopes, rel=1e-6)
     assert likelihood({"rate": 0.4, "noise": 0.2}) == sum(one(point) for one in likelihood)
     assert likelihood[7](point) != value
+
+
+def test_a_simplex_is_given_entry_by_entry(tmp_path):
+    (tmp_path / "die.hunch").write_text(
+        "input face : 1..4\n"
+        "param p : real[1..4] in simplex = [0.5, 0, 0.25, 0.25] ~ dirichlet([2, 1, 3, 4])\n"
+        "response face ~ p"
+    )
+    likelihood = hunch.load(tmp_path / "die.hunch").likelihood(pd.DataFrame({"subject": 1, "face": [1, 3, 3, 4]}))
+    assert likelihood.simplexes == [likelihood.names] == [("p.1", "p.3", "p.4")]
+    point = np.array([0.2, 0.3, 0.5])
+    value, gradient = likelihood.with_gradient(point)
+    assert value == pytest.approx(np.log(point) @ [1, 2, 1])
+    assert np.diff(gradient) == pytest.approx(np.diff([1, 2, 1] / point))
+    assert likelihood.log_prior(point)[0] == pytest.approx(stats.dirichlet.logpdf(point, [2, 3, 4]))
+    assert likelihood([0.2, 0.3, 0.4]) == -np.inf
+    assert "must be 1" in likelihood.why_impossible([0.2, 0.3, 0.4])
 
 
 def test_it_agrees_with_fit(likelihood, models, trials):
