@@ -29,37 +29,60 @@ class Workspace {
 
   void evaluate_alone(kernel::Run& run) { evaluate(std::array{&run}); }
 
-  /// Packs runs of equal key, in the order of the keys' first appearance. A key's runs stay together, since the
-  /// workspace keeps what it has computed from the last Series.
+  /// Packs runs of equal key.
   template <class KeyOf>
   void evaluate_packed(std::span<kernel::Run> runs, KeyOf key_of) {
-    std::unordered_map<decltype(key_of(*runs[0].series)), std::size_t> group_of;
-    std::vector<std::vector<kernel::Run*>> groups;
-    std::size_t group = 0;
-    decltype(key_of(*runs[0].series)) last_key{};
-    for (kernel::Run& run : runs) {
-      const auto key = key_of(*run.series);
-      if (groups.empty() || key != last_key) group = group_of.try_emplace(key, groups.size()).first->second;
-      last_key = key;
-      if (group == groups.size()) groups.emplace_back();
-      groups[group].push_back(&run);
-    }
-    for (std::vector<kernel::Run*>& alike : groups) {
-      // A pack takes as long as its longest run.
-      const auto rows = [](const kernel::Run* run) { return run->series->rows; };
-      if (!std::ranges::is_sorted(alike, std::greater{}, rows)) std::ranges::stable_sort(alike, std::greater{}, rows);
-      std::span<kernel::Run* const> rest = alike;
-      while (!rest.empty()) {
-        const std::size_t count = std::min<std::size_t>(rest.size(), width());
-        evaluate(rest.first(count));
-        rest = rest.subspan(count);
-      }
+    const auto is_same = [](const kernel::Run& run, unsigned long long identity) {
+      return run.series->identity == identity && identity != 0;
+    };
+    if (!std::ranges::equal(runs, identities_, is_same)) plan_packs(runs, key_of);
+    pack_.resize(width());
+    auto next = order_.begin();
+    for (const std::size_t size : sizes_) {
+      for (std::size_t i = 0; i < size; ++i) pack_[i] = &runs[*next++];
+      evaluate(std::span(pack_).first(size));
     }
   }
 
  private:
+  /// In the order of the keys' first appearance. A key's runs stay together, since the workspace keeps what it has
+  /// computed from the last Series.
+  template <class KeyOf>
+  void plan_packs(std::span<const kernel::Run> runs, KeyOf key_of) {
+    identities_.clear();
+    order_.clear();
+    sizes_.clear();
+    std::unordered_map<decltype(key_of(*runs[0].series)), std::size_t> group_of;
+    std::vector<std::vector<std::size_t>> groups;
+    std::size_t group = 0;
+    decltype(key_of(*runs[0].series)) last_key{};
+    for (std::size_t run = 0; run < runs.size(); ++run) {
+      const auto key = key_of(*runs[run].series);
+      if (groups.empty() || key != last_key) group = group_of.try_emplace(key, groups.size()).first->second;
+      last_key = key;
+      if (group == groups.size()) groups.emplace_back();
+      groups[group].push_back(run);
+    }
+    for (std::vector<std::size_t>& alike : groups) {
+      // A pack takes as long as its longest run.
+      const auto rows = [&](std::size_t run) { return runs[run].series->rows; };
+      if (!std::ranges::is_sorted(alike, std::greater{}, rows)) std::ranges::stable_sort(alike, std::greater{}, rows);
+      order_.insert(order_.end(), alike.begin(), alike.end());
+      for (std::size_t rest = alike.size(); rest > 0; rest -= sizes_.back()) {
+        sizes_.push_back(std::min<std::size_t>(rest, width()));
+      }
+    }
+    identities_.reserve(runs.size());
+    for (const kernel::Run& run : runs) identities_.push_back(run.series->identity);
+  }
+
   kernel::Entry entry_;
   std::unique_ptr<void, void (*)(void*)> memory_;
+  /// The last plan, since a sampler brings the same subjects again and again: the runs' series, their order, and the
+  /// size of each pack.
+  std::vector<unsigned long long> identities_;
+  std::vector<std::size_t> order_, sizes_;
+  std::vector<kernel::Run*> pack_;
 };
 
 namespace {
@@ -128,12 +151,12 @@ struct Evaluator::Workspaces {
   Lanes lanes;
   Workspace usual;
   std::optional<Workspace> wide;
+  std::size_t slopes = purpose == Purpose::gradient ? model.info().params.size() : 0;  ///< Of each run.
 
   /// A derivative can leave a double's range while its value does not.
   [[nodiscard]] bool lost_gradient(const kernel::Run& run) const {
-    if (purpose != Purpose::gradient || !std::isfinite(run.loglik)) return false;
-    return std::ranges::any_of(std::span(run.gradient, model.info().params.size()),
-                               [](double slope) { return std::isnan(slope); });
+    return std::isfinite(run.loglik) &&
+           std::ranges::any_of(std::span(run.gradient, slopes), [](double slope) { return std::isnan(slope); });
   }
 
   void repeat_if_underflowed(kernel::Run& run) {

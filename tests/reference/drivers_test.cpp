@@ -99,6 +99,14 @@ TEST_CASE("subjects of unequal lengths share lanes, and get the bits and the fau
     INFO(job << packed[job].failure);
     CHECK(same_bits(packed[job], alone[job]));
   }
+
+  // Equal lengths, which end anywhere in a block of rows.
+  for (int rows = 1; rows <= 41; ++rows) {
+    for (int seed = 0; seed < 21; ++seed) subjects[seed] = random_rows(model, sequences(1, rows), seed);
+    INFO(rows);
+    CHECK(std::ranges::equal(run_jobs(built, purpose, Lanes::subjects, jobs),
+                             run_jobs(built, purpose, Lanes::one, jobs), same_bits));
+  }
 }
 
 TEST_CASE("an observer that is stepped goes over to wide numbers when doubles underflow") {

@@ -29,13 +29,15 @@ class Interleaved {
   static constexpr int block_rows = Columns <= 8 ? 32 : 8;
 
   [[gnu::noinline]] void fill(Run* const* runs, int count, Alignment<Width>& rows, long first) {
+    const long left = rows.series().rows - first;
+    const int length = left > block_rows ? block_rows : left > native_width ? static_cast<int>(left) : native_width;
     for (int group = 0; group < Width; group += native_width) {
       const Series* series[native_width];
       long starts[native_width];
       for (int i = 0; i < native_width; ++i) {
         const int run = group + i < count ? group + i : count - 1;
         series[i] = runs[run]->series;
-        starts[i] = rows.unbroken_from(run, first, block_rows);
+        starts[i] = rows.unbroken_from(run, first, length);
       }
       for (int column = 0; column < Columns; ++column) {
         const double* sources[native_width];
@@ -44,9 +46,12 @@ class Interleaved {
           const double* const cells = series[i]->columns[column];
           const bool is_whole = cells != nullptr && starts[i] >= 0;
           sources[i] = is_whole ? cells + starts[i] : pieced[i];
-          if (!is_whole) rows.gather(group + i < count ? group + i : count - 1, cells, first, block_rows, pieced[i]);
+          if (!is_whole) rows.gather(group + i < count ? group + i : count - 1, cells, first, length, pieced[i]);
         }
-        for (int row = 0; row < block_rows; row += native_width) transpose(sources, row, &cells_[column][row][group]);
+        // The last square may overlap the one before it.
+        const int last = length - native_width;
+        for (int row = 0; row < last; row += native_width) transpose(sources, row, &cells_[column][row][group]);
+        transpose(sources, last, &cells_[column][last][group]);
       }
     }
   }
