@@ -5,7 +5,9 @@
 #include "runtime/cli/commands.hpp"
 #include "runtime/cli/fitting.hpp"
 #include "runtime/cli/reporting.hpp"
+#include "runtime/cli/sample_options.hpp"
 #include "runtime/data/output/output_file.hpp"
+#include "runtime/model/error.hpp"
 #include "runtime/platform/terminal.hpp"
 
 namespace hunch::cli {
@@ -27,6 +29,10 @@ int do_compare(const Call& call) {
                                .families = call.texts("--family"),
                                .by = call.text("--by"),
                                .against = call.text("--against")};
+  for (const Option& option : group_options() + chain_options()) {
+    if (!call.has(option.name) || (options.evidence == Evidence::loo && !call.has("--fits"))) continue;
+    throw UsageError(option.name + " is for sampling, which compare does with models, --data and --evidence loo");
+  }
   return call.has("--fits") ? compare_saved(call, options) : compare_models(call, options);
 }
 
@@ -44,10 +50,11 @@ Command compare_command() {
   return {.name = "compare",
           .summary = "Ranks models on the same data.",
           .operands = "MODEL...",
-          .options = comparing_options() + data_options() + fitting_options() + output_option() + report_options() +
-                     seed_option() + threads_option(),
+          .options = comparing_options() + data_options() + fitting_options() + group_options() + chain_options() +
+                     output_option() + report_options() + seed_option() + threads_option(),
           .examples = {"models.hunch --data trials.csv",
                        "models.hunch --data trials.csv --holdout block --evidence heldout",
+                       "models.hunch --data trials.csv --evidence loo --effect group",
                        "--fits fits.csv --evidence laplace --by group"},
           .action = do_compare};
 }

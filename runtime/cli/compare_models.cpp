@@ -11,6 +11,8 @@
 #include "runtime/cli/fitting.hpp"
 #include "runtime/cli/job.hpp"
 #include "runtime/cli/reporting.hpp"
+#include "runtime/cli/sample_options.hpp"
+#include "runtime/cli/sample_output.hpp"
 #include "runtime/jobs/shards.hpp"
 #include "runtime/model/error.hpp"
 #include "runtime/report/pages/reports.hpp"
@@ -76,15 +78,75 @@ std::vector<std::string> read_strata(const Dataset& data, const std::optional<st
   return strata;
 }
 
+/// Subject after subject.
+std::vector<Score> score_by_fitting(const Call& call, const Dataset& data, std::span<const Model> models,
+                                    std::span<const Binding> bindings, std::span<ModelFits> all, Resumable& resumable) {
+  make_fits(call, data, bindings, all, resumable);
+  std::vector<Score> scores;
+  for (long s = 0; s < data.subjects(); ++s) {
+    std::vector<std::vector<kernel::Tally>> tallies;
+    for (std::size_t m = 0; m < models.size(); ++m) {
+      tallies.push_back(all[m].fits[s].tallies);
+      Score& score = scores.emplace_back(score_of(models[m].info().name, data.subject_name(s), all[m].fits[s]));
+      if (all[m].group) score.integrated_bic = all[m].group->integrated_bic;
+    }
+    check_same_cells(data, s, models, bindings, tallies);
+  }
+  return scores;
+}
+
+/// Likewise. Only one model's draws are held at a time.
+std::vector<Score> score_by_sampling(const Call& call, std::vector<GroupModel> groups, Resumable& resumable) {
+  const ChainOptions chains = read_chain_options(call);
+  const ChainWork work{read_threads(call), true, store_in(resumable)};
+  std::vector<Score> scores(groups.front().study().subjects.size() * groups.size());
+  for (const GroupModel& group : groups) {
+    check_size_of_draws(group, chains);
+    prepare_to_sample(group);
+    prepare_to_leave_out(group.model());
+  }
+  for (std::size_t m = 0; m < groups.size(); ++m) {
+    Sampled sampled = sample_posterior(groups[m], chains, work);
+    const GroupPosterior posterior = summarise_posterior(std::move(groups[m]), std::move(sampled), true, work.threads);
+    tell_of_posterior(posterior, true);
+    const Study& study = posterior.model.study();
+    for (std::size_t n = 0; n < study.sessions.size(); ++n) {
+      const SessionLoo& loo = posterior.loo[n];
+      const Score own{.model = posterior.model.model().info().name,
+                      .subject = study.subjects[study.sessions[n].subject],
+                      .n_responses = static_cast<double>(loo.n_responses),
+                      .elpd_loo = loo.elpd,
+                      .p_loo = loo.p,
+                      .k_high = static_cast<double>(loo.k_high)};
+      Score& score = scores[study.sessions[n].subject * groups.size() + m];
+      if (score.model.empty()) {
+        score = own;
+      } else {
+        score.add_session(own);
+      }
+    }
+  }
+  return scores;
+}
+
+/// What `check_comparable` needs of each model, where nothing is fitted.
+std::vector<ModelFits> plan_without_fits(const Call& call, std::span<const Model> models) {
+  for (const Option& option : estimating_options() + Options{{"--holdout"}}) {
+    if (call.has(option.name)) throw UsageError(option.name + " is for fitting, and --evidence loo samples");
+  }
+  const ParamOptions settings = read_param_options(call, models);
+  std::vector<ModelFits> plans;
+  for (const Model& model : models) plans.push_back({model, {.fixed = set_values(model.info(), settings.set)}});
+  return plans;
+}
+
 }  // namespace
 
 int compare_models(const Call& call, const CompareOptions& options) {
   if (options.evidence == Evidence::heldout && !call.has("--holdout")) {
     throw UsageError("--evidence heldout needs --holdout COLUMN, to say which rows are left out together");
   }
-  if (options.evidence == Evidence::loo) {
-    throw UsageError("--evidence loo needs draws: write them with 'hunch sample --each FILE', and compare --fits FILE");
-  }
+  const bool samples = options.evidence == Evidence::loo;
   for (const std::string& operand : call.operands) {
     if (separator_of(operand))
       throw UsageError(fmt::format("'{}' is a table, not a model; for saved fits, write --fits {}", operand, operand));
@@ -96,29 +158,22 @@ int compare_models(const Call& call, const CompareOptions& options) {
   check_compare_options(options, names);
   const std::string path = read_output_path(call);
   const Reporter reporter(call);
-  std::vector<ModelFits> all = plan_fits(call, models);
+  std::vector<ModelFits> all = samples ? plan_without_fits(call, models) : plan_fits(call, models);
   if (options.evidence == Evidence::laplace && !call.has("--pool")) require_proper_priors(all);
   const Dataset data = read_data(call, models);
   const std::vector<Binding> bindings = bind_models(data, models);
   const std::vector<std::string> strata = read_strata(data, options.by);
+  std::vector<GroupModel> groups;
+  if (samples) groups = read_group_models(call, models, data, bindings);
   check_comparable(call, options, data, models, bindings, all, strata);
   if (call.has("--holdout") && !call.has("--evidence"))
     warn("the ranking is by bic; add --evidence heldout to use --holdout");
 
   Resumable resumable(call, describe_job(call, models, &data));
   if (resumable.finished_before()) return 0;
-  make_fits(call, data, bindings, all, resumable);
-  std::vector<Score> scores;
-  for (long s = 0; s < data.subjects(); ++s) {
-    std::vector<std::vector<kernel::Tally>> tallies;
-    for (std::size_t m = 0; m < models.size(); ++m) {
-      tallies.push_back(all[m].fits[s].tallies);
-      Score& score = scores.emplace_back(score_of(names[m], data.subject_name(s), all[m].fits[s]));
-      score.stratum = strata[s];
-      if (all[m].group) score.integrated_bic = all[m].group->integrated_bic;
-    }
-    check_same_cells(data, s, models, bindings, tallies);
-  }
+  std::vector<Score> scores = samples ? score_by_sampling(call, std::move(groups), resumable)
+                                      : score_by_fitting(call, data, models, bindings, all, resumable);
+  for (std::size_t i = 0; i < scores.size(); ++i) scores[i].stratum = strata[i / models.size()];
   const Comparison comparison = compare_scores(scores, options);
   show_comparison(call, comparison, path);
   record_output(call, models, &data);

@@ -140,20 +140,20 @@ std::optional<Shard> read_shard(const Call& call) {
   return shard;
 }
 
-std::pair<long, long> shard_range(const Call& call, long subjects) {
+std::pair<long, long> shard_range(const Call& call, long count, const char* things) {
   const auto shard = read_shard(call);
-  if (!shard) return {0, subjects};
-  if (shard->count > subjects) {
-    throw UsageError(fmt::format("--shard: there are more shards ({}) than subjects ({})", shard->count, subjects));
+  if (!shard) return {0, count};
+  if (shard->count > count) {
+    throw UsageError(fmt::format("--shard: there are more shards ({}) than {} ({})", shard->count, things, count));
   }
   if (call.text("--shard") == "slurm" && slurm_array_number("MIN") > 1) {
     warn(fmt::format("this array is taken as a whole job of {} shard(s); if it redoes some of N, use --shard slurm/N",
                      shard->count));
   }
-  const long first = subjects * (shard->index - 1) / shard->count;
-  const long last = subjects * shard->index / shard->count;
+  const long first = count * (shard->index - 1) / shard->count;
+  const long last = count * shard->index / shard->count;
   const bool mergeable = is_ordinary_output(call.text("--output").value_or(""));
-  say(fmt::format("shard {}/{}: subjects {} to {} of {}{}", shard->index, shard->count, first + 1, last, subjects,
+  say(fmt::format("shard {}/{}: {} {} to {} of {}{}", shard->index, shard->count, things, first + 1, last, count,
                   mergeable ? "" : "; to merge it, write it with -o"));
   return {first, last};
 }

@@ -21,8 +21,9 @@ namespace hunch::cli {
 [[nodiscard]] Options shard_option();
 /// Throws UsageError for a malformed --shard, and for one whose output could not be merged.
 [[nodiscard]] std::optional<Shard> read_shard(const Call& call);
-/// Which of `subjects` subjects this call does, as [first, last). Says so on standard error, if it is a shard.
-[[nodiscard]] std::pair<long, long> shard_range(const Call& call, long subjects);
+/// Which of `count` subjects, or other `things`, this call does, as [first, last). Says so on standard error, if it is
+/// a shard.
+[[nodiscard]] std::pair<long, long> shard_range(const Call& call, long count, const char* things = "subjects");
 /// Leaves only this call's subjects.
 [[nodiscard]] Dataset take_shard(const Call& call, Dataset data);
 

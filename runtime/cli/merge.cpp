@@ -8,6 +8,8 @@
 #include "runtime/cli/commands.hpp"
 #include "runtime/cli/job.hpp"
 #include "runtime/cli/options.hpp"
+#include "runtime/cli/recover_studies.hpp"
+#include "runtime/cli/reporting.hpp"
 #include "runtime/cli/sample_output.hpp"
 #include "runtime/data/output/output_file.hpp"
 #include "runtime/data/output/writer.hpp"
@@ -153,11 +155,19 @@ int do_merge(const Call& call) {
     }
   }
   WholeJob whole = gather_parts(call.operands);
+  const bool of_studies = whole.record.job.contains("studies format");
+  if (!of_studies && (call.has("--report") || call.has("--figures"))) {
+    throw UsageError("merge makes a report only of the shards of 'hunch recover --studies'");
+  }
   if (whole.record.job["command"] == "sample") {
     merge_chains(call, whole.paths, std::move(whole.record));
     return 0;
   }
   if (call.has("--save")) throw UsageError("--save is for the shards of 'hunch sample', which hold draws");
+  if (of_studies) {
+    merge_studies(call, path, whole.paths, std::move(whole.record));
+    return 0;
+  }
   const bool recovers = whole.record.job["command"] == "recover";
   const char separator = separator_of(whole.paths.front()).value_or(',');
   const bool as_it_is = separator == (is_ordinary_output(path) ? separator_of(path) : ',');
@@ -192,8 +202,10 @@ Command merge_command() {
   return {.name = "merge",
           .summary = "Joins the outputs of a job's shards into the output of the whole job.",
           .operands = "PART...",
-          .options = output_option() + Options{{"--save", Option::Takes::one, "FILE",
-                                                "For the shards of 'sample': also writes every draw."}},
+          .options =
+              output_option() +
+              Options{{"--save", Option::Takes::one, "FILE", "For the shards of 'sample': also writes every draw."}} +
+              report_options(),
           .examples = {"parts/*.csv -o fits.csv"},
           .action = do_merge};
 }

@@ -9,6 +9,7 @@
 #include "runtime/cli/fitting.hpp"
 #include "runtime/cli/job.hpp"
 #include "runtime/cli/options.hpp"
+#include "runtime/cli/recover_studies.hpp"
 #include "runtime/cli/reporting.hpp"
 #include "runtime/cli/resume.hpp"
 #include "runtime/data/table/cells.hpp"
@@ -47,6 +48,10 @@ void tell_of(const Generation& generation) {
 }
 
 int do_recover(const Call& call) {
+  if (call.has("--studies")) return recover_studies(call);
+  for (const Option& option : study_options()) {
+    if (call.has(option.name)) throw UsageError(option.name + " is for whole studies; say how many, with --studies N");
+  }
   const std::vector<Model> models = call.models();
   const ParamOptions settings = read_param_options(call, models);
   const auto count = read_subject_count(call);
@@ -114,11 +119,12 @@ Command recover_command() {
           .summary = "Simulates, refits, and reports how well parameters and models are recovered.",
           .operands = "MODEL...",
           .options = design_options() + data_options() + estimating_options() + recovery_evidence_option() +
-                     set_option() + params_option() + keep_option() + output_option() + report_options() +
-                     seed_option() + threads_option() + resume_option() + shard_option(),
+                     study_options() + set_option() + params_option() + keep_option() + output_option() +
+                     report_options() + seed_option() + threads_option() + resume_option() + shard_option(),
           .examples = {"models.hunch --data trials.csv --subjects 100 -o recovery.csv",
                        "model.hunch --rows 200 --subjects 50 --set beta=5",
-                       "models.hunch --data trials.csv --subjects 100 --params fits.csv --replay outcome"},
+                       "models.hunch --data trials.csv --subjects 100 --params fits.csv --replay outcome",
+                       "model.hunch --rows 200 --studies 100 --subjects 30,60 --effect alpha:group=0.5"},
           .action = do_recover};
 }
 

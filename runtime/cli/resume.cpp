@@ -71,7 +71,7 @@ std::string copy_aside(const std::string& path) {
 std::atomic<bool> has_kept_fits = false;
 
 void point_to_resume(int signal) {
-  constexpr std::string_view hint = "\ninterrupted; repeat the command with --resume to go on from the finished fits\n";
+  constexpr std::string_view hint = "\ninterrupted; repeat the command with --resume to go on from the finished work\n";
   if (has_kept_fits) [[maybe_unused]]
     const ssize_t written = write(STDERR_FILENO, hint.data(), hint.size());
   std::raise(signal);
@@ -148,6 +148,7 @@ std::vector<Fit> Resumable::fit(const std::string& label, const Model& model, st
 std::vector<double> Resumable::compute(const std::string& label, const std::function<std::vector<double>()>& work) {
   if (auto kept = resuming_ && journal_ ? journal_->find_numbers(label) : std::nullopt) return std::move(*kept);
   std::vector<double> numbers = work();
+  has_kept_fits = journal_.has_value();
   if (journal_) journal_->add_numbers(label, numbers);
   return numbers;
 }

@@ -89,7 +89,7 @@ ChainOptions read_chains_of_shard(const Call& call, std::span<const Model> model
   }
   const long first = options.chains * (shard->index - 1) / shard->count;
   const long last = options.chains * shard->index / shard->count;
-  options.draws = options.draws.value_or(usual_draws);
+  options.draws = options.draws.value_or(options.batch);
   say(fmt::format("shard {}/{}: chains {} to {} of {}, with {} draws each", shard->index, shard->count, first + 1, last,
                   options.chains, *options.draws));
   options.first_chain = first + 1;
@@ -114,22 +114,6 @@ Sampled read_saved_draws(const TextTable& table, const Job& job) {
     }
   }
   return {.draws = read_draws(table)};
-}
-
-/// Looking a stretch up is asking for it with work that gives up.
-ChainStore store_in(Resumable& resumable) {
-  struct Absent {};
-  const auto find = [&resumable](const std::string& key) -> std::optional<std::vector<double>> {
-    try {
-      return resumable.compute(key, []() -> std::vector<double> { throw Absent(); });
-    } catch (const Absent&) {
-      return std::nullopt;
-    }
-  };
-  const auto keep = [&resumable](const std::string& key, const std::vector<double>& numbers) {
-    (void)resumable.compute(key, [&] { return numbers; });
-  };
-  return {find, keep};
 }
 
 void save_draws(const Call& call, const std::string& path, const GroupModel& model, const PosteriorDraws& draws,
@@ -168,11 +152,7 @@ void write_posteriors(const Call& call, std::span<const Model> models, std::span
   }
   write_posterior_table(call, rows);
   record_output(writing_only(call, call.text("--output").value_or("")), models, &data, saved);
-  for (const GroupPosterior& posterior : all) {
-    const std::string lead = all.size() > 1 ? posterior.model.model().info().name + ": " : "";
-    for (const std::string& note : notes_on(posterior)) say(lead + note);
-    for (const std::string& doubt : doubts_about(posterior)) warn(lead + doubt);
-  }
+  for (const GroupPosterior& posterior : all) tell_of_posterior(posterior, all.size() > 1);
 }
 
 int do_sample(const Call& call) {
@@ -223,9 +203,10 @@ int do_sample(const Call& call) {
   return 0;
 }
 
-Options posterior_file_options() {
+Options options_of_sample() {
   using Takes = Option::Takes;
   return {
+      {"--prior-only", Takes::nothing, "", "Leaves the responses out, to show what the priors imply."},
       {"--each", Takes::one, "FILE", "Writes each subject's estimates and leave-one-out score."},
       {"--save", Takes::one, "FILE", "Writes every draw."},
       {"--posterior", Takes::one, "FILE", "Takes the draws that --save wrote, in place of sampling."},
@@ -241,7 +222,7 @@ Command sample_command() {
           .summary = "Samples the posterior of a group, its effects and its subjects.",
           .operands = "MODEL...",
           .options = data_options() + group_options() + set_option() + chain_options() + output_option() +
-                     posterior_file_options() + keep_option() + report_options() + seed_option() + threads_option(),
+                     options_of_sample() + keep_option() + report_options() + seed_option() + threads_option(),
           .examples = {"model.hunch --data trials.csv --effect group --each people.csv --report posterior.html",
                        "model.hunch --data trials.csv --effect alpha:age --common lapse --save draws.csv",
                        "model.hunch --data trials.csv --within session"},

@@ -65,23 +65,6 @@ std::map<std::string, PriorInfo> read_priors(const Call& call) {
   return priors;
 }
 
-void check_sampled_names(std::span<const std::string> names, const std::string& option, std::span<const Model> models,
-                         const ParamOptions& settings) {
-  std::vector<ParamInfo> sampled;
-  std::vector<std::string> known;
-  for (const Model& model : models) {
-    for (const FreeParam& param : FreeParams(model.info(), {.fixed = set_values(model.info(), settings.set)})) {
-      sampled.push_back(param);
-      if (std::ranges::count(known, sampled.back().name) == 0) known.push_back(sampled.back().name);
-    }
-  }
-  for (const std::string& name : names) {
-    if (std::ranges::any_of(sampled, [&](const ParamInfo& param) { return is_among(param, {&name, 1}); })) continue;
-    throw UsageError(fmt::format("{}: no model samples a parameter {}\n  they sample: {}", option, show_cell(name),
-                                 show_list(known)));
-  }
-}
-
 StudyColumns read_study_columns(const Call& call, const Dataset& data) {
   StudyColumns columns{.within = call.text("--within").value_or("")};
   if (call.has("--within") && columns.within.empty()) throw UsageError("--within needs the name of a column");
@@ -136,39 +119,75 @@ long bounded_integer(const Call& call, const std::string& option, long least, lo
 
 }  // namespace
 
-Options group_options() {
+Options prior_options() {
   using Takes = Option::Takes;
   return {
-      {"--effect", Takes::repeated, "[PARAM,...:]COLUMN",
-       "A group or score of subjects shifts those parameters, or all."},
-      {"--within", Takes::one, "COLUMN", "Each value, such as a session or a drug, has parameters of its own."},
       {"--common", Takes::repeated, "PARAM[,PARAM]", "One value for everybody."},
-      {"--separate", Takes::nothing, "", "No group: samples each subject under the declared priors."},
       {"--prior", Takes::repeated, "ROW=PRIOR", "Replaces the prior of a row of the table: 'alpha.sd=normal(0, 0.5)'."},
-      {"--prior-only", Takes::nothing, "", "Leaves the responses out, to show what the priors imply."},
   };
 }
 
-Options chain_options() {
+Options group_options() {
+  using Takes = Option::Takes;
+  const Options structure{
+      {"--effect", Takes::repeated, "[PARAM,...:]COLUMN",
+       "A group or score of subjects shifts those parameters, or all."},
+      {"--within", Takes::one, "COLUMN", "Each value, such as a session or a drug, has parameters of its own."},
+      {"--separate", Takes::nothing, "", "No group: samples each subject under the declared priors."},
+  };
+  return structure + prior_options();
+}
+
+Options chain_options(const ChainOptions& usual) {
   using Takes = Option::Takes;
   return {
-      {"--chains", Takes::one, "N", "How many independent chains (default 4)."},
-      {"--warmup", Takes::one, "N",
-       fmt::format("Iterations of tuning for each chain (default {}).", ChainOptions().warmup)},
-      {"--draws", Takes::one, "N", "Draws for each chain (default: from 1000 up to 10000, until converged)."},
+      {"--chains", Takes::one, "N", fmt::format("How many independent chains (default {}).", usual.chains)},
+      {"--warmup", Takes::one, "N", fmt::format("Iterations of tuning for each chain (default {}).", usual.warmup)},
+      {"--draws", Takes::one, "N",
+       fmt::format("Draws for each chain (default: from {} up to {}, until converged).", usual.batch,
+                   most_batches * usual.batch)},
       {"--acceptance", Takes::one, "P", "The mean acceptance that NUTS is tuned for (default 0.8)."},
   };
+}
+
+void check_sampled_names(std::span<const std::string> names, const std::string& option, std::span<const Model> models,
+                         const ParamOptions& settings) {
+  std::vector<ParamInfo> sampled;
+  std::vector<std::string> known;
+  for (const Model& model : models) {
+    for (const FreeParam& param : FreeParams(model.info(), {.fixed = set_values(model.info(), settings.set)})) {
+      sampled.push_back(param);
+      if (std::ranges::count(known, sampled.back().name) == 0) known.push_back(sampled.back().name);
+    }
+  }
+  for (const std::string& name : names) {
+    if (std::ranges::any_of(sampled, [&](const ParamInfo& param) { return is_among(param, {&name, 1}); })) continue;
+    throw UsageError(fmt::format("{}: no model samples a parameter {}\n  they sample: {}", option, show_cell(name),
+                                 show_list(known)));
+  }
+}
+
+GroupOptions read_group_options(const Call& call, std::span<const Model> models, const ParamOptions& settings) {
+  GroupOptions options{.common = call.names("--common"),
+                       .priors = read_priors(call),
+                       .separate = call.has("--separate"),
+                       .prior_only = call.has("--prior-only")};
+  check_sampled_names(options.common, "--common", models, settings);
+  return options;
+}
+
+void check_group_options_taken(const GroupOptions& options, bool has_effects, std::span<const GroupModel> all) {
+  check_priors_taken(options.priors, all);
+  if (has_effects && std::ranges::none_of(all, [](const GroupModel& model) { return model.hierarchy().varying > 0; })) {
+    throw UsageError("--effect needs a parameter that differs between subjects, and there is none");
+  }
 }
 
 std::vector<GroupModel> read_group_models(const Call& call, std::span<const Model> models, const Dataset& data,
                                           std::span<const Binding> bindings) {
   const ParamOptions settings = read_param_options(call, models);
   const StudyColumns columns = read_study_columns(call, data);
-  GroupOptions options{.common = call.names("--common"),
-                       .priors = read_priors(call),
-                       .separate = call.has("--separate"),
-                       .prior_only = call.has("--prior-only")};
-  check_sampled_names(options.common, "--common", models, settings);
+  GroupOptions options = read_group_options(call, models, settings);
   for (const StudyColumns::Effect& effect : columns.effects) {
     check_sampled_names(effect.params, "--effect", models, settings);
   }
@@ -177,17 +196,14 @@ std::vector<GroupModel> read_group_models(const Call& call, std::span<const Mode
     options.fixed = set_values(models[m].info(), settings.set);
     all.emplace_back(models[m], make_study(data, models[m].info(), bindings[m], columns), options);
   }
-  check_priors_taken(options.priors, all);
-  if (!columns.effects.empty() &&
-      std::ranges::none_of(all, [](const GroupModel& model) { return model.hierarchy().varying > 0; })) {
-    throw UsageError("--effect needs a parameter that differs between subjects, and there is none");
-  }
+  check_group_options_taken(options, !columns.effects.empty(), all);
   say_coding(all.front());
   return all;
 }
 
-ChainOptions read_chain_options(const Call& call) {
-  ChainOptions options{.seed = read_seed(call)};
+ChainOptions read_chain_options(const Call& call, const ChainOptions& usual) {
+  ChainOptions options = usual;
+  options.seed = read_seed(call);
   options.chains = bounded_integer(call, "--chains", 1, most_chains, options.chains);
   options.warmup = bounded_integer(call, "--warmup", 0, most_iterations, options.warmup);
   if (call.has("--draws")) options.draws = bounded_integer(call, "--draws", 1, most_iterations, 0);
@@ -198,6 +214,22 @@ ChainOptions read_chain_options(const Call& call) {
     }
   }
   return options;
+}
+
+/// Looking work up is asking for it with work that gives up.
+ChainStore store_in(Resumable& resumable) {
+  struct Absent {};
+  const auto find = [&resumable](const std::string& key) -> std::optional<std::vector<double>> {
+    try {
+      return resumable.compute(key, []() -> std::vector<double> { throw Absent(); });
+    } catch (const Absent&) {
+      return std::nullopt;
+    }
+  };
+  const auto keep = [&resumable](const std::string& key, const std::vector<double>& numbers) {
+    (void)resumable.compute(key, [&] { return numbers; });
+  };
+  return {find, keep};
 }
 
 }  // namespace hunch::cli

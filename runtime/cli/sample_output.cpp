@@ -90,6 +90,12 @@ void write_posterior_table(const Call& call, std::span<const PosteriorRows> all)
   writer.finish();
 }
 
+void tell_of_posterior(const GroupPosterior& posterior, bool among_others) {
+  const std::string lead = among_others ? posterior.model.model().info().name + ": " : "";
+  for (const std::string& note : notes_on(posterior)) say(lead + note);
+  for (const std::string& doubt : doubts_about(posterior)) warn(lead + doubt);
+}
+
 std::vector<std::string> each_headers(std::span<const Model> models, const Study& study, const Dataset& data) {
   std::vector<std::string> headers{"model", "subject"};
   if (study.within) headers.push_back(study.within->column);
@@ -98,6 +104,7 @@ std::vector<std::string> each_headers(std::span<const Model> models, const Study
     for (const char* const suffix : {"", ".se", ".q2.5", ".q97.5"}) headers.push_back(name + suffix);
   }
   headers.insert(headers.end(), {"ess_bulk", "n_modes", "n_responses", "elpd_loo", "p_loo", "k_high"});
+  if (study.within) headers.emplace_back(within_header);
   return headers;
 }
 
@@ -122,6 +129,7 @@ void write_each(const std::string& path, std::span<const Model> models, std::spa
       for (const int column : data.kept()) row.cell(data.constant(static_cast<long>(session.subject), column));
       write_session_params(row, posterior, n, names);
       write_session_scores(row, posterior, n);
+      if (study.within) row.text(study.within->column);
       row.end_row();
     }
   }

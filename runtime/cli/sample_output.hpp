@@ -22,6 +22,9 @@ struct PosteriorRows {
 /// To -o, or to standard output: aligned and rounded if that is a terminal.
 void write_posterior_table(const Call& call, std::span<const PosteriorRows> all);
 
+/// Its notes and warnings, on standard error, each after the model's name if it is `among_others`.
+void tell_of_posterior(const GroupPosterior& posterior, bool among_others);
+
 /// The headers of --each. `study` is that of any of the models.
 [[nodiscard]] std::vector<std::string> each_headers(std::span<const Model> models, const Study& study,
                                                     const Dataset& data);

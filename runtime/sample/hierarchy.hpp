@@ -14,7 +14,8 @@ namespace hunch::sample {
 struct Marginal {
   /// Up to a constant, and -inf outside its support. Sets the slope.
   std::function<double(double value, double& slope)> log_density;
-  double centre = 0, spread = 1;  ///< Roughly. The centre is possible.
+  double centre = 0, spread = 1;                 ///< Roughly. The centre is possible.
+  std::function<double(double share)> quantile;  ///< For simulating from it. A chain does without.
 };
 
 /// Adds a coefficient of the group, times each unit's weight, to the mean of one parameter.

@@ -24,9 +24,10 @@ PARTS = {
     "regress": commands.regress,
     "limits": limits.at_and_past,
     "sampling": sampling.beside_peers,
+    "studies": sampling.studies,
     "against": against.another_build,
 }
-USUAL = [part for part in PARTS if part not in ("limits", "sampling", "against")]
+USUAL = [part for part in PARTS if part not in ("limits", "sampling", "studies", "against")]
 
 
 def processor() -> str:
@@ -38,7 +39,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("tree", type=Path, help=argparse.SUPPRESS)
     parser.add_argument(
-        "parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all but the last three by default"
+        "parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all but the last four by default"
     )
     parser.add_argument(
         "--only",
@@ -47,6 +48,7 @@ def main() -> None:
         help="those of tests/bench/workloads/README.md, or of the limits; with --against, also shipped models' files",
     )
     parser.add_argument("--packages", action="store_true", help="also install and time dynamax, pymdp and pyhgf")
+    parser.add_argument("--brief", action="store_true", help="in sampling: one short chain of each peer, and one seed")
     parser.add_argument(
         "--against",
         type=Path,
@@ -63,7 +65,7 @@ def main() -> None:
     print(f"{processor()}\n")
     with tempfile.TemporaryDirectory() as scratch:
         other = options.against and options.against.resolve()
-        runner = Runner(options.tree.resolve(), Path(scratch), options.only, options.packages, other)
+        runner = Runner(options.tree.resolve(), Path(scratch), options.only, options.packages, other, options.brief)
         for part in options.parts or (["against"] if other else ["kernels"] if options.only else USUAL):
             PARTS[part](runner)
 

@@ -33,6 +33,7 @@ class Runner:
     only: list[str] | None
     packages: bool
     against: Path | None
+    brief: bool = False
 
     def environment(self) -> dict[str, str]:
         # OPENBLAS_CORETYPE would hold NumPy to another processor's kernels.

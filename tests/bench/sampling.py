@@ -9,22 +9,23 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from runner import WORKLOADS, Runner, Word, print_table, processor_seconds
+from runner import ROOT, WORKLOADS, Runner, Word, print_table, processor_seconds
 
 EFFECTS = {"reversal": [], "tracking": [], "dictator": ["Persec", "Order"], "two_step": []}
 SIMULATED = {"two_step"}
 SEEDS = (1, 2, 3)
+BRIEF_PEERS: list[Word] = ["--chains", 1, "--warmup", 400, "--draws", 400]
 
 
 def read_rows(file: Path) -> list[dict[str, str]]:
     return list(csv.DictReader(file.read_text().splitlines()))
 
 
-def sample(runner: Runner, name: str, seed: int) -> dict[str, Any]:
+def sample(runner: Runner, name: str, seed: int, *more: Word) -> dict[str, Any]:
     """What a peer's line has, for hunch. Its time also has the reading of the data, and the diagnostics."""
     output = runner.scratch / "posterior.csv"
     words: list[Word] = ["sample", WORKLOADS / f"{name}.hunch", "--data", runner.scratch / f"{name}.csv"]
-    words += ["--chains", 4, "--draws", 1000, "--threads", 1, "--seed", seed, "-o", output]
+    words += [*(more or ("--chains", 4, "--draws", 1000)), "--threads", 1, "--seed", seed, "-o", output]
     seconds = processor_seconds(partial(runner.hunch, *words, *(f"--effect={effect}" for effect in EFFECTS[name])))
     rows = [row for row in read_rows(output) if not row["parameter"].endswith(".typical")]
     ess = min(float(row["ess_bulk"]) for row in rows)
@@ -50,16 +51,18 @@ def measures(line: dict[str, Any]) -> list[Word]:
 def workload_rows(runner: Runner, name: str, peers: dict[str, list[Word]]) -> Iterator[list[Word]]:
     runner.lines(*peers["numpyro"], "data", name, runner.scratch)
     loglik = checksum(runner, name)
-    sample(runner, name, SEEDS[0])  # This builds the model.
-    runs = sorted((sample(runner, name, seed) for seed in SEEDS), key=lambda run: run["ess_per_s"])
+    sample(runner, name, 1, "--chains", 1, "--warmup", 10, "--draws", 20)  # This builds the model.
+    seeds = SEEDS[:1] if runner.brief else SEEDS
+    runs = sorted((sample(runner, name, seed) for seed in seeds), key=lambda run: run["ess_per_s"])
     ours = runs[len(runs) // 2]
-    yield [name, f"hunch, median of {len(runs)} seeds", *measures(ours), "", ""]
+    yield [name, "hunch", *measures(ours), "", "", ""]
     for peer, words in peers.items():
-        theirs = runner.lines(*words, peer, name, runner.scratch)[0]
+        theirs = runner.lines(*words, peer, name, runner.scratch, *(BRIEF_PEERS if runner.brief else []))[0]
         if not math.isclose(loglik, theirs["checksum"], rel_tol=1e-9):
             sys.exit(f"{name}: hunch's checksum is {loglik}, and {peer}'s is {theirs['checksum']}")
         gap = max(abs(theirs["posterior"][row][0] - mean) / sd for row, (mean, sd) in ours["posterior"].items())
-        yield [name, peer, *measures(theirs), ours["ess_per_s"] / theirs["ess_per_s"], f"{gap:.2f}"]
+        ratio = ours["ess_per_s"] / theirs["ess_per_s"]
+        yield [name, peer, *measures(theirs), f"{theirs['warmup_share']:.0%}", ratio, f"{gap:.2f}"]
 
 
 def beside_peers(runner: Runner) -> None:
@@ -76,5 +79,26 @@ def beside_peers(runner: Runner) -> None:
         peers["cmdstan"] = beside_cmdstan + script
     else:
         print("Left out: CmdStan, which comes from conda-forge. Install micromamba or conda.\n")
-    header = ["workload", "sampler", "ESS per s", "least ESS", "s", "R-hat", "hunch is faster by", "means' gap, sd"]
+    header = ["workload", "sampler", "ESS per s", "least ESS", "s", "R-hat", "warm-up", "hunch is faster by", "gap, sd"]
     print_table(header, (row for name in names for row in workload_rows(runner, name, peers)))
+
+
+def studies(runner: Runner) -> None:
+    """`recover --studies` on a Rescorla-Wagner learner, with a reversal every 40 trials."""
+    design, group, output = (runner.scratch / f"{name}.csv" for name in ("reversals", "group", "power"))
+    design.write_text("correct\n" + "".join(f"{('left', 'right')[row // 40 % 2]}\n" for row in range(200)))
+    group.write_text("parameter,mean\nalpha.mean,-0.8\nalpha.sd,0.7\nbeta.mean,-1.8\nbeta.sd,0.5\n")
+    words: list[Word] = ["recover", f"{ROOT}/models/reversal.hunch:rescorla_wagner", "--data", design, "-o", output]
+    words += ["--posterior", group, "--effect", "alpha:group=0.5", "--threads", 2]
+    runner.hunch(*words, "--studies", 1, "--subjects", 4)  # This builds the model.
+
+    def row(count: int, subjects: int) -> list[Word]:
+        usages = []
+        seconds = processor_seconds(
+            lambda: usages.append(runner.hunch(*words, "--studies", count, "--subjects", subjects))
+        )
+        effect = next(row for row in read_rows(output) if row["parameter"] == "alpha.group")
+        return [count, subjects, usages[0].seconds, seconds, usages[0].megabytes, effect["power"], effect["coverage"]]
+
+    header = ["studies", "learners of 200 trials", "s on 2 threads", "CPU s", "MB", "power", "coverage"]
+    print_table(header, (row(*size) for size in ((100, 60), (2, 600))))

@@ -118,6 +118,12 @@ std::vector<std::optional<double>> set_values(const ModelInfo& model, const std:
   return values;
 }
 
+std::optional<std::string> session_of(const TextTable& table, long row) {
+  const auto within = table.find(within_header);
+  if (!within) return std::nullopt;
+  return std::string(table.text(row, table.require(table.text(row, *within))));
+}
+
 Grid::Grid(const ModelInfo& model, const std::vector<GridAxis>& axes) : axes_(axes), strides_(axes.size()) {
   for (const ParamInfo& param : model.params) axis_of_.push_back(setter_of(param, axes));
   for (std::size_t axis = axes.size(); axis-- > 0;) {
@@ -159,7 +165,9 @@ void SubjectParams::index_rows() {
   const auto model_column = table_->find("model");
   for (long row = 0; row < table_->rows(); ++row) {
     if (model_column && table_->text(row, *model_column) != model_.info().name) continue;
-    const std::string subject(table_->text(row, subject_column));
+    std::string subject(table_->text(row, subject_column));
+    // As --subject SUBJECT,SESSION names it.
+    if (const auto session = session_of(*table_, row)) subject += "." + *session;
     const auto [first, is_new] = rows_.emplace(subject, row);
     if (!is_new) {
       throw Error(fmt::format("{}: subject '{}' already has parameters for model '{}', at {}; keep one of the rows",
@@ -177,7 +185,13 @@ std::vector<double> SubjectParams::values(const std::string& subject) const {
   if (!table_ || std::ranges::count(overridden_, false) == 0) return values;
   const auto row = rows_.find(subject);
   if (row == rows_.end()) {
-    const std::string has = subjects_.empty() ? "none" : fmt::format("{}, from '{}'", subjects_.size(), subjects_[0]);
+    std::string has = subjects_.empty() ? "none" : fmt::format("{}, from '{}'", subjects_.size(), subjects_[0]);
+    if (const auto within = table_->find(within_header); within && !subjects_.empty()) {
+      has += fmt::format(
+          "\n  hint: each value of '{0}' has parameters of its own, so divide the data by it too, as in "
+          "--subject subject,{0}",
+          table_->text(0, *within));
+    }
     throw Error(fmt::format("{} has no row for subject '{}' and model '{}'; of that model's subjects it has {}",
                             table_->name(), subject, model_.info().name, has));
   }

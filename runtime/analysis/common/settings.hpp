@@ -38,6 +38,11 @@ void check_param_options(const ParamOptions& options, std::span<const Model> mod
 /// For each of the model's parameters: the value that `set` gives it, if any.
 [[nodiscard]] std::vector<std::optional<double>> set_values(const ModelInfo& model, const std::vector<Setting>& set);
 
+/// The column of `sample --within --each` that names the column which tells a subject's rows apart.
+inline constexpr std::string_view within_header = ".within";
+/// The row's value of --within, if the table is such a one.
+[[nodiscard]] std::optional<std::string> session_of(const TextTable& table, long row);
+
 /// The combinations of those axes that one model has, the last varying fastest. With none, it has one point.
 class Grid {
  public:

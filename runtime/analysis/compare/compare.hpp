@@ -46,6 +46,8 @@ struct Score {
 
   /// On the scale of a log likelihood: higher is better.
   [[nodiscard]] double evidence(Evidence kind) const;
+  /// Adds the leave-one-out score of the same subject under another value of --within.
+  void add_session(const Score& other);
 };
 
 [[nodiscard]] Score score_of(const std::string& model, const std::string& subject, const Fit& fit);

@@ -4,7 +4,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
+#include <set>
+#include <tuple>
 
+#include "runtime/analysis/common/settings.hpp"
 #include "runtime/analysis/compare/compare.hpp"
 #include "runtime/model/error.hpp"
 
@@ -51,6 +55,23 @@ std::string naming_cell(const TextTable& table, long row, int column) {
   return std::string(text);
 }
 
+/// Sums each subject's rows of `sample --within --each`. A row that is there twice stays so, to be refused.
+std::vector<Score> join_sessions(const TextTable& table, std::vector<Score> sessions) {
+  std::vector<Score> scores;
+  std::map<std::tuple<std::string, std::string, std::string>, std::size_t> places;
+  std::set<std::pair<std::size_t, std::string>> seen;
+  for (long row = 0; row < table.rows(); ++row) {
+    Score& own = sessions[row];
+    const auto [place, is_new] = places.try_emplace({own.model, own.subject, own.stratum}, scores.size());
+    if (seen.emplace(place->second, session_of(table, row).value_or("")).second && !is_new) {
+      scores[place->second].add_session(own);
+    } else {
+      scores.push_back(std::move(own));
+    }
+  }
+  return scores;
+}
+
 }  // namespace
 
 Evidence parse_evidence(const std::string& name) {
@@ -67,6 +88,12 @@ std::string evidence_column(Evidence evidence) { return evidence_columns.at(stat
 
 double Score::evidence(Evidence kind) const {
   return std::array{-bic / 2, -aic / 2, log_evidence, loglik_heldout, elpd_loo}.at(static_cast<std::size_t>(kind));
+}
+
+void Score::add_session(const Score& other) {
+  for (const auto field : {&Score::n_responses, &Score::elpd_loo, &Score::p_loo, &Score::k_high}) {
+    this->*field += other.*field;
+  }
 }
 
 Score score_of(const std::string& model, const std::string& subject, const Fit& fit) {
@@ -116,6 +143,7 @@ std::vector<Score> read_scores(const TextTable& table, Evidence evidence, const 
     table.check_unambiguous(*column);
     for (long row = 0; row < table.rows(); ++row) scores[row].*field = table.number(row, *column);
   }
+  if (evidence == Evidence::loo && table.find(within_header)) return join_sessions(table, std::move(scores));
   return scores;
 }
 

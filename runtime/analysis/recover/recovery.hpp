@@ -32,6 +32,8 @@ struct ParamRecovery {
   double rmse = not_available;
   double coverage = not_available;  ///< Of the 95% intervals, among the fits that have a standard error.
   long with_se = 0;
+  /// Of its true values with the fitted values of each of its model's parameters, itself among them.
+  std::vector<double> correlations;
 };
 
 struct Recovery {
@@ -43,6 +45,7 @@ struct Recovery {
   /// Subjects on whom the models cannot be compared: one lacks the evidence, or they scored different numbers of cells.
   long left_out = 0;
 
+  [[nodiscard]] std::vector<const ParamRecovery*> params_of(const std::string& model) const;
   /// p(winner | generator)
   [[nodiscard]] double confusion(std::size_t generator, std::size_t winner) const;
   /// p(generator | winner), with the generators equally likely beforehand.

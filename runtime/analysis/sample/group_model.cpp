@@ -22,17 +22,18 @@ constexpr Link whole_line{-no_bound, no_bound}, above_zero{0, no_bound};
 
 /// The prior of x, carried to the line of `link` with its Jacobian.
 sample::Marginal carry_to_line(const Prior& prior, Link link) {
-  const auto quantile = [&](double p) { return link.to_line(prior.quantile(p)); };
+  const auto quantile = [prior, link](double p) {
+    const double z = link.to_line(prior.quantile(p));
+    // A prior may have much of its mass nearer to a bound than a double can get.
+    return std::isfinite(z) ? z : std::copysign(30, z);
+  };
   const auto log_density = [prior, link](double z, double& slope) {
     const Sloped x = link.from_line(z), jacobian = link.log_jacobian(z), density = prior.log_density(x.value);
     slope = density.slope * x.slope + jacobian.slope;
     return std::isfinite(density.value + slope) ? density.value + jacobian.value : sample::log_zero;
   };
   constexpr double below_one_sd = 0.158655;
-  // A prior may have much of its mass nearer to a bound than a double can get.
-  const auto within_reach = [&](double z) { return std::isfinite(z) ? z : std::copysign(30, z); };
-  const double low = within_reach(quantile(below_one_sd)), high = within_reach(quantile(1 - below_one_sd));
-  return {log_density, within_reach(quantile(0.5)), (high - low) / 2};
+  return {log_density, quantile(0.5), (quantile(1 - below_one_sd) - quantile(below_one_sd)) / 2, quantile};
 }
 
 sample::Marginal marginal_of(const std::string& name, const PriorInfo& shape, Link link) {

@@ -132,26 +132,30 @@ void gather_findings(const GroupModel& model, std::span<const std::unique_ptr<St
   if (!stepped.empty()) sampled.modes.clear();
 }
 
+bool fits_in_memory(const GroupModel& model, long chains, long length) {
+  return static_cast<double>(chains) * static_cast<double>(length) * static_cast<double>(model.columns().size() + 1) <=
+         most_drawn_numbers;
+}
+
 }  // namespace
 
+void check_size_of_draws(const GroupModel& model, const ChainOptions& options) {
+  const long length = options.draws.value_or(options.batch);
+  if (fits_in_memory(model, options.chains, length)) return;
+  throw UsageError(
+      fmt::format("{} chains of {} draws, each of {} numbers, are more than the limit of {:.0f} numbers; "
+                  "ask for fewer with --chains or --draws",
+                  options.chains, length, model.columns().size(), most_drawn_numbers));
+}
+
 Sampled sample_posterior(const GroupModel& model, const ChainOptions& options, const ChainWork& work) {
-  const auto fits_in_memory = [&](long length) {
-    return static_cast<double>(options.chains) * static_cast<double>(length) *
-               static_cast<double>(model.columns().size() + 1) <=
-           most_drawn_numbers;
-  };
-  long length = options.draws.value_or(usual_draws);
-  if (!fits_in_memory(length)) {
-    throw UsageError(
-        fmt::format("{} chains of {} draws, each of {} numbers, are more than the limit of {:.0f} numbers; "
-                    "ask for fewer with --chains or --draws",
-                    options.chains, length, model.columns().size(), most_drawn_numbers));
-  }
+  check_size_of_draws(model, options);
+  long length = options.draws.value_or(options.batch);
   Sampled sampled{.draws = {.columns = model.columns()}};
   for (long i = 0; i < options.chains; ++i) sampled.draws.chains.push_back({options.first_chain + i});
   std::vector<std::unique_ptr<StoredChain>> chains(options.chains);
   std::mutex lock;
-  for (long steps = options.warmup + length;; steps = usual_draws, length += usual_draws) {
+  for (long steps = options.warmup + length;; steps = options.batch, length += options.batch) {
     std::optional<Progress> progress;
     if (work.shows_progress) {
       progress.emplace(fmt::format("sample {} to {} draws", model.model().info().name, length), steps * options.chains);
@@ -162,7 +166,8 @@ Sampled sample_posterior(const GroupModel& model, const ChainOptions& options, c
         if (progress) progress->advance(done);
       });
     });
-    if (options.draws || length >= most_unasked_draws || !fits_in_memory(length + usual_draws)) break;
+    if (options.draws || length >= most_batches * options.batch) break;
+    if (!fits_in_memory(model, options.chains, length + options.batch)) break;
     if (std::ranges::all_of(summarise_table(sampled.draws, model.table_rows(), work.threads), has_converged)) break;
   }
   gather_findings(model, chains, sampled);

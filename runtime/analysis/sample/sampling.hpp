@@ -12,7 +12,7 @@
 
 namespace hunch {
 
-inline constexpr long usual_draws = 1000, most_unasked_draws = 10'000;
+inline constexpr long most_batches = 10;
 /// Chains × draws × columns.
 inline constexpr double most_drawn_numbers = 5e8;
 
@@ -20,8 +20,9 @@ inline constexpr double most_drawn_numbers = 5e8;
 struct ChainOptions {
   long first_chain = 1, chains = 4;
   long warmup = 400;
-  /// For each chain. Without it, `usual_draws` at a time until the table has converged, or up to `most_unasked_draws`.
+  /// For each chain. Without it, `batch` at a time until the table has converged, up to `most_batches` times.
   std::optional<long> draws;
+  long batch = 1000;
   double acceptance = 0.8;
   std::uint64_t seed = 1;
 };
@@ -46,6 +47,8 @@ struct Sampled {
   Evaluations warming, drawing;
 };
 
+/// Throws UsageError if the draws would be more than `most_drawn_numbers`.
+void check_size_of_draws(const GroupModel& model, const ChainOptions& options);
 /// Throws Error if a session is impossible under all the values that were tried, and UsageError for too many draws.
 [[nodiscard]] Sampled sample_posterior(const GroupModel& model, const ChainOptions& options,
                                        const ChainWork& work = {});

@@ -47,6 +47,8 @@ TEST_CASE_METHOD(Bandit, "recover finds parameters and models, and its summary i
   CHECK(line.at(4) == fmt::format("{:.3g}", mean_of(estimates) - mean_of(truths)));
   CHECK(line.at(6) == fmt::format("{:.2f}", covered / with_error));
   CHECK(covered / with_error > 0.8);
+  CHECK(line_under(outcome.err, "Correlations in learner", "alpha").at(2) ==
+        fmt::format("{:.2f}", correlation_of(learner.numbers("alpha.true"), learner.numbers("beta"))));
   CHECK(std::stod(line_under(outcome.err, "Confusion", "learner").at(1)) > 0.8);
   CHECK(std::stod(line_under(outcome.err, "Inversion", "biased").at(2)) > 0.8);
 }

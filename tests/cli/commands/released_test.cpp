@@ -52,6 +52,24 @@ TEST_CASE("a pooled fit that 0.2.0 left on a full disk is resumed") {
   for (std::size_t i = 0; i < afresh.size(); ++i) CHECK_THAT(resumed.at(i), WithinAbs(afresh[i], 0.01));
 }
 
+TEST_CASE("the draws, shards and unfinished chains of 0.2.0 are summarised, merged and resumed") {
+  Released files("0.2.0");
+  const std::string sample = "sample centre.hunch:narrow --data trials.csv";
+  const std::string table = files.output(sample + " --posterior draws.csv");
+  CHECK_THAT(Printed(table).numbers("mean").at(0), WithinAbs(-0.1541642515, 1e-9));
+  CHECK(files.output("merge chains-1.csv chains-2.csv") == table);
+  CHECK_THAT(files.type(sample + " --chains 2 --warmup 40 --draws 10 -o table.csv --resume").err,
+             says("resuming from 4 finished"));
+  CHECK(files.read("table.csv") == table);
+}
+
+TEST_CASE("the shards of 0.2.0's studies are merged") {
+  Released files("0.2.0");
+  const Printed effect = files.table("merge studies-1.csv studies-2.csv").where("parameter", "centre.group");
+  CHECK(effect.numbers("power") == Numbers{0.5});
+  CHECK_THAT(effect.numbers("bias").at(0), WithinAbs((0.6628966981 + 0.9972825469) / 2 - 1, 1e-9));
+}
+
 TEST_CASE("the fits that another version kept are resumed, with a warning") {
   Released files("0.1.0");
   {

@@ -80,6 +80,46 @@ TEST_CASE("threads, shards and saved draws all give the same results") {
   CHECK_THAT(study.sample({"--posterior", "merged.csv"}).err, ContainsSubstring("another model or study"));
 }
 
+TEST_CASE("compare ranks by leaving one out, from models as from each session's saved scores") {
+  Learners study;
+  study.simulate({.sessions = 2}, 5);
+  study.write("coin.hunch", "input choice : 0..1\nparam p in [0, 1] = 0.5\nresponse choice ~ bernoulli(p)");
+  const auto run = [&](Words words) { return run_hunch(study, briefly(std::move(words))); };
+  const Outcome direct =
+      run({"compare", "learner.hunch", "coin.hunch", "--data", "trials.csv", "--within", "session", "--evidence=loo"});
+  (void)study.succeed(briefly({"coin.hunch", "--within", "session", "--each", "each.csv"}));
+  CHECK(run_hunch(study, {"compare", "--fits", "each.csv", "--evidence=loo"}).out == direct.out);
+  const TextTable each = study.table("each.csv"), ranking = parse_table(direct.out, "ranking");
+  double sum = 0;
+  for (long row = 0; row < 16; ++row) sum += each.number(row, each.require("elpd_loo"));
+  CHECK_THAT(ranking.number(0, ranking.require("elpd_loo")), WithinRel(sum, 1e-12));
+  CHECK_THAT(run_hunch(study, {"compare", "--fits", "each.csv", "each.csv", "--evidence=loo"}).err,
+             ContainsSubstring("already has a fit"));
+  CHECK_THAT(run({"compare", "learner.hunch", "--data", "trials.csv"}).err, ContainsSubstring("is for sampling"));
+
+  Words words{"run", "coin.hunch", "--data", "trials.csv", "--params", "each.csv", "--summary"};
+  CHECK_THAT(run_hunch(study, words).err, ContainsSubstring("--subject subject,session"));
+  words.insert(words.end(), {"--subject", "subject,session"});
+  CHECK(parse_table(run_hunch(study, words).out, "summary").rows() == 16);
+}
+
+TEST_CASE("a subject with one row, one with no responses and one who never varies stop nobody") {
+  Learners study;
+  study.simulate({}, 6);
+  std::string text = study.read("trials.csv") + "brief,a,1,0,1,1\n";
+  for (int row = 0; row < 30; ++row) text += fmt::format("absent,a,1,0,NA,NA\nrigid,a,1,0,1,{}\n", row % 2);
+  study.write("trials.csv", text);
+  const Outcome outcome = study.sample({"--each", "each.csv"});
+  REQUIRE(outcome.status == 0);
+  CHECK_THAT(outcome.err, !ContainsSubstring("R-hat") && !ContainsSubstring("ESS"));
+  const TextTable each = study.table("each.csv");
+  CHECK(cell_of(each, "absent", "n_responses") == 0);
+  CHECK_THAT(cell_of(each, "brief", "elpd_loo"), WithinAbs(std::log(0.5), 1e-9));
+  // Neither says anything of itself, so both are draws from the group.
+  CHECK_THAT(cell_of(each, "brief", "alpha"), WithinAbs(cell_of(each, "absent", "alpha"), 0.03));
+  CHECK(cell_of(each, "rigid", "n_responses") == 30);
+}
+
 TEST_CASE("a killed run resumes to the draws of an unbroken one") {
   Learners study;
   study.simulate({}, 3);

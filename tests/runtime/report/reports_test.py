@@ -354,6 +354,17 @@ class Reports(unittest.TestCase):
         rival = [row for row in rows if row["generated_by"] == "learner" and row["model"] == "biased"]
         wins = sum(float(a["bic"]) < float(b["bic"]) for a, b in zip(own, rival, strict=True))
         self.assertEqual(self.texts("#confusion text")[0], f"{wins / 30:.2f}")
+        r = statistics.correlation([float(row["beta"]) for row in own], [float(row["alpha.true"]) for row in own])
+        self.assert_labels("learner-trade-offs", "true", "fitted", f"{r:.2f}")
+
+    def test_recover_studies(self):
+        self.play(["one"], 30)
+        self.report(
+            "recover bandit.hunch:biased --data design.csv --replay better --studies 20 --subjects 8,16 --effect group"
+            " --chains 1 --warmup 50 --draws 100"
+        )
+        self.assert_labels("biased-power", "subjects", "power", "8", "16", "size from the prior")
+        self.assert_labels("biased-calibration", "rank", "studies", "16 subjects")
 
     def test_regress(self):
         noise = random.Random(1)

@@ -27,6 +27,7 @@ class Chain:
     z: Array  # [draws, N, K]
     seconds: float
     gradients: int
+    warmup_gradients: int
     divergences: int
     compile_s: float
     checksum: float  # The log likelihood at Problem.check_point.
@@ -84,6 +85,7 @@ def record(problem: Problem, peer: str, chains: list[Chain]) -> dict[str, Any]:
         "seconds": seconds,
         "us_per_gradient": 1e6 * seconds / gradients,
         "gradients_per_ess": gradients / min(ess),
+        "warmup_share": sum(chain.warmup_gradients for chain in chains) / gradients,
         "max_rhat": max(map(rhat, group)),
         "compile_s": chains[0].compile_s,
     }

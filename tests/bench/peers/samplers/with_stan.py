@@ -89,6 +89,7 @@ def stan_chain(program: StanProgram, problem: Problem, settings: Settings, seed:
         matrix("raw"),
         seconds=seconds,
         gradients=int(table["n_leapfrog__"].sum()) + len(table),
+        warmup_gradients=int(table["n_leapfrog__"][: settings.warmup].sum()) + settings.warmup,
         divergences=int(kept["divergent__"].sum()),
         compile_s=program.compile_s,
         checksum=stan_loglik(program, problem, problem.check_point()),
