@@ -71,6 +71,7 @@ std::vector<ModelFits> plan_fits(const Call& call, std::span<const Model> models
 
 std::vector<FitSubject> subjects_to_fit(const Call& call, const Dataset& data, const Binding& binding) {
   std::vector<FitSubject> subjects;
+  subjects.reserve(data.subjects());
   for (long s = 0; s < data.subjects(); ++s) {
     subjects.push_back({data.subject_name(s), binding.owned(s), [&data, s](long row) { return data.where(s, row); }});
   }
@@ -112,6 +113,7 @@ void make_fits(const Call& call, const Dataset& data, std::span<const Binding> b
                Resumable& resumable) {
   if (call.has("--pool") && data.subjects() < 3) warn("--pool can tell little about a group from so few subjects");
   std::vector<std::string> names;
+  names.reserve(data.subjects());
   for (long s = 0; s < data.subjects(); ++s) names.push_back(data.subject_name(s));
   for (std::size_t m = 0; m < plans.size(); ++m) {
     ModelFits& plan = plans[m];

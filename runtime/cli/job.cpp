@@ -129,7 +129,7 @@ std::optional<Shard> read_shard(const Call& call) {
   const auto text = call.text("--shard");
   if (!text) return std::nullopt;
   if (call.has("--pool")) throw UsageError("--pool cannot be sharded: each subject's fit depends on all the others");
-  const Shard shard = *text == "slurm" ? shard_of_slurm() : shard_of_text(*text);
+  Shard shard = *text == "slurm" ? shard_of_slurm() : shard_of_text(*text);
   if (!shard.valid()) {
     throw UsageError(
         fmt::format("--shard takes slurm, slurm/N, or K/N with 1 <= K <= N <= {}, not '{}'", Shard::most, *text));

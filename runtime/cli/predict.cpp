@@ -103,6 +103,7 @@ ReplicateParams read_posterior(const Call& call, const TextTable& table, const M
 ReplicateParams read_estimates(const Model& model, const Dataset& data, const ParamOptions& settings) {
   const SubjectParams params = read_fitted_params(model, settings);
   std::vector<std::vector<double>> values;
+  values.reserve(data.subjects());
   for (long s = 0; s < data.subjects(); ++s) values.push_back(params.values(data.subject_name(s)));
   return {[values = std::move(values)](long subject, long) { return values[subject]; }};
 }
@@ -123,12 +124,14 @@ int do_predict(const Call& call) {
   const std::vector<Simulator> simulators = make_simulators(call, models, data);
   std::vector<TextTable> tables(tables_of(settings).begin(), tables_of(settings).end());
   std::vector<ReplicateParams> params;
+  params.reserve(models.size());
   for (std::size_t m = 0; m < models.size(); ++m) {
     params.push_back(posteriors.empty() ? read_estimates(models[m], data, settings)
                                         : read_posterior(call, tables.emplace_back(read_table(posteriors[m])),
                                                          models[m], data, settings, options.replicates));
   }
   std::vector<ModelChecks> all;
+  all.reserve(models.size());
   for (std::size_t m = 0; m < models.size(); ++m) {
     all.push_back(check_predictions(models[m], data, &simulators[m], params[m], options));
   }

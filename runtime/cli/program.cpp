@@ -32,6 +32,7 @@ const Command& command_called(const Program& program, const std::string& name) {
   if (found != program.commands.end()) return *found;
   if (names_model(name)) throw UsageError(fmt::format("a command comes first, as in '{} run {}'", program.name, name));
   std::vector<std::string> known;
+  known.reserve(program.commands.size());
   for (const Command& command : program.commands) known.push_back(command.name);
   throw UsageError(fmt::format("there is no command '{}'{}", name, did_you_mean(name, known)));
 }

@@ -127,6 +127,7 @@ class SavedReporter {
   void add_estimates() {
     std::vector<report::SavedEstimates> all = report::read_estimates(page_, *table_);
     std::vector<report::Estimates> estimates;
+    estimates.reserve(all.size());
     for (const report::SavedEstimates& saved : all) estimates.push_back(saved.estimates);
     page_.section(table_->name());
     page_.table(report::status_table(estimates));

@@ -97,6 +97,7 @@ std::optional<int> param_column(const TextTable& table, const ParamInfo& param) 
 
 void check_param_options(const ParamOptions& options, std::span<const Model> models) {
   std::vector<GridAxis> settings;
+  settings.reserve(options.set.size());
   for (const Setting& setting : options.set) settings.push_back({setting.name, {setting.value}});
   check_axes("--set", settings, models);
   check_axes("--grid", options.grid, models);

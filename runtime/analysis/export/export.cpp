@@ -146,11 +146,13 @@ class Exporter {
   /// Also notes how the readouts vary.
   void centre(Events& events, const std::string& stem) {
     std::vector<std::vector<double>> centred;
+    centred.reserve(events.modulators.size());
     for (const Events::Modulator& modulator : events.modulators) centred.push_back(centred_values(modulator.values));
     const auto product = [&](std::size_t i, std::size_t j) {
       return std::inner_product(centred[i].begin(), centred[i].end(), centred[j].begin(), 0.0);
     };
     std::vector<double> norms;
+    norms.reserve(centred.size());
     for (std::size_t i = 0; i < centred.size(); ++i) norms.push_back(std::sqrt(product(i, i)));
     for (std::size_t i = 0; i < centred.size(); ++i) {
       if (norms[i] == 0) constant_in_[events.modulators[i].name].push_back(stem);

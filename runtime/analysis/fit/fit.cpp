@@ -131,7 +131,7 @@ struct Fitter::State {
                    with_computed_inputs(model, series, fit.params), fit);
   }
 
-  [[nodiscard]] Fit failure(std::string why, const Likelihood::Account& account) {
+  [[nodiscard]] Fit failure(std::string why, const Likelihood::Account& account) const {
     const ModelInfo& info = model.info();
     Fit fit{.n_params = static_cast<int>(estimator.free().size()),
             .params = estimator.free().params(std::vector(estimator.free().size(), not_available)),

@@ -101,6 +101,7 @@ std::vector<Split> make_splits(const ModelInfo& model, const Dataset& data, cons
                                const PredictOptions& options) {
   const InputSources* const origins = simulator != nullptr ? &simulator->origins() : nullptr;
   std::vector<Split> splits;
+  splits.reserve(options.by.size());
   for (const SplitChoice& choice : options.by) splits.emplace_back(choice, model, data, origins);
   if (options.along) splits.emplace_back(*options.along, model, data, origins);
   return splits;

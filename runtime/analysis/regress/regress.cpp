@@ -137,6 +137,7 @@ class Regresser {
   [[nodiscard]] std::vector<double> run_models(long subject) {
     const long rows = data_.rows(subject);
     std::vector<Runner> runners;
+    runners.reserve(models_.size());
     for (std::size_t m = 0; m < models_.size(); ++m) {
       runners.emplace_back(models_[m], std::vector{subjects_[m][subject]},
                            std::ranges::find(result_.regressors, m, &Regressor::model)->grid,

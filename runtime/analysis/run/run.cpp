@@ -133,6 +133,7 @@ std::vector<std::string> Runner::out_of_iterations() const {
     if (worker) cut_short.insert(worker->out_of_iterations.begin(), worker->out_of_iterations.end());
   }
   std::vector<std::string> names;
+  names.reserve(cut_short.size());
   for (const long subject : cut_short) names.push_back(subjects_[subject].name);
   return names;
 }

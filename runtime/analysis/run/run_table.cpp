@@ -17,6 +17,7 @@ namespace {
 std::vector<std::string> result_names(const ModelInfo& model, Purpose purpose) {
   if (purpose == Purpose::summaries) return model.summaries;
   std::vector<std::string> names;
+  names.reserve(model.readouts.size());
   for (const ColumnInfo& readout : model.readouts) names.push_back(readout.name);
   return names;
 }
@@ -132,6 +133,7 @@ class InfiniteScores {
     if (firsts_.empty()) return std::nullopt;
     const auto& [subject, first] = *firsts_.begin();
     std::vector<std::string> names;
+    names.reserve(firsts_.size());
     for (const auto& entry : firsts_) names.push_back(data.subject_name(entry.first));
     return fmt::format("{}: this row makes the loglik of subject {} {} in model '{}'{}, since its response has {}{}",
                        data.where(subject, runner.first_infinite_row(subject, first.first)), show_cell(names[0]),

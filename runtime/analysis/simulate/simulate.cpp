@@ -12,6 +12,7 @@ namespace {
 
 std::vector<bool> inputs_in(const Dataset& data, const ModelInfo& model) {
   std::vector<bool> present;
+  present.reserve(model.inputs.size());
   for (const InputInfo& input : model.inputs)
     present.push_back(has_input(data, input) && !is_computed(data, model, input));
   return present;
@@ -19,6 +20,7 @@ std::vector<bool> inputs_in(const Dataset& data, const ModelInfo& model) {
 
 std::vector<Need> needs_of(const InputSources& origins) {
   std::vector<Need> needs;
+  needs.reserve(origins.from_data.size());
   for (const bool read : origins.from_data) needs.push_back(read ? Need::always : Need::never);
   return needs;
 }

@@ -40,6 +40,7 @@ class SimulatedLayout {
 
   [[nodiscard]] std::vector<std::string> headers() const {
     std::vector<std::string> headers;
+    headers.reserve(columns_.size());
     for (const SimulatedColumn& column : columns_) headers.push_back(column.header);
     return headers;
   }

@@ -261,6 +261,7 @@ class InputReader {
   void append(long subject, std::vector<OwnedSeries::Column>& columns) {
     if (codings_.size() != width_) return columns.resize(columns.size() + width_);
     std::vector<std::vector<double>> entries;
+    entries.reserve(codings_.size());
     for (Coding& coding : codings_) entries.push_back(coding.read(subject));
     if (entries.size() > 1) make_missing_as_a_whole(entries);
     for (std::vector<double>& entry : entries) columns.push_back(make_column(std::move(entry)));
@@ -307,6 +308,7 @@ void check_named(const std::set<std::string>& known, const std::string& name, co
 
 std::vector<Need> needs_to_run(const ModelInfo& model) {
   std::vector<Need> needs;
+  needs.reserve(model.inputs.size());
   for (const InputInfo& input : model.inputs) needs.push_back(input.read ? Need::always : Need::never);
   return needs;
 }

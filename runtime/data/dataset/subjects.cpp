@@ -177,6 +177,7 @@ void Dataset::divide_rows(RowFilter& filter) {
   for (std::uint32_t number = 0; number < row_tables_; ++number) {
     const TextTable& table = tables_[number];
     std::vector<int> columns;
+    columns.reserve(subject_columns_.size());
     for (const int column : subject_columns_) columns.push_back(local_columns_[number][column]);
     index.begin_table(table, columns);
     for (std::uint32_t row = 0; row < table.rows(); ++row) {

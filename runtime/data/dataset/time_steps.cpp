@@ -61,7 +61,7 @@ const Count* first_misplaced(std::span<const Count> counts) {
   const double least = std::ranges::min(counts, {}, &Count::number).number;
   const bool has_blocks = has_return(counts);
   for (std::size_t first = 0, end = 1; first < counts.size(); first = end++) {
-    while (end < counts.size() && !(has_blocks && counts[end].number == least && counts[end - 1].number != least))
+    while (end < counts.size() && (!has_blocks || counts[end].number != least || counts[end - 1].number == least))
       ++end;
     const std::span<const Count> block = counts.subspan(first, end - first);
     const auto fall = std::ranges::is_sorted_until(block, {}, &Count::number);

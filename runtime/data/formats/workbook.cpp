@@ -219,6 +219,7 @@ class SheetReader {
 SheetCells read_chosen_sheet(const XmlArchive& archive, const Contents& contents, TableBuilder& builder) {
   const std::string wanted = fold_case(tidy_text(builder.options().sheet));
   std::vector<std::string> names;
+  names.reserve(contents.sheets.size());
   for (const Sheet& sheet : contents.sheets) names.push_back(sheet.name);
   const Sheet* chosen = nullptr;
   SheetCells longest(contents.strings, builder);

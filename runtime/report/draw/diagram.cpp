@@ -131,6 +131,7 @@ void add_diagram(Page& page, const std::string& model, const Diagram& diagram) {
   std::vector<Link> links(edges.size());
   std::ranges::transform(edges, links.begin(), [](const Diagram::Edge& edge) { return Link{edge.from, edge.to}; });
   std::vector<double> widths;
+  widths.reserve(diagram.nodes.size());
   for (const Diagram::Node& node : diagram.nodes) widths.push_back(node_width(node) + node_gap);
   const Layering layering = lay_out(widths, links);
 

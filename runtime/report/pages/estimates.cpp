@@ -99,6 +99,7 @@ long draw_param(Svg& svg, const Box& box, const Estimates& estimates, const Esti
   Range places;
   places.add(division.places);
   std::vector<long> counts;
+  counts.reserve(division.groups.size());
   for (std::size_t group = 0; group < division.groups.size(); ++group) {
     counts.push_back(count_known(values_in(param.values, division, group)));
   }

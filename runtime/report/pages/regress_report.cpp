@@ -82,6 +82,7 @@ class SignalFigures {
     for (const Heat& course : courses) {
       std::vector<Point> points;
       const double pitch = static_cast<double>(count) / static_cast<double>(course.columns);
+      points.reserve(course.values.size());
       for (const double value : course.values)
         points.push_back({0.5 + (static_cast<double>(points.size()) + 0.5) * pitch, value});
       legend.push_back({profiles[legend.size()].name, pen(profiles[legend.size()].name)});

@@ -65,6 +65,7 @@ std::vector<Traces::Source> RunReport::choose_sources(std::span<const Runner> ru
     widths_.push_back(std::ssize(info.readouts));
     runs_ += runner.grid().points();
     std::vector<bool> present;
+    present.reserve(info.inputs.size());
     for (const InputInfo& input : info.inputs) present.push_back(input.read);
     Traces::Source source{.tracks = tracks_of(info, present, false)};
     for (const RunSubject& subject : runner.subjects()) source.series.push_back(subject.series);

@@ -23,6 +23,7 @@ std::span<const SampledParam> drawn_params(const GroupModel& model) {
 
 std::vector<double> posterior_means(const GroupPosterior& posterior, const SampledParam& param) {
   std::vector<double> means;
+  means.reserve(posterior.model.study().sessions.size());
   for (std::size_t n = 0; n < posterior.model.study().sessions.size(); ++n) {
     means.push_back(posterior.of_session(n, param).mean);
   }
@@ -111,6 +112,7 @@ void draw_by_number(Svg& svg, const Box& box, const GroupPosterior& posterior, c
     for (std::size_t i = 0; i < 3; ++i) curves[i].push_back({std::lerp(*lowest, *highest, share), typical[i]});
   }
   std::vector<Point> points;
+  points.reserve(sessions.size());
   for (std::size_t n = 0; n < sessions.size(); ++n) points.push_back({numbers[sessions[n].subject], means[n]});
   const Panel panel(svg, box, number_axis({*lowest, *highest}, 6, covariate.column), number_axis(range, 5));
   panel.grid();

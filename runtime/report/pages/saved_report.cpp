@@ -101,6 +101,7 @@ std::vector<SavedEstimates> read_estimates(Page& page, const TextTable& table) {
     rows_of[entry->second].push_back(row);
   }
   std::vector<SavedEstimates> all;
+  all.reserve(rows_of.size());
   for (const std::vector<long>& rows : rows_of) all.push_back(read_model_rows(page, table, rows));
   return all;
 }
