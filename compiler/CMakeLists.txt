@@ -5,9 +5,11 @@ target_link_libraries(hunch_toolchain PUBLIC hunch_platform)
 
 add_executable(hunch main.cpp)
 target_link_libraries(hunch PRIVATE hunch_commands)
-set_target_properties(hunch PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin INSTALL_RPATH_USE_LINK_PATH ON)
-add_dependencies(hunch hunch_runtime)
+set_target_properties(hunch PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS hunch DESTINATION bin)
+if(TARGET hunch_runtime)
+  add_dependencies(hunch hunch_runtime)
+endif()
 
 # The build tree is laid out like an installation, so that hunch finds its files in the same way in both.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/hunch ${PROJECT_BINARY_DIR}/share/hunch)

@@ -4,7 +4,9 @@ find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
 find_library(UTF8PROC_LIBRARY NAMES libutf8proc.a utf8proc NAMES_PER_DIR REQUIRED)
 target_include_directories(hunch_options SYSTEM INTERFACE ${UTF8PROC_INCLUDE_DIR})
 target_link_libraries(hunch_options INTERFACE ${UTF8PROC_LIBRARY})
-if(UTF8PROC_LIBRARY MATCHES "\\.a$")
+if(HUNCH_WHEEL)
+  target_compile_definitions(hunch_options INTERFACE HUNCH_WHEEL UTF8PROC_STATIC XML_STATIC ZIP_STATIC)
+elseif(UTF8PROC_LIBRARY MATCHES "\\.a$")
   set(carried ${CMAKE_CURRENT_BINARY_DIR}/utf8proc.o)
   add_custom_command(OUTPUT ${carried} DEPENDS ${UTF8PROC_LIBRARY}
                      COMMAND ${CMAKE_LINKER} -r --whole-archive ${UTF8PROC_LIBRARY} -o ${carried} VERBATIM)
@@ -13,6 +15,11 @@ else()
 endif()
 
 hunch_add_folders(*)
+
+set(HUNCH_RUNTIME_LIBRARIES -pthread -ldl PARENT_SCOPE)
+if(HUNCH_WHEEL OR NOT LINUX)
+  return()
+endif()
 
 # The whole runtime as one archive, for stand-alone fitters and for other projects.
 get_directory_property(folders SUBDIRECTORIES)
@@ -28,4 +35,3 @@ set_target_properties(hunch_runtime PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJEC
 foreach(component IN LISTS components)
   target_compile_definitions(${component} PRIVATE FMT_HEADER_ONLY)
 endforeach()
-set(HUNCH_RUNTIME_LIBRARIES -pthread -ldl PARENT_SCOPE)

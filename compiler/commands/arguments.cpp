@@ -18,7 +18,8 @@ std::vector<typed::Model> load_argument(const std::string& argument) {
   const std::size_t colon = argument.rfind(':');
   std::error_code ignored;
   const bool all_is_path = colon == std::string::npos || argument.ends_with(".hunch") ||
-                           argument.find('/', colon) != std::string::npos || std::filesystem::exists(argument, ignored);
+                           argument.find_first_of("/\\", colon) != std::string::npos ||
+                           std::filesystem::exists(argument, ignored);
   if (all_is_path) return load_models(argument);
   const std::vector<std::string> names = split_at(argument.substr(colon + 1), ',');
   if (std::ranges::any_of(names, &std::string::empty)) {

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <sys/stat.h>
 
 #include <filesystem>
 #include <set>
@@ -20,8 +19,9 @@ namespace fs = std::filesystem;
 
 /// Whoever may read it may run it.
 void make_runnable(const fs::path& file) {
-  const auto mode = static_cast<mode_t>(fs::status(file).permissions());
-  fs::permissions(file, static_cast<fs::perms>((mode & (S_IRUSR | S_IRGRP | S_IROTH)) >> 2U), fs::perm_options::add);
+  constexpr fs::perms read = fs::perms::owner_read | fs::perms::group_read | fs::perms::others_read;
+  const auto readers = static_cast<unsigned>(fs::status(file).permissions() & read);
+  fs::permissions(file, static_cast<fs::perms>(readers >> 2U), fs::perm_options::add);
 }
 
 void refuse_clashes(const std::vector<Generated>& models, const fs::path& folder, bool with_fitters) {
@@ -76,10 +76,10 @@ int compile_models(const Call& call) {
   const fs::path folder = call.text("-o").value_or(".");
   const std::vector<Generated> models = generate_models(call.operands);
   refuse_clashes(models, folder, exe);
-  make_folder(folder);
-  const auto write = [](const std::string& file, const std::string& bytes) {
-    write_file(file, bytes);
-    say("wrote " + file);
+  make_folder(folder.string());
+  const auto write = [](const fs::path& file, const std::string& bytes) {
+    write_file(file.string(), bytes);
+    say("wrote " + file.string());
   };
   for (const Generated& model : models) {
     write(folder / (model.info.name + ".cpp"), model.code);
@@ -88,6 +88,7 @@ int compile_models(const Call& call) {
   if (!exe && !object) return 0;
 
   const build::Toolchain toolchain(call.text("--cpu").value_or(""));
+  if (const std::string lack = build::why_not_linkable(toolchain); !lack.empty()) throw Error(lack);
   if (object) write(*object, build::link_object(models, toolchain));
   if (const auto depfile = call.text("--depfile")) write_file(*depfile, make_rule(*object, models));
   if (!exe) return 0;

@@ -10,6 +10,7 @@
 #include "compiler/toolchain/build.hpp"
 #include "compiler/toolchain/cache.hpp"
 #include "compiler/toolchain/installation.hpp"
+#include "compiler/toolchain/link.hpp"
 #include "compiler/toolchain/toolchain.hpp"
 #include "runtime/model/error.hpp"
 
@@ -28,7 +29,7 @@ bool examine(std::string_view part, const std::function<std::string()>& finding)
 
 std::string existing(const std::filesystem::path& path) {
   if (!std::filesystem::exists(path)) throw Error(fmt::format("'{}' is missing; install hunch again", path.string()));
-  return path;
+  return path.string();
 }
 
 std::string examine_compiler() {
@@ -42,7 +43,7 @@ std::string examine_cache() {
   if (const std::string problem = cache.problem(); !problem.empty()) {
     throw Error(fmt::format("{}: {}; set HUNCH_CACHE to another folder", cache.folder().string(), problem));
   }
-  return cache.folder();
+  return cache.folder().string();
 }
 
 /// Takes a coin from its text to its likelihood.
@@ -71,13 +72,14 @@ std::string examine_whole_road() {
 int examine_all(const Call& /*call*/) {
   const bool has_headers = examine("headers", [] { return existing(build::installation().headers); });
   bool well = has_headers;
-  if (has_headers) {
-    well &= examine("runtime", [] { return existing(build::installation().runtime); });
-    well &= examine("examples", [] { return existing(build::installation().models); });
-  }
+  if (has_headers) well &= examine("examples", [] { return existing(build::installation().models); });
   well &= examine("cache", examine_cache);
   well &= examine("compiler", examine_compiler) && has_headers && examine("model", examine_whole_road);
-  return well ? 0 : 1;
+  if (!well) return 1;
+  const std::string lack = build::why_not_linkable(build::Toolchain());
+  print(lack.empty() ? fmt::format("ok      {:10}{}\n", "runtime", build::installation().runtime.string())
+                     : fmt::format("note    {:10}{}\n", "runtime", lack));
+  return 0;
 }
 
 }  // namespace

@@ -2,9 +2,9 @@
 // its answer or its error in hunch_text().
 #include <new>
 
-#include "compiler/commands/deep_stack.hpp"
 #include "compiler/embed/session.hpp"
 #include "runtime/model/error.hpp"
+#include "runtime/platform/thread.hpp"
 
 namespace {
 
@@ -30,14 +30,19 @@ int status_of(std::string& text, Work work) {
 
 }  // namespace
 
-#pragma GCC visibility push(default)
+#ifdef _WIN32
+#define HUNCH_EXPORTED __declspec(dllexport)
+#else
+#define HUNCH_EXPORTED [[gnu::visibility("default")]]
+#endif
+
 extern "C" {
 
-const char* hunch_text() { return last_text.c_str(); }
+HUNCH_EXPORTED const char* hunch_text() { return last_text.c_str(); }
 
-int hunch_open(std::int64_t count, const char* const* arguments, Session** session) {
+HUNCH_EXPORTED int hunch_open(std::int64_t count, const char* const* arguments, Session** session) {
   int status = 1;
-  hunch::cli::on_deep_stack([&, &text = last_text] {
+  hunch::on_deep_stack([&, &text = last_text] {
     status = status_of(text, [&] {
       auto fresh = std::make_unique<Session>(std::vector<std::string>(arguments, arguments + count));
       text = fresh->describe();
@@ -47,19 +52,19 @@ int hunch_open(std::int64_t count, const char* const* arguments, Session** sessi
   return status;
 }
 
-void hunch_close(Session* session) { delete session; }
+HUNCH_EXPORTED void hunch_close(Session* session) { delete session; }
 
-int hunch_log_likelihood(Session* session, std::int64_t count, const std::int64_t* subjects, const double* points,
-                         double* values, double* slopes) {
+HUNCH_EXPORTED int hunch_log_likelihood(Session* session, std::int64_t count, const std::int64_t* subjects,
+                                        const double* points, double* values, double* slopes) {
   return status_of(last_text, [&] { session->log_likelihood({subjects, subjects + count}, points, values, slopes); });
 }
 
-int hunch_log_prior(const Session* session, std::int64_t count, const double* points, double* values, double* slopes) {
+HUNCH_EXPORTED int hunch_log_prior(const Session* session, std::int64_t count, const double* points, double* values,
+                                   double* slopes) {
   return status_of(last_text, [&] { session->log_prior(count, points, values, slopes); });
 }
 
-int hunch_why_impossible(Session* session, std::int64_t subject, const double* point) {
+HUNCH_EXPORTED int hunch_why_impossible(Session* session, std::int64_t subject, const double* point) {
   return status_of(last_text, [&] { last_text = session->why_impossible(subject, point); });
 }
 }
-#pragma GCC visibility pop

@@ -7,6 +7,8 @@
 #include <span>
 #include <string_view>
 
+#include "runtime/platform/maths.hpp"
+
 namespace hunch::ir {
 
 /// A flaw is a flag with the number that its message quotes. A record is a few numbers that only its kernels open.
@@ -95,10 +97,8 @@ inline constexpr Function round = flat("", "round", 1, [](A a) { return std::rou
 inline constexpr Function sigmoid = total("", "sigmoid", 25);
 inline constexpr Function log_sigmoid = partial("", "log_sigmoid", 45);
 inline constexpr Function logit = partial("", "logit", 25);
-inline constexpr Function lgamma = partial("", "lgamma", 60, [](A a) {
-  int sign = 0;
-  return a[0] > 0 ? ::lgamma_r(a[0], &sign) : std::nan("");
-});
+inline constexpr Function lgamma =
+    partial("", "lgamma", 60, [](A a) { return a[0] > 0 ? system_lgamma(a[0]) : std::nan(""); });
 inline constexpr Function digamma = partial("", "digamma", 50);
 inline constexpr Function gamma_terms{"", "gamma_terms", 80, record, &records::gamma_terms};
 inline constexpr Function min = total("", "min", 1, [](A a) { return a[0] <= a[1] || std::isnan(a[0]) ? a[0] : a[1]; });

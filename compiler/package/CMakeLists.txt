@@ -1,7 +1,6 @@
 # What is installed beside the program, and the Debian package. Nothing in an installation names its prefix.
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/runtime/kernel ${PROJECT_SOURCE_DIR}/runtime/model
         DESTINATION include/hunch/runtime FILES_MATCHING PATTERN *.hpp)
-install(TARGETS hunch_runtime DESTINATION lib)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/models DESTINATION share/hunch)
 install(FILES ${PROJECT_SOURCE_DIR}/runtime/bindings/r/R/hunch.R ${PROJECT_SOURCE_DIR}/runtime/bindings/hunch.m
         DESTINATION share/hunch)
@@ -12,6 +11,10 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/compiler/editors/vim/ DESTINATION share/
 install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME hunch)
 install(FILES completion.fish DESTINATION share/fish/vendor_completions.d RENAME hunch.fish)
 
+if(NOT TARGET hunch_runtime)
+  return()
+endif()
+install(TARGETS hunch_runtime DESTINATION lib)
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(hunch-config-version.cmake COMPATIBILITY SameMajorVersion)
 file(READ hunch-config.cmake.in config)

@@ -1,6 +1,5 @@
 #include "compiler/toolchain/build.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -13,7 +12,8 @@
 #include "compiler/toolchain/files.hpp"
 #include "compiler/toolchain/toolchain.hpp"
 #include "runtime/model/cpu.hpp"
-#include "runtime/platform/terminal.hpp"
+#include "runtime/platform/console.hpp"
+#include "runtime/platform/loader.hpp"
 
 namespace hunch {
 namespace build {
@@ -29,10 +29,11 @@ extern "C" {
 
 /// The library stays loaded, as its entry point may be copied anywhere.
 kernel::Entry load_entry(const std::filesystem::path& file) {
-  void* const library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (library == nullptr) throw FolderFailure(dlerror());
-  require_cpu_features(static_cast<const char*>(dlsym(library, "hunch_cpu_features")), "unset HUNCH_CPU");
-  return reinterpret_cast<kernel::Entry (*)()>(dlsym(library, "hunch_get_entry"))();
+  std::string problem;
+  void* const library = load_library(file, problem);
+  if (library == nullptr) throw FolderFailure(problem);
+  require_cpu_features(static_cast<const char*>(symbol_in(library, "hunch_cpu_features")), "unset HUNCH_CPU");
+  return reinterpret_cast<kernel::Entry (*)()>(symbol_in(library, "hunch_get_entry"))();
 }
 
 void say_once(const std::string& message) {

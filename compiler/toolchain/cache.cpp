@@ -1,10 +1,6 @@
 #include "compiler/toolchain/cache.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -14,9 +10,10 @@
 #include <vector>
 
 #include "compiler/toolchain/files.hpp"
-#include "compiler/toolchain/installation.hpp"
 #include "runtime/model/error.hpp"
+#include "runtime/platform/file.hpp"
 #include "runtime/platform/hash.hpp"
+#include "runtime/platform/system.hpp"
 
 namespace hunch::build {
 namespace {
@@ -28,9 +25,8 @@ constexpr std::size_t digest_size = 32;
 
 fs::path cache_root() {
   if (const fs::path chosen = environment_variable("HUNCH_CACHE"); !chosen.empty()) return fs::absolute(chosen);
-  if (const fs::path all = environment_variable("XDG_CACHE_HOME"); all.is_absolute()) return all / "hunch";
-  if (const fs::path home = environment_variable("HOME"); home.is_absolute()) return home / ".cache/hunch";
-  return fmt::format("/tmp/hunch-cache-{}", geteuid());
+  if (const fs::path all = folder_for_caches(); !all.empty()) return all / "hunch";
+  return temporary_folders().front() / fmt::format("hunch-cache-{}", user_number());
 }
 
 std::uintmax_t cache_limit() {
@@ -47,31 +43,39 @@ std::uintmax_t cache_limit() {
 /// work, or the holder has been stopped, each builds its own.
 class BuildLock {
  public:
-  explicit BuildLock(fs::path file)
-      : file_(std::move(file)), descriptor_(open(file_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600)) {
+  explicit BuildLock(fs::path path) : path_(std::move(path)) {
+    try {
+      file_.emplace(path_, OpenFile::Mode::lock);
+    } catch (const std::system_error&) {
+      return;
+    }
     const auto deadline = std::chrono::steady_clock::now() + 60s;
-    while (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-      if (std::chrono::steady_clock::now() > deadline) break;
+    while (file_->lock(false) == OpenFile::Lock::busy && std::chrono::steady_clock::now() < deadline) {
       std::this_thread::sleep_for(10ms);
     }
   }
   BuildLock(const BuildLock&) = delete;
   BuildLock& operator=(const BuildLock&) = delete;
   ~BuildLock() {
-    if (descriptor_ < 0) return;
-    unlink(file_.c_str());
-    close(descriptor_);
+    if (file_) file_->remove_and_close(path_);
   }
 
  private:
-  fs::path file_;
-  int descriptor_;
+  fs::path path_;
+  std::optional<OpenFile> file_;
 };
 
-/// Ends every kept file. Loaders and linkers ignore it.
+/// Is attached to every kept file.
 std::string seal(const std::string& key, std::string_view bytes) { return hash_of_bytes(key + hash_of_bytes(bytes)); }
 
-bool is_sealed(const std::string& key, std::string_view bytes) {
+bool is_sealed(const std::string& key, const fs::path& file) {
+  std::string whole;
+  try {
+    whole = read_with_ending(file);
+  } catch (const std::system_error&) {
+    return false;
+  }
+  const std::string_view bytes = whole;
   return bytes.size() > digest_size && bytes.ends_with(seal(key, bytes.substr(0, bytes.size() - digest_size)));
 }
 
@@ -80,7 +84,7 @@ void keep(const fs::path& draft, const std::string& key, const fs::path& file) {
   std::error_code problem;
   fs::permissions(draft, fs::perms::owner_all, problem);
   fs::create_hard_link(draft, file, problem);
-  if (!problem || is_sealed(key, read_bytes(file).value_or(""))) return;
+  if (!problem || is_sealed(key, file)) return;
   if (fs::is_directory(file, problem)) fs::remove_all(file, problem);
   fs::rename(draft, file, problem);
 }
@@ -124,18 +128,18 @@ Cache::Cache() : Cache(cache_root(), cache_limit()) {}
 // The files have a folder to themselves, so that clearing it never touches what else is in HUNCH_CACHE. Its name has
 // the version of their format, and the user, since people share HUNCH_CACHE and sudo keeps HOME.
 Cache::Cache(const fs::path& root, std::uintmax_t limit)
-    : folder_(root / fmt::format("builds-v1-{}", geteuid())), limit_(limit) {}
+    : folder_(root / fmt::format("builds-v1-{}", user_number())), limit_(limit) {}
 
 void Cache::secure() const {
   std::error_code problem;
   fs::create_directories(folder_.parent_path(), problem);
-  struct stat status {};
-  if ((mkdir(folder_.c_str(), S_IRWXU) != 0 && errno != EEXIST) || lstat(folder_.c_str(), &status) != 0) {
-    throw FolderFailure(problem ? problem.message() : std::generic_category().message(errno));
+  std::string doubt;
+  try {
+    doubt = secure_folder(folder_);
+  } catch (const std::system_error& failure) {
+    doubt = (problem ? problem : failure.code()).message();
   }
-  if (!S_ISDIR(status.st_mode)) throw FolderFailure("it is not a folder");
-  if (status.st_uid != geteuid()) throw FolderFailure("it belongs to another user");
-  if ((status.st_mode & (S_IWGRP | S_IWOTH)) != 0) throw FolderFailure("other users can write to it");
+  if (!doubt.empty()) throw FolderFailure(doubt);
 }
 
 std::string Cache::problem() const {
@@ -152,8 +156,9 @@ bool Cache::reuse(const std::string& key, const FileAction& use) const {
   try {
     secure();
     const fs::path file = folder_ / key;
-    if (!is_sealed(key, read_bytes(file).value_or(""))) return false;
-    utimensat(AT_FDCWD, file.c_str(), nullptr, 0);
+    if (!is_sealed(key, file)) return false;
+    std::error_code ignored;
+    fs::last_write_time(file, fs::file_time_type::clock::now(), ignored);
     use(file);
     return true;
   } catch (const FolderFailure&) {
@@ -170,7 +175,7 @@ void Cache::with_scratch(const FileAction& work) const {
     warn_of_cache(folder_, failure.what());
     failures = fmt::format("\n  {}: {}", folder_.string(), failure.what());
   }
-  for (const fs::path parent : {environment_variable("TMPDIR"), std::string("/tmp"), std::string("/var/tmp")}) {
+  for (const fs::path& parent : temporary_folders()) {
     try {
       if (parent.is_absolute()) return work(Scratch(parent).path());
     } catch (const FolderFailure& failure) {
@@ -192,9 +197,10 @@ void Cache::with_file(const std::string& recipe, const FileAction& make, const F
     const BuildLock lock(folder_ / (key + ".lock"));
     if (reuse(key, use)) return;
     make(draft);
-    append_bytes(draft, seal(key, read_bytes(draft).value_or("")));
-    use(draft);
+    blaming_the_folder([&] { attach_ending(draft, seal(key, read_bytes(draft).value_or(""))); });
     keep(draft, key, folder_ / key);
+    // Windows cannot remove a library that is loaded, so the draft is used only if it could not be kept.
+    if (!reuse(key, use)) use(fs::exists(draft) ? draft : folder_ / key);
     trim(limit_);
   });
 }

@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <system_error>
 
 namespace hunch::build {
 
@@ -13,6 +14,15 @@ namespace hunch::build {
 struct FolderFailure : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+template <class Work>
+void blaming_the_folder(Work work) {
+  try {
+    work();
+  } catch (const std::system_error& failure) {
+    throw FolderFailure(failure.code().message());
+  }
+}
 
 /// A new private folder, which goes with all that is in it.
 class Scratch {

@@ -1,12 +1,11 @@
 #include "compiler/toolchain/installation.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
-#include <cstdlib>
 #include <optional>
 
 #include "runtime/model/error.hpp"
+#include "runtime/platform/system.hpp"
 
 namespace hunch::build {
 namespace {
@@ -15,7 +14,7 @@ namespace fs = std::filesystem;
 
 std::optional<Installation> installation_around(const fs::path& binary) {
   std::error_code problem;
-  fs::path prefix = fs::canonical(binary, problem);
+  fs::path prefix = binary;
   // The deepest is a test in a build tree: PREFIX/tests/PART/FOLDER/PROGRAM.
   for (int level = 0; level < 4 && !prefix.empty(); ++level) {
     prefix = prefix.parent_path();
@@ -28,17 +27,12 @@ std::optional<Installation> installation_around(const fs::path& binary) {
 }
 
 Installation find_installation() {
-  // In a shared library this names the library. In a program it is only argv[0], which proves nothing.
-  Dl_info place{};
-  const bool in_library = dladdr(reinterpret_cast<void*>(&find_installation), &place) != 0 &&
-                          fs::path(place.dli_fname).filename().string().find(".so") != std::string::npos;
-  const fs::path binary = in_library ? place.dli_fname : "/proc/self/exe";
+  const fs::path binary = own_binary();
   if (const auto found = installation_around(binary)) return *found;
-  std::error_code problem;
   throw Error(
       fmt::format("hunch cannot find its headers, which belong in ../include/hunch from the folder of '{}'\n"
                   "  hint: install hunch again, and move or link the program only together with the rest of it",
-                  fs::weakly_canonical(binary, problem).string()));
+                  binary.string()));
 }
 
 }  // namespace
@@ -46,11 +40,6 @@ Installation find_installation() {
 const Installation& installation() {
   static const Installation found = find_installation();
   return found;
-}
-
-std::string environment_variable(const char* name) {
-  const char* const value = std::getenv(name);
-  return value == nullptr ? "" : value;
 }
 
 }  // namespace hunch::build

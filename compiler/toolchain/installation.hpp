@@ -2,20 +2,16 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
 
 namespace hunch::build {
 
 struct Installation {
   std::filesystem::path headers;
-  std::filesystem::path runtime;  ///< The static library that fitters link.
+  std::filesystem::path runtime;  ///< The static library that fitters link. A wheel has none.
   std::filesystem::path models;
 };
 
 /// Found from the place of the running code, so it may be moved. Throws Error if the headers are not there.
 [[nodiscard]] const Installation& installation();
-
-/// Empty if it is not set.
-[[nodiscard]] std::string environment_variable(const char* name);
 
 }  // namespace hunch::build

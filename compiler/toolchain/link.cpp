@@ -9,7 +9,6 @@
 #include "compiler/toolchain/cache.hpp"
 #include "compiler/toolchain/files.hpp"
 #include "compiler/toolchain/installation.hpp"
-#include "runtime/model/error.hpp"
 #include "runtime/model/serialise.hpp"
 #include "runtime/platform/hash.hpp"
 
@@ -66,7 +65,7 @@ class Linker {
     cache_.with_scratch([&](const fs::path& folder) {
       Words arguments;
       for (const std::string& object : objects) {
-        arguments.push_back(folder / fmt::format("entry{}.o", arguments.size()));
+        arguments.push_back((folder / fmt::format("entry{}.o", arguments.size())).string());
         append_bytes(arguments.back(), object);
       }
       arguments.insert(arguments.end(), options.begin(), options.end());
@@ -100,15 +99,16 @@ class Linker {
 
 }  // namespace
 
+std::string why_not_linkable(const Toolchain& toolchain) {
+  if (!toolchain.is_zig() && fs::exists(installation().runtime)) return "";
+  return "stand-alone fitters and object files need Linux, g++ or clang++, and a hunch that was built from source";
+}
+
 std::string link_fitter(const Generated& model, const Toolchain& toolchain) {
-  const fs::path& runtime = installation().runtime;
-  if (!fs::exists(runtime)) {
-    throw Error(fmt::format("hunch's runtime library '{}' is missing; install hunch again", runtime.string()));
-  }
   Linker linker(toolchain);
   const std::string main = fmt::format(
       "int main(int argc, char** argv) {{ return hunch::fitter_main(argc, argv, {}); }}\n", linker.add(model));
-  Words options{runtime, "-Wl,--as-needed", HUNCH_RUNTIME_LIBRARIES, "-s"};
+  Words options{installation().runtime.string(), "-Wl,--as-needed", HUNCH_RUNTIME_LIBRARIES, "-s"};
   // With its own C++ library, a fitter starts on a machine whose library is older.
   if (toolchain.has_library("libstdc++.a")) options.insert(options.end(), {"-static-libstdc++", "-static-libgcc"});
   return linker.link(main, options);

@@ -9,6 +9,9 @@
 
 namespace hunch::build {
 
+/// What the two functions below need and do not have; empty if all is well.
+[[nodiscard]] std::string why_not_linkable(const Toolchain& toolchain);
+
 /// The bytes of a stand-alone fitter.
 [[nodiscard]] std::string link_fitter(const Generated& model, const Toolchain& toolchain);
 

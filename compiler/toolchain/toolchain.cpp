@@ -2,23 +2,17 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <sys/auxv.h>
 
 #include <algorithm>
-#include <csignal>
 #include <semaphore>
 #include <set>
 
-#if defined(__x86_64__)
-#include <cpuid.h>
-#endif
-
 #include "compiler/toolchain/files.hpp"
 #include "compiler/toolchain/installation.hpp"
-#include "compiler/toolchain/process.hpp"
 #include "runtime/model/error.hpp"
 #include "runtime/platform/hash.hpp"
 #include "runtime/platform/parallel.hpp"
+#include "runtime/platform/system.hpp"
 
 namespace hunch::build {
 namespace {
@@ -27,34 +21,24 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view how_to_get_a_compiler =
     "install g++ 11 or later ('sudo apt install g++', 'conda install -c conda-forge cxx-compiler' or your cluster's "
-    "'module load gcc'), or set HUNCH_CXX to one";
+    "'module load gcc') and have it on the PATH or in HUNCH_CXX, or install hunch with pip and set HUNCH_CXX=zig";
 
 fs::path find_compiler() {
+  // The Python package says where its own is.
+  const std::string supplied = environment_variable("HUNCH_ZIG");
+  const std::string zig = supplied.empty() ? "zig" : supplied;
   if (const std::string chosen = environment_variable("HUNCH_CXX"); !chosen.empty()) {
-    if (const auto found = find_program(chosen)) return *found;
+    if (const auto found = find_program(chosen == "zig" ? zig : chosen)) return *found;
     throw Error(fmt::format("HUNCH_CXX is '{}', which is not a program: {}", chosen, how_to_get_a_compiler));
   }
-  for (const char* name : {"g++", "c++", "clang++"}) {
+  Words names{"g++", "c++", "clang++"};
+  // A Mac's g++ may only offer to install itself, and Windows's misaligns vectors on the stack.
+  if (this_system == System::windows) names = {"clang++"};
+  names.insert(this_system == System::gnu_linux ? names.end() : names.begin(), zig);
+  for (const std::string& name : names) {
     if (const auto found = find_program(name)) return *found;
   }
   throw Error(fmt::format("there is no C++ compiler on the PATH: {}", how_to_get_a_compiler));
-}
-
-/// All that -march=native can learn about this processor.
-std::string processor_identity() {
-#if defined(__x86_64__)
-  std::string identity;
-  for (const auto& [leaf, part] : {std::pair{0U, 0U}, {1, 0}, {7, 0}, {7, 1}, {0xd, 0}, {0xd, 1}, {0x80000001, 0}}) {
-    unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
-    __get_cpuid_count(leaf, part, &eax, &ebx, &ecx, &edx);
-    // Leaf 1's EBX numbers the core. Leaf 13's is the size of the registers that the operating system saves.
-    identity += fmt::format("{:x} {:x} {:x} {:x} ", eax, leaf == 1 ? 0 : ebx, ecx, edx);
-  }
-  return identity;
-#else
-  return fmt::format("{:x} {:x} {}", getauxval(AT_HWCAP), getauxval(AT_HWCAP2),
-                     read_bytes("/sys/devices/system/cpu/cpu0/regs/identification/midr_el1").value_or(""));
-#endif
 }
 
 std::string kernel_digest() {
@@ -74,7 +58,10 @@ Finished run_compiler(const Words& words, const fs::path& folder) {
     Turn() { free_cores.acquire(); }
     ~Turn() { free_cores.release(); }
   } const turn;
-  return run_process(words, {{"LC_ALL", "C"}, {"TMPDIR", folder.string()}});
+  const std::string scratch = folder.string();
+  return run_process(
+      words,
+      {{"LC_ALL", "C"}, {"TMPDIR", scratch}, {"ZIG_GLOBAL_CACHE_DIR", scratch}, {"ZIG_LOCAL_CACHE_DIR", scratch}});
 }
 
 std::string first_lines(const std::string& text, int count) {
@@ -95,14 +82,15 @@ Words for_quicker_builds([[maybe_unused]] bool is_library) {
 }
 
 void blame_the_machine(const Finished& failed) {
+  constexpr int interrupted = 128 + 2, killed = 128 + 9;
   const auto says = [&](std::string_view words) { return failed.output.find(words) != std::string::npos; };
   for (const char* cause : {"No space left on device", "Disk quota exceeded", "File too large", "File size limit"}) {
     if (says(cause)) throw FolderFailure(cause);
   }
-  if (failed.status == 128 + SIGKILL || says("Killed") || says("out of memory") || says("memory exhausted")) {
+  if (failed.status == killed || says("Killed") || says("out of memory") || says("memory exhausted")) {
     throw Error("the C++ compiler was killed or ran out of memory while it built a model");
   }
-  if (failed.status == 128 + SIGINT) throw Error("the C++ compiler was interrupted");
+  if (failed.status == interrupted) throw Error("the C++ compiler was interrupted");
 }
 
 }  // namespace
@@ -112,24 +100,19 @@ Toolchain::Toolchain(const std::string& cpu)
   if (cpu_.empty()) cpu_ = "native";
 }
 
-std::string Toolchain::version() const { return first_lines(run_process({compiler_, "--version"}).output, 1); }
-
-bool Toolchain::has_library(const std::string& file) const {
-  return run_process({compiler_, "-print-file-name=" + file}).output.starts_with('/');
+std::string Toolchain::version() const {
+  const std::string program = compiler_.string();
+  return first_lines(run_process(is_zig() ? Words{program, "clang", "--version"} : Words{program, "--version"}).output,
+                     1);
 }
 
-Words Toolchain::command() const {
-  Words words{compiler_,
-              "-std=c++20",
-              "-O2",
-              "-march=" + cpu_,
-              "-ffp-contract=off",
-              "-fno-math-errno",
-              "-fno-exceptions",
-              "-fno-rtti",
-              "-fPIC",
-              "-fvisibility=hidden",
-              "-pipe"};
+bool Toolchain::has_library(const std::string& file) const {
+  return run_process({compiler_.string(), "-print-file-name=" + file}).output.starts_with('/');
+}
+
+Words Toolchain::flags() const {
+  Words words{"-std=c++20",      "-O2",       "-march=" + cpu_, "-ffp-contract=off",   "-fno-math-errno",
+              "-fno-exceptions", "-fno-rtti", "-fPIC",          "-fvisibility=hidden", "-pipe"};
 #ifdef HUNCH_SANITIZE
   words.insert(words.end(), {"-O1", "-fsanitize=" HUNCH_SANITIZE, "-fno-sanitize-recover=all"});
 #endif
@@ -140,18 +123,32 @@ std::string Toolchain::fingerprint() const {
   static const std::string kernel = kernel_digest();
   static const std::string processor = processor_identity();
   // Asking the compiler for its version would take longer than all the rest of a cached start.
-  return fmt::format("{}\n{} {} {}\n{}\n{}\n", fmt::join(command(), "\n"), fs::canonical(compiler_).string(),
-                     fs::file_size(compiler_), fs::last_write_time(compiler_).time_since_epoch().count(), kernel,
+  return fmt::format("{}\n{}\n{} {} {}\n{}\n{}\n", compiler_.string(), fmt::join(flags(), "\n"),
+                     fs::canonical(compiler_).string(), fs::file_size(compiler_),
+                     static_cast<std::int64_t>(fs::last_write_time(compiler_).time_since_epoch().count()), kernel,
                      cpu_ == "native" ? processor : "");
+}
+
+Finished Toolchain::build(const Words& arguments, const fs::path& output) const {
+  Words words = flags();
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  if (!is_zig()) {
+    words.insert(words.begin(), {compiler_.string(), "-o", output.string()});
+    return run_compiler(words, output.parent_path());
+  }
+  Finished finished;
+  for (const Words& command : zig_commands(compiler_, words, output)) {
+    finished = run_compiler(command, output.parent_path());
+    if (finished.status != 0) break;
+  }
+  return finished;
 }
 
 void Toolchain::check_compiler(const fs::path& folder) const {
   const fs::path source = folder / "probe.cpp";
   const fs::path output = folder / "probe.so";
   append_bytes(source, "template <class T> concept Any = true;\nint probe(Any auto x) { return x; }\n");
-  Words words = command();
-  words.insert(words.end(), {"-shared", source, "-o", output});
-  const Finished probe = run_compiler(words, folder);
+  const Finished probe = build({"-shared", source.string()}, output);
   if (probe.status == 0 && fs::exists(output)) return;
   blame_the_machine(probe);
   const bool cpu_is_named = cpu_ != "native" && probe.output.find(cpu_) != std::string::npos;
@@ -164,15 +161,16 @@ void Toolchain::check_compiler(const fs::path& folder) const {
 void Toolchain::compile(const std::string& code, const Words& arguments, const fs::path& output) const {
   const fs::path source = output.string() + ".cpp";
   append_bytes(source, code);
-  Words words = command();
-  words.insert(words.end(), {"-I", installation().headers, source, "-o", output});
+  Words words{"-I", installation().headers.string(), source.string()};
   words.insert(words.end(), arguments.begin(), arguments.end());
   // Its identity is in the fingerprint, so these need not be.
-  if (run_process({compiler_, "--version"}).output.find("Free Software Foundation") != std::string::npos) {
+  const std::string about =
+      is_zig() ? "" : run_compiler({compiler_.string(), "--version"}, output.parent_path()).output;
+  if (about.find("Free Software Foundation") != std::string::npos) {
     const Words quicker = for_quicker_builds(std::ranges::count(arguments, "-shared") > 0);
     words.insert(words.end(), quicker.begin(), quicker.end());
   }
-  const Finished finished = run_compiler(words, output.parent_path());
+  const Finished finished = build(words, output);
   if (finished.status == 0 && fs::exists(output)) return;
   blame_the_machine(finished);
   check_compiler(output.parent_path());

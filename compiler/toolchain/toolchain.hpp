@@ -5,17 +5,20 @@
 #include <string>
 #include <vector>
 
-namespace hunch::build {
+#include "compiler/toolchain/zig.hpp"
+#include "runtime/platform/process.hpp"
 
-using Words = std::vector<std::string>;
+namespace hunch::build {
 
 class Toolchain {
  public:
-  /// HUNCH_CXX, or else a compiler on the PATH; throws Error if there is none. `cpu` is a value for -march; if it is
-  /// empty, HUNCH_CPU is taken, or else "native".
+  /// HUNCH_CXX, or else a compiler on the PATH or zig; throws Error if there is none. `cpu` is a value for -march; if
+  /// it is empty, HUNCH_CPU is taken, or else "native".
   explicit Toolchain(const std::string& cpu = "");
 
   [[nodiscard]] const std::filesystem::path& compiler() const { return compiler_; }
+  /// It builds only shared libraries.
+  [[nodiscard]] bool is_zig() const { return compiler_.stem() == "zig"; }
   [[nodiscard]] const std::string& cpu() const { return cpu_; }
   /// The first line that the compiler prints about itself.
   [[nodiscard]] std::string version() const;
@@ -29,7 +32,8 @@ class Toolchain {
   void compile(const std::string& code, const Words& arguments, const std::filesystem::path& output) const;
 
  private:
-  [[nodiscard]] Words command() const;
+  [[nodiscard]] Words flags() const;
+  [[nodiscard]] Finished build(const Words& arguments, const std::filesystem::path& output) const;
   void check_compiler(const std::filesystem::path& folder) const;
 
   std::filesystem::path compiler_;

@@ -38,16 +38,25 @@ std::vector<std::string> Call::names(const std::string& option) const {
   return all;
 }
 
-std::optional<long> Call::integer(const std::string& option, long least) const {
-  const auto given = text(option);
+template <class Integer>
+static std::optional<Integer> whole_number(const Call& call, const std::string& option, long least) {
+  const auto given = call.text(option);
   if (!given) return std::nullopt;
-  long number = 0;
+  Integer number = 0;
   const char* const end = given->data() + given->size();
   const auto [stop, problem] = std::from_chars(given->data(), end, number);
   if (problem != std::errc{} || stop != end || number < least) {
     throw UsageError(fmt::format("{} takes a whole number from {} up, not '{}'", option, least, *given));
   }
   return number;
+}
+
+std::optional<long> Call::integer(const std::string& option, long least) const {
+  return whole_number<long>(*this, option, least);
+}
+
+std::optional<std::int64_t> Call::wide_integer(const std::string& option, long least) const {
+  return whole_number<std::int64_t>(*this, option, least);
 }
 
 std::vector<Model> Call::models() const {

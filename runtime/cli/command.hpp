@@ -47,6 +47,8 @@ struct Call {
   [[nodiscard]] std::vector<std::string> names(const std::string& option) const;
   /// A whole number, no less than `least`.
   [[nodiscard]] std::optional<long> integer(const std::string& option, long least) const;
+  /// The same with 64 bits on every system: on Windows, a long has 32.
+  [[nodiscard]] std::optional<std::int64_t> wide_integer(const std::string& option, long least) const;
   /// The models that the operands name, or a stand-alone fitter's own: at least one, and no two of one name.
   [[nodiscard]] std::vector<Model> models() const;
 };

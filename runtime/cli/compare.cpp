@@ -8,7 +8,7 @@
 #include "runtime/cli/sample_options.hpp"
 #include "runtime/data/output/output_file.hpp"
 #include "runtime/model/error.hpp"
-#include "runtime/platform/terminal.hpp"
+#include "runtime/platform/console.hpp"
 
 namespace hunch::cli {
 namespace {

@@ -150,8 +150,8 @@ std::pair<long, long> shard_range(const Call& call, long count, const char* thin
     warn(fmt::format("this array is taken as a whole job of {} shard(s); if it redoes some of N, use --shard slurm/N",
                      shard->count));
   }
-  const long first = count * (shard->index - 1) / shard->count;
-  const long last = count * shard->index / shard->count;
+  const long first = std::int64_t{count} * (shard->index - 1) / shard->count;
+  const long last = std::int64_t{count} * shard->index / shard->count;
   const bool mergeable = is_ordinary_output(call.text("--output").value_or(""));
   say(fmt::format("shard {}/{}: {} {} to {} of {}{}", shard->index, shard->count, things, first + 1, last, count,
                   mergeable ? "" : "; to merge it, write it with -o"));

@@ -17,8 +17,8 @@
 #include "runtime/data/table/input_file.hpp"
 #include "runtime/model/error.hpp"
 #include "runtime/model/simplex.hpp"
+#include "runtime/platform/console.hpp"
 #include "runtime/platform/parallel.hpp"
-#include "runtime/platform/terminal.hpp"
 
 namespace hunch::cli {
 namespace {
@@ -205,7 +205,7 @@ SubjectParams read_fitted_params(const Model& model, const ParamOptions& options
   return params;
 }
 
-std::uint64_t read_seed(const Call& call) { return call.integer("--seed", 0).value_or(1); }
+std::uint64_t read_seed(const Call& call) { return call.wide_integer("--seed", 0).value_or(1); }
 
 int read_threads(const Call& call) {
   return static_cast<int>(std::min(call.integer("--threads", 1).value_or(available_threads()), most_threads));

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <new>
@@ -13,6 +12,7 @@
 #include "runtime/cli/parse.hpp"
 #include "runtime/data/output/output_file.hpp"
 #include "runtime/model/error.hpp"
+#include "runtime/platform/console.hpp"
 #include "runtime/platform/parallel.hpp"
 
 namespace hunch::cli {
@@ -74,10 +74,7 @@ void report(std::string message) {
 }
 
 int run_and_report(const Program& program, int argc, const char* const* argv) {
-  // A closed pipe or a file past its size limit then fails a write, whose caller knows what that means.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
-  const std::vector<std::string> words(argv, argv + argc);
+  const std::vector<std::string> words = start_program(argc, argv);
   try {
     return dispatch(program, words);
   } catch (const UsageError& error) {

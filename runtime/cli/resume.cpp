@@ -1,11 +1,9 @@
 #include "runtime/cli/resume.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
-#include <csignal>
 #include <filesystem>
 
 #include "runtime/analysis/common/progress.hpp"
@@ -14,6 +12,7 @@
 #include "runtime/data/output/output_file.hpp"
 #include "runtime/data/table/input_file.hpp"
 #include "runtime/model/error.hpp"
+#include "runtime/platform/console.hpp"
 
 namespace hunch::cli {
 namespace {
@@ -70,20 +69,8 @@ std::string copy_aside(const std::string& path) {
 
 std::atomic<bool> has_kept_fits = false;
 
-void point_to_resume(int signal) {
-  constexpr std::string_view hint = "\ninterrupted; repeat the command with --resume to go on from the finished work\n";
-  if (has_kept_fits) [[maybe_unused]]
-    const ssize_t written = write(STDERR_FILENO, hint.data(), hint.size());
-  std::raise(signal);
-}
-
-/// The signal still ends the program. One that the caller ignores stays ignored.
-void point_to_resume_on(int signal) {
-  struct sigaction action {};
-  if (sigaction(signal, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) return;
-  action.sa_handler = point_to_resume;
-  action.sa_flags = SA_RESETHAND;
-  sigaction(signal, &action, nullptr);
+const char* pointer_to_resume() {
+  return has_kept_fits ? "\ninterrupted; repeat the command with --resume to go on from the finished work\n" : "";
 }
 
 }  // namespace
@@ -128,7 +115,7 @@ Resumable::Resumable(const Call& call, Job job) : resuming_(call.has("--resume")
   }
   if (journal.size() == 0 || (!resuming_ && fitting_part(journal.job()) != fitting_part(job))) journal.restart(job);
   has_kept_fits = journal.size() > 0;
-  for (const int signal : {SIGINT, SIGTERM}) point_to_resume_on(signal);
+  say_when_interrupted(pointer_to_resume);
 }
 
 std::vector<Fit> Resumable::fit(const std::string& label, const Model& model, std::span<const FitSubject> subjects,

@@ -1,12 +1,7 @@
 #include "runtime/jobs/journal.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
-#include <unistd.h>
 
-#include <array>
-#include <cerrno>
 #include <cstdint>
 #include <cstring>
 #include <string_view>
@@ -96,33 +91,33 @@ std::optional<std::pair<std::string, std::string>> take_entry(std::string_view& 
 
 }  // namespace
 
-Journal::Journal(std::string path)
-    : path_(std::move(path)), descriptor_(open(path_.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
-  if (descriptor_ < 0) fail("write");
+template <class Work>
+void Journal::attempt(const char* action, Work work) const {
   try {
-    // Some clusters' file systems have no locks, which is no reason to stop.
-    if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-      throw Error(fmt::format("another hunch is at work on {}; wait for it, or choose another -o", path_));
-    }
-    load();
-  } catch (...) {
-    close(descriptor_);
-    throw;
+    work();
+  } catch (const std::system_error& failure) {
+    throw Error(
+        fmt::format("cannot {} {}: {}{}", action, path_, failure.code().message(),
+                    fits_.empty() ? "" : "\n  hint: once that is mended, --resume goes on from the finished fits"));
   }
 }
 
+Journal::Journal(std::string path) : path_(std::move(path)) {
+  attempt("write", [&] { file_.emplace(path_, OpenFile::Mode::update); });
+  // Some clusters' file systems have no locks, which is no reason to stop.
+  if (file_->lock(false) == OpenFile::Lock::busy) {
+    throw Error(fmt::format("another hunch is at work on {}; wait for it, or choose another -o", path_));
+  }
+  load();
+}
+
 Journal::~Journal() {
-  if (fits_.empty()) unlink(path_.c_str());
-  close(descriptor_);
+  if (fits_.empty()) file_->remove_and_close(path_);
 }
 
 void Journal::load() {
   std::string bytes;
-  std::array<char, 1 << 14> chunk{};
-  for (ssize_t count = 0; (count = read(descriptor_, chunk.data(), chunk.size())) != 0;) {
-    if (count < 0) fail("read");
-    bytes.append(chunk.data(), count);
-  }
+  attempt("read", [&] { bytes = file_->read_rest(); });
   std::string_view rest = bytes;
   if (journal_heading.starts_with(rest)) return;
   if (!rest.starts_with(journal_heading)) {
@@ -192,22 +187,11 @@ void Journal::add_bytes(const std::string& key, std::string bytes) {
 }
 
 void Journal::cut_to(std::size_t bytes) {
-  if (ftruncate(descriptor_, static_cast<off_t>(bytes)) != 0) fail("write");
+  attempt("write", [&] { file_->resize(bytes); });
 }
 
 void Journal::append(const std::string& bytes) {
-  for (std::string_view rest = bytes; !rest.empty();) {
-    const ssize_t count = write(descriptor_, rest.data(), rest.size());
-    if (count < 0) fail("write");
-    rest.remove_prefix(count);
-  }
-}
-
-void Journal::fail(const char* action) const {
-  const std::string cause = std::generic_category().message(errno);
-  throw Error(
-      fmt::format("cannot {} {}: {}{}", action, path_, cause,
-                  fits_.empty() ? "" : "\n  hint: once that is mended, --resume goes on from the finished fits"));
+  attempt("write", [&] { file_->write(bytes); });
 }
 
 }  // namespace hunch

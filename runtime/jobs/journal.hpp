@@ -8,6 +8,7 @@
 
 #include "runtime/analysis/fit/fit.hpp"
 #include "runtime/data/output/record.hpp"
+#include "runtime/platform/file.hpp"
 
 namespace hunch {
 
@@ -39,10 +40,11 @@ class Journal {
   void add_bytes(const std::string& key, std::string bytes);
   void cut_to(std::size_t bytes);
   void append(const std::string& bytes);
-  [[noreturn]] void fail(const char* action) const;
+  template <class Work>
+  void attempt(const char* action, Work work) const;
 
   std::string path_;
-  int descriptor_ = -1;
+  std::optional<OpenFile> file_;
   Job job_;
   std::map<std::string, std::string> fits_;  ///< Each as it is stored.
 };

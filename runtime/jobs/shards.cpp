@@ -44,7 +44,7 @@ class Part {
 
   /// Takes rows for as long as `take` accepts them.
   void read_while(const std::function<bool(const std::string&)>& take) {
-    std::ifstream file(*path_, std::ios::binary);
+    std::ifstream file(std::filesystem::path{*path_}, std::ios::binary);
     file.seekg(position_);
     if (!file) throw Error(fmt::format("cannot read {}", *path_));
     for (std::string row; read_part_row(file, row) && take(row);) position_ += std::ssize(row);

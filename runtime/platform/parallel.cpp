@@ -5,13 +5,15 @@
 #include <exception>
 #include <fstream>
 #include <limits>
+#include <list>
 #include <mutex>
-#include <system_error>
 #include <thread>
 
 #ifdef __linux__
 #include <sched.h>
 #endif
+
+#include "runtime/platform/thread.hpp"
 
 namespace hunch {
 namespace {
@@ -84,16 +86,13 @@ void parallel_for(long count, int threads, const std::function<void(long, int)>&
     }
   };
 
-  std::vector<std::thread> others;
+  std::list<Thread> others;
   for (int thread = 1; thread < std::min<long>(threads, count); ++thread) {
-    try {
-      others.emplace_back(work, thread);
-    } catch (const std::system_error&) {
-      break;  // Fewer threads do the same work.
-    }
+    // Fewer threads do the same work.
+    if (!others.emplace_back(8, [&work, thread] { work(thread); }).started()) break;
   }
   work(0);
-  for (std::thread& other : others) other.join();
+  others.clear();
   if (failure) std::rethrow_exception(failure);
 }
 

@@ -1,27 +1,28 @@
 #include "runtime/platform/shared_library.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include "runtime/model/error.hpp"
+#include "runtime/platform/loader.hpp"
 
 namespace hunch {
 
 SharedLibrary::SharedLibrary(const std::string& path, const std::string& format) {
   const std::string name = path.substr(path.rfind('/') + 1);
-  handle_ = dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL);
-  if (handle_ == nullptr) handle_ = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  std::string problem;
+  handle_ = load_library(name, problem);
+  if (handle_ == nullptr) handle_ = load_library(path, problem);
   if (handle_ == nullptr) {
     throw Error(
         fmt::format("{} files need the library {}, which cannot be loaded: {}\n"
                     "  hint: install it from your system's packages or conda-forge, or use plain CSV",
-                    format, name, dlerror()));
+                    format, name, problem));
   }
 }
 
 void* SharedLibrary::symbol(const char* name) const {
-  void* const address = dlsym(handle_, name);
-  if (address == nullptr) throw Error(fmt::format("cannot load {}: {}", name, dlerror()));
+  void* const address = symbol_in(handle_, name);
+  if (address == nullptr) throw Error(fmt::format("cannot load {}: its library does not have it", name));
   return address;
 }
 

@@ -28,4 +28,13 @@ class SharedLibrary {
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define HUNCH_LOADED(member, name) decltype(&::name) member = library.function<decltype(::name)>(#name)
 
+/// The same for a library that wheels have linked in: HUNCH_READER declares `library`, and HUNCH_READS a member.
+#ifdef HUNCH_WHEEL
+#define HUNCH_READER(path, format) static_assert(true)
+#define HUNCH_READS(member, name) decltype(&::name) member = ::name
+#else
+#define HUNCH_READER(path, format) SharedLibrary library = SharedLibrary(path, format)
+#define HUNCH_READS HUNCH_LOADED
+#endif
+
 }  // namespace hunch

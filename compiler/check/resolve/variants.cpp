@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <filesystem>
 #include <fstream>
 #include <system_error>
 
@@ -21,7 +22,7 @@ std::optional<std::string> read_text(const std::string& path, std::string& probl
     problem = "it is a folder";
     return std::nullopt;
   }
-  std::ifstream file(path, std::ios::binary);
+  std::ifstream file(fs::path{path}, std::ios::binary);
   std::string text;
   std::array<char, 16384> buffer{};
   while (file && text.size() <= limits::source_bytes) {

@@ -1,5 +1,5 @@
 #include "runtime/analysis/common/progress.hpp"
-#include "runtime/platform/terminal.hpp"
+#include "runtime/platform/console.hpp"
 
 #include <fmt/format.h>
 

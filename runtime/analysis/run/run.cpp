@@ -9,6 +9,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include <cstdint>
 #include <set>
 #include "runtime/analysis/common/stream_lines.hpp"
 #include "runtime/analysis/fit/fit_table.hpp"
@@ -76,8 +77,8 @@ Runner::Runner(Model model, std::vector<RunSubject> subjects, Grid grid, const R
       workers_(options.threads) {
   if (options.purpose == Purpose::readouts) {
     for (const RunSubject& subject : subjects_) {
-      const long cells = std::max<long>(1, subject.series.rows() * std::ssize(model_.info().readouts));
-      runs_held_ = std::clamp(cells_per_thread_ / cells, 1L, runs_held_);
+      const auto cells = std::max<std::int64_t>(1, subject.series.rows() * std::ssize(model_.info().readouts));
+      runs_held_ = std::clamp<long>(cells_per_thread_ / cells, 1, runs_held_);
     }
   }
   lanes_ = lanes_for(model_.info(), std::min(subjects_alike(model_.info(), subjects_), runs_held_),
@@ -91,6 +92,11 @@ Runner::~Runner() = default;
 long Runner::divide() {
   // Several packs to a batch fill the lanes better when subjects differ, as long as every thread gets some batches.
   constexpr long most_packs = 8;
+  // Only on Windows can a long be too short.
+  if (constexpr long most_runs = std::numeric_limits<long>::max() / 2;
+      std::ssize(subjects_) > most_runs / grid_.points()) {
+    throw UsageError(fmt::format("subjects times the grid's points are more than the limit of {}", most_runs));
+  }
   const long runs = std::ssize(subjects_) * grid_.points();
   const long width = model_.entry(options_.purpose, lanes_).width;
   const long packs = std::clamp(runs / (width * options_.threads * most_packs), 1L, most_packs);
@@ -150,7 +156,7 @@ void Runner::readouts(long batch, int thread, const std::function<void(const Rea
 
   if (worker.runs.size() == 1) {
     constexpr long lines_at_a_time = 1024;
-    const long capacity = rows * columns <= cells_per_thread_ ? rows : lines_at_a_time;
+    const long capacity = std::int64_t{rows} * columns <= cells_per_thread_ ? rows : lines_at_a_time;
     worker.results.resize(capacity * columns);
     stream_lines(worker.evaluator, worker.runs[0], worker.results, capacity, give);
     check(worker, worker.runs[0], index / grid_.points());

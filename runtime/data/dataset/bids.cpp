@@ -32,8 +32,9 @@ std::vector<std::string> find_event_files(const std::string& folder) {
   }
   // By name, since a subject's runs may lie in the folders of several modalities.
   std::ranges::sort(paths);
-  std::ranges::stable_sort(paths, naturally_before,
-                           [](const std::string& path) { return std::string_view{path}.substr(path.rfind('/') + 1); });
+  std::ranges::stable_sort(paths, naturally_before, [](const std::string& path) {
+    return std::string_view{path}.substr(path.find_last_of("/\\") + 1);
+  });
   return paths;
 }
 

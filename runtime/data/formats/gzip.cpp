@@ -17,11 +17,11 @@ namespace hunch {
 namespace {
 
 struct ZlibApi {
-  SharedLibrary library{HUNCH_ZLIB_LIBRARY, ".gz"};
-  HUNCH_LOADED(begin, inflateInit2_);
-  HUNCH_LOADED(unpack, inflate);
-  HUNCH_LOADED(restart, inflateReset);
-  HUNCH_LOADED(end, inflateEnd);
+  HUNCH_READER(HUNCH_ZLIB_LIBRARY, ".gz");
+  HUNCH_READS(begin, inflateInit2_);
+  HUNCH_READS(unpack, inflate);
+  HUNCH_READS(restart, inflateReset);
+  HUNCH_READS(end, inflateEnd);
 };
 
 }  // namespace

@@ -1,19 +1,19 @@
 #include "runtime/data/formats/matio.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <cstdint>
-#include <cstdlib>
 #include <cstring>
+#include <filesystem>
 #include <span>
 
 #include "runtime/data/output/output_file.hpp"
 #include "runtime/data/table/unicode.hpp"
 #include "runtime/model/error.hpp"
+#include "runtime/platform/file.hpp"
+#include "runtime/platform/system.hpp"
 
 namespace hunch::matlab {
 namespace {
@@ -91,8 +91,8 @@ std::optional<std::string> remove_next_variable(const std::string& path, const s
   constexpr int by_name = 0;
   constexpr int native_order = 2;
   const SharedLibrary& hdf5 = api().library;
-  const auto name_at =
-      hdf5.function<ssize_t(Id, const char*, int, int, std::uint64_t, char*, std::size_t, Id)>("H5Lget_name_by_idx");
+  const auto name_at = hdf5.function<std::ptrdiff_t(Id, const char*, int, int, std::uint64_t, char*, std::size_t, Id)>(
+      "H5Lget_name_by_idx");
   const Id file = hdf5.function<Id(const char*, unsigned, Id)>("H5Fopen")(path.c_str(), read_and_write, 0);
   if (file < 0) return std::nullopt;
   std::optional<std::string> removed;
@@ -137,17 +137,19 @@ const Api& api() {
 }
 
 ScratchFile::ScratchFile() {
-  const char* const folder = std::getenv("TMPDIR");
-  path_ = fmt::format("{}/hunch-XXXXXX", folder != nullptr && *folder != '\0' ? folder : "/tmp");
-  const int descriptor = mkstemp(path_.data());
-  if (descriptor < 0) {
-    throw Error(fmt::format("cannot write {}: {}\n  hint: set TMPDIR to a folder for temporary files", path_,
-                            std::strerror(errno)));
+  const std::filesystem::path folder = temporary_folders().front();
+  try {
+    path_ = (make_scratch_folder(folder / "hunch-") / "scratch.mat").string();
+  } catch (const std::system_error& failure) {
+    throw Error(fmt::format("cannot write in {}: {}\n  hint: set TMPDIR to a folder for temporary files",
+                            folder.string(), failure.code().message()));
   }
-  close(descriptor);
 }
 
-ScratchFile::~ScratchFile() { unlink(path_.c_str()); }
+ScratchFile::~ScratchFile() {
+  std::error_code ignored;
+  std::filesystem::remove_all(std::filesystem::path(path_).parent_path(), ignored);
+}
 
 std::optional<std::size_t> count_variables(std::string_view bytes) {
   if (bytes.size() < header_bytes) return std::nullopt;

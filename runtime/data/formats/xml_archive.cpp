@@ -18,27 +18,27 @@ namespace hunch {
 namespace {
 
 struct ZipApi {
-  SharedLibrary library{HUNCH_ZIP_LIBRARY, ".xlsx"};
-  HUNCH_LOADED(source_of, zip_source_buffer_create);
-  HUNCH_LOADED(free_source, zip_source_free);
-  HUNCH_LOADED(open, zip_open_from_source);
-  HUNCH_LOADED(discard, zip_discard);
-  HUNCH_LOADED(stat, zip_stat);
-  HUNCH_LOADED(open_part, zip_fopen);
-  HUNCH_LOADED(read_part, zip_fread);
-  HUNCH_LOADED(close_part, zip_fclose);
+  HUNCH_READER(HUNCH_ZIP_LIBRARY, ".xlsx");
+  HUNCH_READS(source_of, zip_source_buffer_create);
+  HUNCH_READS(free_source, zip_source_free);
+  HUNCH_READS(open, zip_open_from_source);
+  HUNCH_READS(discard, zip_discard);
+  HUNCH_READS(stat, zip_stat);
+  HUNCH_READS(open_part, zip_fopen);
+  HUNCH_READS(read_part, zip_fread);
+  HUNCH_READS(close_part, zip_fclose);
 };
 
 struct ExpatApi {
-  SharedLibrary library{HUNCH_EXPAT_LIBRARY, ".xlsx"};
-  HUNCH_LOADED(create, XML_ParserCreate);
-  HUNCH_LOADED(free, XML_ParserFree);
-  HUNCH_LOADED(set_context, XML_SetUserData);
-  HUNCH_LOADED(on_elements, XML_SetElementHandler);
-  HUNCH_LOADED(on_text, XML_SetCharacterDataHandler);
-  HUNCH_LOADED(on_doctype, XML_SetStartDoctypeDeclHandler);
-  HUNCH_LOADED(parse, XML_Parse);
-  HUNCH_LOADED(stop, XML_StopParser);
+  HUNCH_READER(HUNCH_EXPAT_LIBRARY, ".xlsx");
+  HUNCH_READS(create, XML_ParserCreate);
+  HUNCH_READS(free, XML_ParserFree);
+  HUNCH_READS(set_context, XML_SetUserData);
+  HUNCH_READS(on_elements, XML_SetElementHandler);
+  HUNCH_READS(on_text, XML_SetCharacterDataHandler);
+  HUNCH_READS(on_doctype, XML_SetStartDoctypeDeclHandler);
+  HUNCH_READS(parse, XML_Parse);
+  HUNCH_READS(stop, XML_StopParser);
 };
 
 template <class Api>

@@ -1,8 +1,11 @@
 // Files that appear whole or not at all.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
+
+#include "runtime/platform/file.hpp"
 
 namespace hunch {
 
@@ -21,14 +24,14 @@ class OutputFile {
 
  private:
   void open_draft();
-  void name_draft();
-  [[noreturn]] void fail(int cause) const;
+  template <class Work>
+  void attempt(Work work) const;
 
   std::string path_;
   bool is_standard_;
   std::string target_;  ///< The file to replace, past any links; empty if writing directly.
   std::string draft_;   ///< Empty while the draft has no name.
-  int descriptor_ = -1;
+  std::optional<OpenFile> file_;
 };
 
 /// Says that a record will follow the file `path`. From when that file appears until `release_output`, other processes

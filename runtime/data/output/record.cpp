@@ -1,6 +1,7 @@
 #include "runtime/data/output/record.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
@@ -67,12 +68,12 @@ void Record::add(std::span<const TextTable> tables) {
 void write_record(const std::string& output, const Record& record) {
   if (!is_ordinary_output(output)) return;
   const std::string text = record_as_json(record).dump(2, ' ', false, nlohmann::json::error_handler_t::replace);
-  write_file(output + ".record.json", text + "\n");
+  write_file(std::filesystem::path(output + ".record.json"), text + "\n");
   release_output();
 }
 
 std::optional<Record> read_record(const std::string& output) {
-  std::ifstream file(output + ".record.json", std::ios::binary);
+  std::ifstream file(std::filesystem::path{output + ".record.json"}, std::ios::binary);
   try {
     return record_from_json(nlohmann::json::parse(file));
   } catch (const nlohmann::json::exception&) {

@@ -14,7 +14,8 @@
 #include "runtime/data/table/utf8proc.hpp"
 #include "runtime/model/error.hpp"
 
-// The C library's own. In a conda environment <iconv.h> may be GNU libiconv's, which renames them and must be linked.
+// The C library's own, or runtime/platform's on Windows. In a conda environment <iconv.h> may be GNU libiconv's, which
+// renames them and must be linked.
 extern "C" {
 void* iconv_open(const char* to, const char* from);
 std::size_t iconv(void* converter, char** in, std::size_t* in_left, char** out, std::size_t* out_left);

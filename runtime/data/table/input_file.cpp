@@ -1,7 +1,6 @@
 #include "runtime/data/table/input_file.hpp"
 
 #include <fmt/format.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <array>
@@ -17,6 +16,7 @@
 #include "runtime/data/table/limits.hpp"
 #include "runtime/data/table/unicode.hpp"
 #include "runtime/model/error.hpp"
+#include "runtime/platform/file.hpp"
 
 namespace hunch {
 namespace {
@@ -105,13 +105,16 @@ std::string describe_foreign_file(std::string_view bytes) {
 
 std::string read_file_bytes(const std::string& path) {
   const std::string name = path == "-" ? "standard input" : path;
+  std::error_code unknown;
+  if (path != "-" && std::filesystem::is_directory(path, unknown)) {
+    refuse_reading(name, "it is a folder; name the files in it, as in folder/*.csv");
+  }
   const auto close = [](std::FILE* file) { return file == stdin ? 0 : std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(path == "-" ? stdin : std::fopen(path.c_str(), "rb"), close);
-  struct stat status {};
-  if (!file || fstat(fileno(file.get()), &status) != 0) refuse_reading(name, std::strerror(errno));
-  if (S_ISDIR(status.st_mode)) refuse_reading(name, "it is a folder; name the files in it, as in folder/*.csv");
+  const std::unique_ptr<std::FILE, decltype(close)> file(path == "-" ? stdin : open_to_read(path), close);
+  if (!file) refuse_reading(name, std::strerror(errno));
   const std::string_view too_large = "it is larger than the limit of 4 GB; divide it into several files";
-  const auto size = static_cast<std::size_t>(S_ISREG(status.st_mode) ? status.st_size : 0);
+  const std::uintmax_t stored = std::filesystem::file_size(path == "-" ? "/dev/stdin" : path, unknown);
+  const std::size_t size = unknown ? 0 : stored;
   if (size > data_limit::file_bytes) refuse_reading(name, too_large);
 
   std::string bytes;
@@ -142,7 +145,7 @@ std::string file_stem(const std::string& path) {
 }
 
 std::string hash_of_file(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
+  std::ifstream file(std::filesystem::path{path}, std::ios::binary);
   std::string hash = hash_of_stream(file);
   if (!file.eof()) refuse_reading(path, std::strerror(errno));
   return hash;

@@ -6,12 +6,12 @@
 namespace hunch::kernel::inline HUNCH_TARGET {
 
 /// Zeros, aligned for any pack; null if there is no room. The address to free is kept just before them.
-inline void* allocate(unsigned long bytes) {
-  constexpr unsigned long alignment = 64;
+inline void* allocate(__SIZE_TYPE__ bytes) {
+  constexpr __SIZE_TYPE__ alignment = 64;
   auto* const block = static_cast<char*>(__builtin_calloc(bytes + alignment + sizeof(void*), 1));
   if (block == nullptr) return nullptr;
   char* start = block + sizeof(void*);
-  start += (alignment - reinterpret_cast<unsigned long>(start) % alignment) % alignment;
+  start += (alignment - reinterpret_cast<__UINTPTR_TYPE__>(start) % alignment) % alignment;
   __builtin_memcpy(start - sizeof(void*), &block, sizeof(void*));
   return start;
 }

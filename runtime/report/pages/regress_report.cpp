@@ -131,7 +131,8 @@ class SignalFigures {
       const Box box{72 + pitch * static_cast<double>(i % columns), 26 + (height + 32) * static_cast<double>(row),
                     pitch - 14, height};
       const Heat heat{channels, std::ssize(times_), profiles[i].values};
-      const long most_times = std::clamp(most_map_cells / (rows * std::ssize(profiles)), 20L, std::lround(box.width));
+      const long most_times =
+          std::clamp<long>(most_map_cells / (rows * std::ssize(profiles)), 20L, std::lround(box.width));
       draw_heat(svg, box, heat.within(rows, most_times, Heat::Merge::highest), key.range);
       const Panel panel(
           svg, box,

@@ -11,7 +11,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// With a cache of its own, and a compiler that leaves a mark each time it is called.
+/// With a cache of its own, and a compiler that leaves a mark each time it is asked to compile.
 struct WatchedStudy : CoinStudy {
   WatchedStudy() {
     environment["HUNCH_CACHE"] = path("cache");
@@ -20,7 +20,7 @@ struct WatchedStudy : CoinStudy {
 
   void use_compiler(const std::string& script) {
     write("calls", "");
-    write("compiler", "#!/bin/sh\nprintf x >> \"${0%/*}/calls\"\n" + script + "\n");
+    write("compiler", "#!/bin/sh\n[ \"$1\" = --version ] && exit\nprintf x >> \"${0%/*}/calls\"\n" + script + "\n");
     fs::permissions(path("compiler"), fs::perms::owner_all);
     environment["HUNCH_CXX"] = path("compiler");
   }

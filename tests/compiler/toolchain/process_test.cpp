@@ -1,4 +1,4 @@
-#include "compiler/toolchain/process.hpp"
+#include "runtime/platform/process.hpp"
 
 #include "tests/support/catch.hpp"
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace hunch::build {
+namespace hunch {
 
 struct Finished {
   int status = 0;      ///< As a shell gives it: 128 + N for signal N, and 127 if it could not start.
@@ -21,4 +21,4 @@ struct Finished {
 /// Looks on the PATH, unless the name has a folder.
 [[nodiscard]] std::optional<std::filesystem::path> find_program(const std::string& name);
 
-}  // namespace hunch::build
+}  // namespace hunch

@@ -1,4 +1,4 @@
-#include "compiler/toolchain/process.hpp"
+#include "runtime/platform/process.hpp"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -8,12 +8,18 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cstdlib>
 #include <string_view>
 #include <system_error>
 
-#include "compiler/toolchain/installation.hpp"
+#ifdef __APPLE__
+#include <crt_externs.h>
+#define environ (*_NSGetEnviron())
+#endif
 
-namespace hunch::build {
+#include "runtime/platform/system.hpp"
+
+namespace hunch {
 namespace {
 
 std::vector<std::string> environment_with(const std::map<std::string, std::string>& variables) {
@@ -63,16 +69,28 @@ Finished run_process(const std::vector<std::string>& words, const std::map<std::
   constexpr int not_started = 127;
   const std::vector<std::string> environment = environment_with(variables);
   std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) return {not_started, std::generic_category().message(errno)};
+#ifdef __APPLE__
+  // It has no pipe2, and closes all other files in the child instead.
+  constexpr short spawn_flags = POSIX_SPAWN_CLOEXEC_DEFAULT;
+  const bool has_pipe = pipe(ends.data()) == 0;
+#else
+  constexpr short spawn_flags = 0;
+  const bool has_pipe = pipe2(ends.data(), O_CLOEXEC) == 0;
+#endif
+  if (!has_pipe) return {not_started, std::generic_category().message(errno)};
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, spawn_flags);
   pid_t child = 0;
-  const int cause =
-      posix_spawn(&child, words[0].c_str(), &actions, nullptr, c_strings(words).data(), c_strings(environment).data());
+  const int cause = posix_spawn(&child, words[0].c_str(), &actions, &attributes, c_strings(words).data(),
+                                c_strings(environment).data());
+  posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   close(ends[1]);
   std::string output = drain(ends[0]);
@@ -97,4 +115,4 @@ std::optional<std::filesystem::path> find_program(const std::string& name) {
   return std::nullopt;
 }
 
-}  // namespace hunch::build
+}  // namespace hunch
