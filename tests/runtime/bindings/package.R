@@ -41,5 +41,13 @@ theirs <- posterior::summarise_draws(group)[seq_len(nrow(group$table)), ]
 stopifnot(theirs$variable == group$table$parameter)
 for (column in c("mean", "sd", "rhat")) stopifnot(all.equal(as.numeric(theirs[[column]]), group$table[[column]]))
 
+predicted <- hunch_predict("learners.hunch", trials, posterior = both, by = c("site", "outcome"), replicates = 9)
+stopifnot(sum(shapes_in(plot(predicted[predicted$statistic == "estimate.mean", ])) == "C_segments") == 2)
+hunch_export("learners.hunch:free", transform(trials, onset = 1:120), "fsl", params = fits, as = "fsl")
+stopifnot(length(dir("fsl", "[.]txt$", recursive = TRUE)) == 3)
+for (result in list(fits, both)) {
+  stopifnot(any(grepl('<figure id="(draws-)?free-', readLines(suppressWarnings(hunch_report(result, "page.html"))))))
+}
+
 Sys.setenv(PATH = tempdir())
 stopifnot(grepl("pip install", message_of(hunch_doctor())))

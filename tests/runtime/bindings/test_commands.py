@@ -50,6 +50,22 @@ def test_regress_takes_columns_or_arrays(models, trials, typed):
     assert list(models.regress(trials, arrays).log_bayes_factor) == list(expected.log_bayes_factor)
 
 
+def test_predict_and_export_equal_the_command_line(models, trials, typed):
+    free = models["free"]
+    fits = free.fit(trials, output="fits.csv")
+    expected = typed("predict learners.hunch:free --data trials.csv --params fits.csv --by outcome --replicates 9")
+    assert_same(free.predict(trials, params=fits, by=["outcome"], replicates=9), expected)
+    trials.assign(onset=np.arange(120) * 2.5).to_csv("timed.csv", index=False)
+    line = "hunch export learners.hunch:free --data timed.csv --params fits.csv --as fsl -o typed"
+    subprocess.run(line.split(), check=True)
+    folders = free.export("timed.csv", "called", params=fits, as_="fsl"), Path("typed")
+    ours, theirs = ({path.name: path.read_text() for path in folder.rglob("*.txt")} for folder in folders)
+    assert len(ours) == 3
+    assert ours == theirs
+    with pytest.raises(hunch.UsageError, match="as_="):
+        free.export("timed.csv", "called", params=fits, as_="afni")
+
+
 def test_text_stays_text(models, trials):
     got = models["free"].run(trials, keep="site", summary=True, quiet=True)
     assert list(got.subject) == ["007", "7", "1.10"]
@@ -141,11 +157,13 @@ def test_ctrl_c_stops_hunch_and_leaves_nothing(models, tmp_path):
         os.killpg(python.pid, 0)
 
 
-@pytest.mark.parametrize("command", ["run", "simulate", "fit", "sample", "compare", "recover", "regress"])
+@pytest.mark.parametrize(
+    "command", ["run", "simulate", "fit", "sample", "compare", "recover", "regress", "predict", "export"]
+)
 def test_the_typed_keywords_are_the_options(command):
     options = set(
         re.findall(r"(?m)^  (?:-o, )?--([\w-]+)", subprocess.check_output(["hunch", command, "--help"], text=True))
     )
     keywords = getattr(_options, f"{command.title()}Options").__annotations__
-    positional = {"data", "fits", "signals", "signal-file"} | ({"shard"} if command == "sample" else set())
-    assert {keyword.replace("_", "-") for keyword in keywords} - {"quiet"} == options - positional
+    positional = {"data", "fits", "signals", "signal-file"} | {{"sample": "shard", "export": "output"}.get(command)}
+    assert {keyword.rstrip("_").replace("_", "-") for keyword in keywords} - {"quiet"} == options - positional

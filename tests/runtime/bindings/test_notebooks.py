@@ -1,7 +1,11 @@
 """What people do with frames, and expect of Python."""
 
+import gc
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
@@ -129,3 +133,29 @@ def test_a_model_has_its_inputs_and_parameters_and_shows_them(models):
 
 def test_the_version_is_the_programs():
     assert subprocess.check_output(["hunch", "--version"], text=True) == f"hunch {hunch.__version__}\n"
+
+
+def test_a_result_has_its_figures_with_no_refit(models, trials, tmp_path, monkeypatch):
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    fits = models["free"].fit(trials)
+    drawn = hunch.report(fits)
+    assert {"free-parameters", "free-predictions"} <= set(drawn)
+    assert drawn._repr_html_().count("<img") == len(drawn)
+    drawn["free-parameters"].save("figure.svg")
+    assert ElementTree.parse("figure.svg").getroot().tag == "{http://www.w3.org/2000/svg}svg"
+    fits["rate"] = [0.125, 0.25, 0.875]
+    hunch.report(fits).save("page.html")
+    assert "<td>0.875" in Path("page.html").read_text(encoding="utf-8")
+    with pytest.warns(hunch.HunchWarning, match="left out"):
+        assert list(hunch.report(fits[:2])) == ["free-parameters"]
+    del fits
+    gc.collect()
+    assert not list(scratch.iterdir())
+
+
+def test_other_results_are_drawn_if_they_were_asked_to_be(models, trials):
+    assert "frequencies" in hunch.report(models.compare(trials, report=True))
+    assert "mean" in hunch.report(models["free"].run(trials, report=True, align=True))
+    with pytest.raises(hunch.HunchError, match="draw with report="):
+        hunch.report(models.compare(trials))

@@ -77,6 +77,16 @@ def test_several_models_are_told_apart_and_ranked(models, trials):
     assert ranking.elpd_loo[0] == pytest.approx(both["free"].subjects.elpd_loo.sum(), rel=1e-12)
 
 
+def test_a_posterior_is_drawn_and_predicts(models, trials):
+    both = models.sample(trials, effect="site", **SHORT)
+    assert {"free-effects", "free-by-site", "fixed-priors"} <= set(hunch.report(both))
+    assert not [name for name in hunch.report(both["free"]) if name.startswith("fixed")]
+    predicted = models.predict(trials, posterior=both, replicates=9)
+    assert set(predicted.model) == {"free", "fixed"}
+    assert_same(models.predict(trials, posterior=pickle.loads(pickle.dumps(both)), replicates=9), predicted)
+    assert_same(models.run(trials, params=both), models.run(trials, params=both.subjects))
+
+
 def test_a_posterior_shows_itself_and_outlives_its_files(models, trials, tmp_path, monkeypatch):
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))

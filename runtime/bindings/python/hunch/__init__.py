@@ -9,16 +9,20 @@ from ._errors import HunchError, HunchWarning, UsageError
 from ._likelihood import Likelihood
 from ._models import Models, compare, examples, load
 from ._posterior import Posterior
+from ._report import Figure, Report, report
 
 __version__ = "0.1.0"
 __all__ = [
+    "Figure",
     "HunchError",
     "HunchWarning",
     "Likelihood",
     "Models",
     "Posterior",
+    "Report",
     "UsageError",
     "compare",
     "examples",
     "load",
+    "report",
 ]

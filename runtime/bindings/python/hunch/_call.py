@@ -1,10 +1,12 @@
 """Turns Python's values into a command line, and into the files that it names."""
 
 import os
+import re
 import shutil
 import tempfile
 import weakref
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -12,9 +14,11 @@ import pandas as pd
 
 from ._errors import UsageError
 from ._frames import write_frame
+from ._tables import Tabled
 
 _FILE_OPTIONS = {"data", "params", "fits", "posterior", "signal_file", "subject_table"}
-_COMMA_LISTS = {"subject", "header", "order"}
+_NOT_IN_NAMES = r'[/\\:*?"<>|]' if os.name == "nt" else "/"
+_COMMA_LISTS = {"subject", "header", "order", "by"}
 
 
 def _remove(folder: Path, owner: int) -> None:
@@ -40,24 +44,31 @@ class Call:
             self._clear()
 
     def new_file(self, name: str) -> Path:
-        if "/" in name:
-            raise UsageError(f"{name!r} cannot be a name, as it has a /")
+        if forbidden := re.search(_NOT_IN_NAMES, name):
+            raise UsageError(f"{name!r} cannot be a name, as it has a {forbidden[0]}")
         folder = self._root / str(len(self._folders))
         folder.mkdir()
         self._folders.append(folder)
         return folder / name
 
     def own_copy(self, path: Path) -> Path:
-        return path if self._root in path.parents else Path(shutil.copyfile(path, self.new_file(path.name)))
+        """Of an output and its record, as the caller may change or remove its own."""
+        if self._root in path.parents:
+            return path
+        copy = self.new_file(path.name)
+        shutil.copyfile(path, copy)
+        with suppress(FileNotFoundError):
+            shutil.copyfile(f"{path}.record.json", f"{copy}.record.json")
+        return copy
 
     def without_folders(self, message: str) -> str:
         for folder in self._folders if str(self._root) in message else []:
-            message = message.replace(f"{folder}/", "")
+            message = message.replace(f"{folder}{os.sep}", "")
         return message
 
     def add_options(self, options: Mapping[str, object]) -> None:
         for name, value in options.items():
-            flag = "--" + name.replace("_", "-")
+            flag = "--" + name.rstrip("_").replace("_", "-")
             if isinstance(value, bool | np.bool_):
                 self.words += [flag] if value else []
             elif value is not None:
@@ -67,6 +78,8 @@ class Call:
                 self.words += [f"{flag}={text}" for text in texts]
 
     def _files(self, option: str, value: object) -> list[str]:
+        if isinstance(value, Tabled):
+            value = value._tables_for(option)
         if isinstance(value, Mapping):
             named = list(value.items())
         elif isinstance(value, Iterable) and not isinstance(value, pd.DataFrame | pd.Series | np.ndarray | str):

@@ -1,6 +1,7 @@
 """Rewrites the options that hunch's messages name as the keywords that Python takes."""
 
 import re
+from keyword import iskeyword
 from typing import get_type_hints
 
 from . import _options
@@ -42,6 +43,7 @@ def _rewritten(match: re.Match[str]) -> str:
     if match["theirs"]:
         return match[0]
     name, value = match["name"].replace("-", "_"), match["value"] or ""
+    name += "_" if iskeyword(name) else ""
     is_flag = _TYPES.get(name) == str(bool)
     if is_flag or not value or _PROSE.fullmatch(value):
         rest = match.string[match.end("name") : match.end()]

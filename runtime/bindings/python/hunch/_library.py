@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from _hunch_native import prefix
+import _hunch_native
 
 from ._call import Call
 from ._errors import error_for
@@ -23,7 +23,7 @@ Floats = NDArray[np.float64]
 
 @cache
 def _library() -> ctypes.CDLL:
-    library = ctypes.CDLL(str(prefix() / "lib/libhunch_embed.so"))
+    library = ctypes.CDLL(str(_hunch_native.library()))
     pointer, count = ctypes.c_void_p, ctypes.c_int64
     library.hunch_text.restype = ctypes.c_char_p
     library.hunch_open.argtypes = [count, pointer, pointer]

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import groupby
 from pathlib import Path
 
@@ -20,10 +19,10 @@ from ._alignment import aligned, assigns_back, positions_in
 from ._call import Call, settled
 from ._description import Description
 from ._errors import UsageError, warn
-from ._frames import write_frame
 from ._likelihood import Likelihood
-from ._posterior import Posterior, read_draws
-from ._program import read_result, table_of, table_path
+from ._posterior import Posterior
+from ._program import carry_out, read_result, table_of, table_path
+from ._saved import Saved, keep_with, saved_with
 from ._source import Source
 
 
@@ -100,7 +99,10 @@ class Models:
             return result
         positions = positions_in(data, result, given, lambda more: self._table("run", {**more, "quiet": True}, False))
         if align:
-            return aligned(data, result, positions)
+            whole = aligned(data, result, positions)
+            if saved := saved_with(result):
+                keep_with(whole, saved)
+            return whole
         if not assigns_back(data, positions):
             warn(
                 "the result does not have the frame's index and order, so assigning its columns to the frame would "
@@ -126,24 +128,23 @@ class Models:
         real_names = _real_names(self._descriptions())
         with self._call() as call:
             given["each"] = each = table_path(call, "each", given.get("each"))
-            saved = given.get("posterior")
-            if saved is None:
-                given["save"] = path = table_path(call, "save", given.get("save"))
-            elif isinstance(saved, pd.DataFrame):
-                write_frame(saved, path := call.new_file("posterior.csv"))
-                given["posterior"] = path
-            else:
-                path = table_path(call, "posterior", saved)
+            stored = given.get("posterior")
+            if stored is None:
+                given["save"] = stored = table_path(call, "save", given.get("save"))
             table = table_of("sample", call, given)
-            table = table.astype(dict.fromkeys(table.columns[2:], float))
             subjects = read_result(each, "sample", given, real_names)
-            draws = {}
+            if isinstance(stored, Posterior):
+                stored = stored.draws
+            draws: dict[str, Path | pd.DataFrame] = {}
             for name in self.names:
-                own = path if len(self) == 1 else path.with_suffix(f".{name}{path.suffix}")
-                # They are read when they are first wanted, by when the caller's own file may have changed.
-                draws[name] = partial(read_draws, call.own_copy(own), call)
-            call.kept = True
-        return Posterior(table, subjects, draws)
+                if isinstance(stored, pd.DataFrame):
+                    draws[name] = stored
+                else:
+                    path = table_path(call, "posterior", stored)
+                    draws[name] = call.own_copy(path if len(self) == 1 else path.with_suffix(f".{name}{path.suffix}"))
+            posterior = Posterior(table.astype(dict.fromkeys(table.columns[2:], float)), subjects, draws, call)
+            keep_with(posterior, saved_with(table) or Saved(call))
+        return posterior
 
     def compare(self, data: opt.Tables, **options: Unpack[opt.CompareOptions]) -> pd.DataFrame:
         """Fits the models and ranks them. `hunch.compare` ranks fits that are already made."""
@@ -166,6 +167,18 @@ class Models:
         """
         option = "signals" if isinstance(signals, str) else "signal_file"
         return self._table("regress", {"data": data, option: signals, **options})
+
+    def predict(self, data: opt.Tables, **options: Unpack[opt.PredictOptions]) -> pd.DataFrame:
+        """Lets the models play the task, with `params` or a `posterior`, and sets what they do beside the data."""
+        return self._table("predict", {"data": data, **options})
+
+    def export(self, data: opt.Tables, output: opt.File, **options: Unpack[opt.ExportOptions]) -> Path:
+        """Writes one model's readouts as regressors for fMRI in the folder `output`, which it returns."""
+        folder = Path(output).expanduser()
+        given = _with_values_set("export", {"data": data, "output": folder, **options}, self._descriptions())
+        with self._only("export")._call() as call:
+            carry_out("export", call, given)
+        return folder
 
     def likelihood(self, data: opt.Tables, **options: Unpack[opt.LikelihoodOptions]) -> Likelihood:
         """One model's log likelihood and its gradient, computed in this process."""
@@ -213,7 +226,7 @@ def _with_values_set(command: str, options: Mapping[str, object], models: list[D
     values = dict(given.items())
     if any(isinstance(value, pd.DataFrame | str | os.PathLike) for value in values.values()):
         return options
-    if command not in ("run", "simulate", "regress"):
+    if command not in ("run", "simulate", "regress", "predict", "export"):
         raise UsageError(f"{command} would not estimate parameters that are given one value; to hold them, use set")
     held = options.get("set")
     if not isinstance(held, Mapping | pd.Series | None):
@@ -227,7 +240,7 @@ def load(source: opt.File, *, name: str = "model") -> Models:
     A text stands for the file NAME.hunch in the current folder, so `name` names its model if it has no `model` block.
     """
     typed = os.fspath(source)
-    in_file = re.fullmatch(r"([^\n]*\.hunch)(?::([^/\s]+))?", typed)
+    in_file = re.fullmatch(r"([^\n]*\.hunch)(?::([^/\\\s]+))?", typed)
     if isinstance(source, str) and not in_file and re.search(r"\s", typed) and not os.path.exists(typed):  # noqa: PTH110
         origin = Source.from_text(typed, name)
     else:
@@ -242,7 +255,7 @@ def compare(fits: opt.Tables | Posterior, **options: Unpack[opt.CompareFitsOptio
     What `Models.sample` returns is ranked by leave-one-out cross-validation.
     """
     if isinstance(fits, Posterior):
-        fits, options = fits.subjects, {"evidence": "loo", **options}
+        options.setdefault("evidence", "loo")
     with Call() as call:
         return table_of("compare", call, {"fits": fits, **options})
 

@@ -6,12 +6,14 @@ from typing import Literal, TypedDict
 
 import pandas as pd
 
+from ._tables import Tabled
+
 File = str | PathLike[str]
 Table = pd.DataFrame | File
 Tables = Table | Iterable[Table] | Mapping[str, pd.DataFrame]
 """A frame or a file, several of them, or frames by name, which are read as files of those names would be."""
 Names = str | Iterable[str]
-Params = Table | Mapping[str, float] | pd.Series
+Params = Table | Tabled | Mapping[str, float] | pd.Series
 """A table with a row for each subject, or one value for each parameter."""
 
 
@@ -36,7 +38,7 @@ class LikelihoodOptions(DataOptions, total=False):
 
 class OutputOptions(TypedDict, total=False):
     output: File
-    report: File
+    report: File | Literal[True]
     figures: File
 
 
@@ -95,7 +97,7 @@ class SampleOptions(CommonOptions, total=False):
     acceptance: float
     each: File
     save: File
-    posterior: Table
+    posterior: Table | Tabled
     keep: Names
     resume: bool
 
@@ -123,6 +125,32 @@ class RecoverOptions(DrawingOptions, total=False):
     keep: Names
     resume: bool
     shard: str
+
+
+class PredictOptions(CommonOptions, total=False):
+    params: Params
+    posterior: Tables | Tabled
+    replicates: int
+    by: Names
+    along: str
+    bins: Mapping[str, int]
+    replay: Names
+
+
+class ExportOptions(LikelihoodOptions, total=False):
+    params: Params
+    readout: Names
+    onset: str
+    duration: str | float
+    run: str
+    as_: Literal["bids", "fsl", "spm"]
+    raw: bool
+    unmodulated: str
+    task: str
+    report: File
+    figures: File
+    seed: int
+    threads: int
 
 
 class RegressOptions(CommonOptions, total=False):

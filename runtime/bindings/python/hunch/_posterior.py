@@ -1,8 +1,8 @@
 """What `sample` gives."""
 
 import re
-from collections.abc import Callable, Mapping
-from functools import cached_property, partial
+from collections.abc import Mapping
+from functools import cached_property
 from html import escape
 from importlib import import_module
 from pathlib import Path
@@ -14,18 +14,20 @@ import pandas as pd
 from ._call import Call
 from ._errors import UsageError
 from ._frames import read_frame
+from ._tables import Tabled
 
 _LABELS = [".chain", ".iteration", ".draw", ".divergent"]
 _ROUNDED = dict.fromkeys(("ess_bulk", "ess_tail"), "{:.0f}".format) | {"rhat": "{:.3f}".format}
 
 
-def read_draws(path: Path, _owner: Call | None = None) -> pd.DataFrame:
-    """The owner is the call whose folder has the file."""
-    draws = read_frame(path, lambda _: False)
+def _read_draws(stored: Path | pd.DataFrame) -> pd.DataFrame:
+    if isinstance(stored, pd.DataFrame):
+        return stored
+    draws = read_frame(stored, lambda _: False)
     return draws.astype({name: float for name in draws.select_dtypes("integer") if name not in _LABELS})
 
 
-class Posterior:
+class Posterior(Tabled):
     """From `Models.sample`. If that had several models, `posterior["name"]` is one model's."""
 
     table: pd.DataFrame
@@ -34,9 +36,14 @@ class Posterior:
     """A row for each subject, with its estimates and leave-one-out score."""
 
     def __init__(
-        self, table: pd.DataFrame, subjects: pd.DataFrame, draws: Mapping[str, Callable[[], pd.DataFrame]]
+        self,
+        table: pd.DataFrame,
+        subjects: pd.DataFrame,
+        draws: Mapping[str, Path | pd.DataFrame],
+        call: Call | None = None,
     ) -> None:
-        self.table, self.subjects, self._draws = table, subjects, dict(draws)
+        """Files of draws are in the call's folder, and are read when they are first wanted."""
+        self.table, self.subjects, self._draws, self._call = table, subjects, dict(draws), call
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -52,7 +59,7 @@ class Posterior:
         """A row for each draw: .chain, .iteration, .draw, .divergent, the table's rows, and NAME[SUBJECT]."""
         if len(self.names) != 1:
             raise UsageError(f"draws are of one model; choose among {', '.join(self.names)}, as in posterior['name']")
-        return self._draws[self.names[0]]()
+        return _read_draws(self._draws[self.names[0]])
 
     def __getitem__(self, name: str) -> "Posterior":
         if name not in self.names:
@@ -60,12 +67,18 @@ class Posterior:
         table, subjects = (
             rows[rows["model"].astype(str) == name].reset_index(drop=True) for rows in (self.table, self.subjects)
         )
-        return Posterior(table, subjects, {name: self._draws[name]})
+        return Posterior(table, subjects, {name: self._draws[name]}, self._call)
 
     def __reduce__(self) -> tuple[object, ...]:
         """The files of draws are this process's, so a copy takes their contents."""
-        draws = {name: partial(pd.DataFrame, read()) for name, read in self._draws.items()}
+        draws = {name: _read_draws(stored) for name, stored in self._draws.items()}
         return Posterior, (self.table, self.subjects, draws)
+
+    def _tables_for(self, option: str) -> object:
+        if option != "posterior":
+            return self.subjects
+        # With no record, a file's name says which model it is of.
+        return {f"draws.{name}": stored for name, stored in self._draws.items()}
 
     def __repr__(self) -> str:
         table = self.table.to_string(index=False, max_rows=60, **self._formats())

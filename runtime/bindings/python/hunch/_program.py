@@ -12,17 +12,19 @@ from pathlib import Path
 
 import pandas as pd
 
-from _hunch_native import prefix
+from _hunch_native import program
 
 from ._call import Call, items_of, settled
 from ._errors import HunchError, UsageError, error_for, warn
 from ._frames import read_frame, widen_reals
 from ._keywords import with_keywords
+from ._saved import Saved, keep_with
 
 _ERROR = re.compile(r"error|\S.*: error[:\[]")
 _POINTER_TO_HELP = re.compile(r"^See 'hunch .*--help'\.\n", re.MULTILINE)
 # On a terminal, this starts what is only for show: a progress bar, or the news that a model is being compiled.
 _ERASE_LINE = "\r\033[K"
+_CTRL_C_ON_WINDOWS = 0xC000013A
 
 
 @dataclass
@@ -59,8 +61,10 @@ class _Said:
                 sys.stderr.write(line)
 
     def raise_error(self, status: int) -> None:
-        if status == -signal.SIGINT:
+        if status in (-signal.SIGINT, _CTRL_C_ON_WINDOWS):
             raise KeyboardInterrupt
+        if status > 255:
+            raise HunchError(f"hunch was stopped by Windows, with the status {status:#x}")
         if status < 0:
             raise HunchError(f"hunch was stopped by signal {-status} ({signal.strsignal(-status)})")
         raise error_for(status, _POINTER_TO_HELP.sub("", self.error or self.notes))
@@ -87,7 +91,7 @@ def _listen(descriptor: int, call: Call, said: _Said) -> None:
 
 
 def _execute(command: str, call: Call, said: _Said, printed: Path) -> int:
-    words = [str(prefix() / "bin/hunch"), command, *call.words]
+    words = [str(program()), command, *call.words]
     watched = not said.quiet and ("ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty()))
     environment = os.environ | {"HUNCH_PROGRESS": "1"} if watched else None
     with (
@@ -128,7 +132,7 @@ def table_path(call: Call, option: str, given: object) -> Path:
 
 
 def read_result(path: Path, command: str, options: Mapping[str, object], real_names: Container[str]) -> pd.DataFrame:
-    given = [options[name] for name in ("keep", "by", "within") if options.get(name) is not None]
+    given = [options[name] for name in ("keep", "by", "within", "along") if options.get(name) is not None]
     copied = {name.strip().casefold() for names in given for item in items_of(names) for name in str(item).split(",")}
 
     def is_copied(header: str) -> bool:
@@ -137,6 +141,22 @@ def read_result(path: Path, command: str, options: Mapping[str, object], real_na
     frame = read_frame(path, is_copied)
     widen_reals(frame, real_names, is_copied)
     return frame
+
+
+def _warn_of(said: _Said) -> None:
+    for warning in re.split(r"^warning: ", said.warnings, flags=re.MULTILINE)[1:]:
+        warn(warning.rstrip())
+
+
+def carry_out(command: str, call: Call, given: Mapping[str, object]) -> None:
+    """For a command that only writes files."""
+    options = settled(given)
+    said = _Said(quiet=bool(options.pop("quiet", False)))
+    call.add_options(options)
+    status = _execute(command, call, said, call.new_file("printed"))
+    _warn_of(said)
+    if status != 0:
+        said.raise_error(status)
 
 
 def table_of(
@@ -148,18 +168,24 @@ def table_of(
     if options.get("resume") and not options.get("output"):
         raise UsageError("resume needs output, the file beside which the finished work was kept")
     options["output"] = output = table_path(call, "output", options.get("output"))
+    if options.get("report") is True:
+        options["report"] = call.new_file("report.html")
     call.add_options(options)
 
     before = _stamp(output)
     status = _execute(command, call, said, call.new_file("printed"))
-    for warning in re.split(r"^warning: ", said.warnings, flags=re.MULTILINE)[1:] if warns else []:
-        warn(warning.rstrip())
+    if warns:
+        _warn_of(said)
     some_failed = status == 1 and not said.error and _stamp(output) != before
     if status != 0 and not some_failed:
         said.raise_error(status)
 
     frame = read_result(output, command, options, real_names)
     frame.attrs["notes"] = said.notes + said.error
+    page = call.own_copy(Path(str(options["report"]))) if options.get("report") else None
+    record = call.own_copy(Path(f"{output}.record.json")) if command == "fit" else None
+    if page or record:
+        keep_with(frame, Saved(call, record, page))
     if some_failed:
         warn("some fits failed; see the column status, and attrs['notes'] for why")
     return frame

@@ -26,7 +26,7 @@ class Source:
         """The text will be saved elsewhere, so its imports are tied to the current folder."""
 
         def anchored(match: re.Match[str]) -> str:
-            return f'{match["keyword"]}"{Path(match["file"]).absolute()}"' if match["keyword"] else match[0]
+            return f'{match["keyword"]}"{Path(match["file"]).absolute().as_posix()}"' if match["keyword"] else match[0]
 
         return Source(Path(f"{name}.hunch"), _IMPORT.sub(anchored, text))
 

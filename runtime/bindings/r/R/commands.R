@@ -28,6 +28,22 @@ hunch_recover <- function(models, data = NULL, ...) {
 
 hunch_regress <- function(models, data, ...) .hunch_table(hunch("regress", models, data = data, ...), NULL)
 
+hunch_predict <- function(models, data, ...) .hunch_table(hunch("predict", models, data = data, ...), "hunch_predict")
+
+hunch_export <- function(model, data, output, ...) {
+  hunch("export", model, data = data, output = output, ...)
+  invisible(output)
+}
+
+hunch_report <- function(x, output, ...) {
+  dir.create(folder <- tempfile("hunch"))
+  on.exit(unlink(folder, recursive = TRUE))
+  frames <- if (inherits(x, "hunch_posterior")) .hunch_named_draws(x) else if (is.data.frame(x)) list(fits = x)
+  files <- if (is.null(frames)) x else unlist(Map(.hunch_write, frames, names(frames), folder))
+  hunch("report", files, output = output, ...)
+  invisible(output)
+}
+
 hunch_merge <- function(parts, ...) .hunch_table(hunch("merge", parts, ...), NULL)
 
 hunch_check <- function(models, ...) hunch("check", models, ...)

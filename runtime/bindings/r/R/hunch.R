@@ -13,7 +13,8 @@ hunch <- function(command, models = character(), ..., program = hunch_program())
 
   options <- list(...)
   if (is.null(names(options))) names(options) <- character(length(options))
-  has_table <- !command %in% c("cache", "check", "compile", "completion", "diff", "doctor", "examples", "explain", "help")
+  has_table <- !command %in% c("cache", "check", "compile", "completion", "diff", "doctor", "examples", "explain",
+                               "export", "help", "report")
   if (has_table && !is.null(options[["output"]])) {
     stop("save the data frame that is returned, in place of output =", call. = FALSE)
   }
@@ -107,7 +108,7 @@ hunch_program <- function() {
   flag <- paste0("--", gsub("_", "-", name))
   if (identical(value, TRUE)) return(flag)
   if (is.null(value) || identical(value, FALSE)) return(NULL)
-  if (inherits(value, "hunch_posterior")) value <- if (name == "posterior") value$draws else value$subjects
+  if (inherits(value, "hunch_posterior")) value <- if (name == "posterior") .hunch_named_draws(value) else value$subjects
   if (is.data.frame(value)) value <- .hunch_write(value, name, folder)
   if (is.list(value)) {
     # Frames that have names are files of those names, which subject_per_file takes for the subjects'.
@@ -115,7 +116,7 @@ hunch_program <- function() {
       value[[i]] <- .hunch_write(value[[i]], .hunch_name_of(value, i, paste0(name, i)), folder)
     }
   }
-  if (name %in% c("subject", "header", "order")) value <- paste(value, collapse = ",")
+  if (name %in% c("subject", "header", "order", "by")) value <- paste(value, collapse = ",")
   texts <- vapply(value, function(entry) paste(.hunch_text(entry), collapse = ","), "", USE.NAMES = FALSE)
   files <- c("data", "each", "figures", "fits", "output", "params", "posterior", "report", "save", "signal_file", "subject_table")
   if (name %in% files) return(paste0(flag, "=", path.expand(texts)))
@@ -134,6 +135,12 @@ hunch_program <- function() {
     if (is_text) cells else utils::type.convert(cells, as.is = TRUE)
   }, table, names(table))
   table
+}
+
+# A file's name says which model its draws are of.
+.hunch_named_draws <- function(posterior) {
+  draws <- if (is.data.frame(posterior$draws)) list(posterior$draws) else posterior$draws
+  stats::setNames(draws, paste0("draws.", unique(posterior$table$model)))
 }
 
 # With several models, the draws are a list by model.

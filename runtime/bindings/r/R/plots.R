@@ -58,6 +58,20 @@ plot.hunch_compare <- function(x, ...) {
   invisible(x)
 }
 
+plot.hunch_predict <- function(x, ...) {
+  table <- as.data.frame(x)
+  splits <- names(table)[seq_len(match("observed", names(table)) - 1)][-(1:2)]
+  .hunch_panels(lapply(split(table, table[c("statistic", "model")], drop = TRUE), function(rows) function() {
+    places <- seq_len(nrow(rows))
+    labels <- if (length(splits) == 0) "all" else gsub("\\bNA\\b", "all", do.call(paste, unname(rows[splits])))
+    graphics::plot(places, rows$observed, ylim = range(rows[c("observed", "q2.5", "q97.5")], finite = TRUE), pch = 19,
+                   xaxt = "n", xlab = paste(splits, collapse = ", "), ylab = rows$statistic[1], main = rows$model[1], ...)
+    graphics::axis(1, places, labels)
+    graphics::segments(places, rows$q2.5, y1 = rows$q97.5, lwd = 6, col = grDevices::adjustcolor(4, 0.4))
+  }))
+  invisible(x)
+}
+
 plot.hunch_posterior <- function(x, parameters = NULL, ...) {
   rows <- x$table
   rows <- rows[if (is.null(parameters)) !grepl("[.]typical$", rows$parameter) else rows$parameter %in% parameters, ]
