@@ -49,5 +49,9 @@ for (result in list(fits, both)) {
   stopifnot(any(grepl('<figure id="(draws-)?free-', readLines(suppressWarnings(hunch_report(result, "page.html"))))))
 }
 
+power <- suppressWarnings(hunch_recover("learners.hunch:free", rows = 20, studies = 2, subjects = c(4, 6),
+                                        effect = "rate:group=1", chains = 1, warmup = 40, draws = 50))
+stopifnot(unique(power$subjects) == c(4, 6), "C_plotXY" %in% shapes_in(plot(power)))
+
 Sys.setenv(PATH = tempdir())
 stopifnot(grepl("pip install", message_of(hunch_doctor())))

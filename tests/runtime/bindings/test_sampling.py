@@ -87,6 +87,18 @@ def test_a_posterior_is_drawn_and_predicts(models, trials):
     assert_same(models.run(trials, params=both), models.run(trials, params=both.subjects))
 
 
+def test_whole_studies_are_recovered_as_on_the_command_line(models, trials, typed):
+    free, short = models["free"], {"chains": 1, "warmup": 40, "draws": 50}
+    pilot = free.sample(trials, save="pilot.csv", **short)
+    got = free.recover(rows=20, studies=2, subjects=[4, 6], effect={"rate:group": 1}, posterior=pilot, **short)
+    expected = typed(
+        "recover learners.hunch:free --rows 20 --studies 2 --subjects 4,6 --effect rate:group=1 --posterior pilot.csv "
+        "--chains 1 --warmup 40 --draws 50"
+    )
+    assert_same(got, expected)
+    assert got.power.dtype == got.coverage.dtype == float
+
+
 def test_a_posterior_shows_itself_and_outlives_its_files(models, trials, tmp_path, monkeypatch):
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))

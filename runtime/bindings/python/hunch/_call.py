@@ -18,7 +18,7 @@ from ._tables import Tabled
 
 _FILE_OPTIONS = {"data", "params", "fits", "posterior", "signal_file", "subject_table"}
 _NOT_IN_NAMES = r'[/\\:*?"<>|]' if os.name == "nt" else "/"
-_COMMA_LISTS = {"subject", "header", "order", "by"}
+_COMMA_LISTS = {"subject", "header", "order", "by", "subjects"}
 
 
 def _remove(folder: Path, owner: int) -> None:

@@ -12,7 +12,8 @@ from ._errors import UsageError
 
 _NAME_COLUMNS = {"subject", "subj", "subjid", "subject_id", "participant", "participant_id", "signal"}
 _REAL_COLUMNS = re.compile(
-    r"loglik.*|log_.*|aic|bic|frequency|xp|pxp|p|chi2|slope|elpd_.*|p_loo|.*\.(se|true|q[0-9.]+)|ess_bulk|observed|predicted|q2\.5|q97\.5",
+    r"loglik.*|log_.*|aic|bic|frequency|xp|pxp|p|chi2|slope|elpd_.*|p_loo|.*\.(se|true|q[0-9.]+)|ess_bulk|observed|predicted|q2\.5|q97\.5"
+    r"|true|bias|rmse|coverage|power|p_uniform",
     re.DOTALL,
 )
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,17}")

@@ -151,7 +151,10 @@ class Models:
         return self._table("compare", {"data": data, **options})
 
     def recover(self, data: opt.Tables | None = None, **options: Unpack[opt.RecoverOptions]) -> pd.DataFrame:
-        """Simulates from each model and refits them all. The correlations and confusions are in `attrs["notes"]`."""
+        """Simulates from each model and refits them all. The correlations and confusions are in `attrs["notes"]`.
+
+        With `studies`, it samples whole studies of each size in `subjects`, for their bias, coverage and power.
+        """
         return self._table("recover", {"data": data, **options})
 
     def regress(

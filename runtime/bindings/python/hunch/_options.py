@@ -61,14 +61,13 @@ class RunOptions(CommonOptions, TraceOptions, total=False):
 
 
 class DrawingOptions(CommonOptions, total=False):
-    subjects: int
     rows: int
     replay: Names
     params: Params
 
 
 class SimulateOptions(DrawingOptions, TraceOptions, total=False):
-    pass
+    subjects: int
 
 
 class FittingOptions(CommonOptions, total=False):
@@ -84,17 +83,23 @@ class FitOptions(FittingOptions, total=False):
     shard: str
 
 
-class SampleOptions(CommonOptions, total=False):
+class SamplingOptions(TypedDict, total=False):
     effect: Names
-    within: str
     common: Names
-    separate: bool
     prior: Mapping[str, str] | Names
-    prior_only: bool
     chains: int
     warmup: int
     draws: int
     acceptance: float
+
+
+class GroupOptions(SamplingOptions, total=False):
+    within: str
+    separate: bool
+    prior_only: bool
+
+
+class SampleOptions(CommonOptions, GroupOptions, total=False):
     each: File
     save: File
     posterior: Table | Tabled
@@ -109,7 +114,7 @@ class RankingOptions(TypedDict, total=False):
     against: str
 
 
-class CompareOptions(FittingOptions, RankingOptions, total=False):
+class CompareOptions(FittingOptions, RankingOptions, GroupOptions, total=False):
     pass
 
 
@@ -117,7 +122,10 @@ class CompareFitsOptions(RankingOptions, OutputOptions, total=False):
     quiet: bool
 
 
-class RecoverOptions(DrawingOptions, total=False):
+class RecoverOptions(DrawingOptions, SamplingOptions, total=False):
+    subjects: int | Iterable[int]
+    studies: int
+    posterior: Table | Tabled
     starts: int
     pool: bool
     jacobian: bool

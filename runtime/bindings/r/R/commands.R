@@ -23,7 +23,8 @@ hunch_compare <- function(x, data = NULL, evidence = if (inherits(x, "hunch_post
 }
 
 hunch_recover <- function(models, data = NULL, ...) {
-  .hunch_table(hunch("recover", models, data = data, ...), "hunch_recover")
+  table <- hunch("recover", models, data = data, ...)
+  .hunch_table(table, if (is.null(list(...)[["studies"]])) "hunch_recover" else "hunch_power")
 }
 
 hunch_regress <- function(models, data, ...) .hunch_table(hunch("regress", models, data = data, ...), NULL)

@@ -116,7 +116,7 @@ hunch_program <- function() {
       value[[i]] <- .hunch_write(value[[i]], .hunch_name_of(value, i, paste0(name, i)), folder)
     }
   }
-  if (name %in% c("subject", "header", "order", "by")) value <- paste(value, collapse = ",")
+  if (name %in% c("subject", "header", "order", "by", "subjects")) value <- paste(.hunch_text(unlist(value)), collapse = ",")
   texts <- vapply(value, function(entry) paste(.hunch_text(entry), collapse = ","), "", USE.NAMES = FALSE)
   files <- c("data", "each", "figures", "fits", "output", "params", "posterior", "report", "save", "signal_file", "subject_table")
   if (name %in% files) return(paste0(flag, "=", path.expand(texts)))

@@ -34,6 +34,15 @@ plot.hunch_recover <- function(x, ...) {
   invisible(x)
 }
 
+plot.hunch_power <- function(x, ...) {
+  table <- as.data.frame(x)[is.finite(x$power), ]
+  .hunch_panels(lapply(split(table, table[c("parameter", "model")], drop = TRUE), function(rows) function() {
+    graphics::plot(rows$subjects, rows$power, type = "b", pch = 19, ylim = c(0, 1), xlab = "subjects", ylab = "power",
+                   main = paste(rows$model[1], rows$parameter[1]), ...)
+  }))
+  invisible(x)
+}
+
 plot.hunch_run <- function(x, subject = x$subject[1], readouts = NULL, ...) {
   if (is.null(x[["row"]])) stop("plot draws rows, which summary = TRUE does not give", call. = FALSE)
   rows <- as.data.frame(x)[x$subject == subject, ]

@@ -18,7 +18,7 @@ A data frame that the other commands take as data.
 }
 \examples{
 \dontrun{
-hunch_examples("tracking")
-hunch_simulate("tracking.hunch:delta_rule", subjects = 20, rows = 200)
+hunch_examples("roving")
+hunch_simulate("roving.hunch:second_order", subjects = 20, rows = 200)
 }
 }
