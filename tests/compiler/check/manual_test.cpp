@@ -45,6 +45,12 @@ TEST_CASE("the reference and the editors' files know every built-in function") {
   }
 }
 
+TEST_CASE("the models for those who come from other tools pass the checks") {
+  const std::vector<std::string> examples = examples_in(read_whole(in_project("docs/other-tools.md")));
+  REQUIRE(examples.size() == 4);
+  for (const std::string& example : examples) CHECK_NOTHROW(load(example));
+}
+
 TEST_CASE("the shipped models pass the checks") {
   int files = 0;
   for (const auto& file : std::filesystem::directory_iterator(in_project("models"))) {
