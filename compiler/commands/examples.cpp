@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <charconv>
 #include <map>
 #include <set>
 #include <sstream>
@@ -9,8 +10,10 @@
 #include "compiler/check/load.hpp"
 #include "compiler/commands/arguments.hpp"
 #include "compiler/commands/commands.hpp"
+#include "compiler/toolchain/build.hpp"
 #include "compiler/toolchain/files.hpp"
 #include "compiler/toolchain/installation.hpp"
+#include "runtime/analysis/simulate/simulate_table.hpp"
 #include "runtime/cli/help.hpp"
 #include "runtime/cli/options.hpp"
 #include "runtime/data/output/output_file.hpp"
@@ -49,74 +52,148 @@ std::string first_sentence(const std::string& text) {
   return comment;
 }
 
-/// The examples that speak of the word, or else one that is spelt like it.
-std::string suggestion(const fs::path& shipped, const std::vector<std::string>& names, const std::string& word) {
-  constexpr std::size_t shortest_word = 3;
-  std::vector<std::string> found;
-  for (const std::string& name : names) {
-    const std::string text = fold_case(shipped_text(shipped / (name + ".hunch")));
-    if (word.size() >= shortest_word && text.find(fold_case(word)) != std::string::npos) found.push_back(name);
+struct Example {
+  std::string name;  ///< "tracking", or with its task "gambles/iowa".
+  fs::path file;
+  std::string text;
+  long rows = 0;  ///< How many to simulate for each subject; 0 if its data is shipped.
+};
+
+/// The number on the line "# Rows:", which marks a file of the library.
+long rows_to_simulate(std::string_view text) {
+  constexpr std::string_view mark = "\n# Rows: ";
+  long rows = 0;
+  if (const std::size_t at = text.find(mark); at != std::string_view::npos) {
+    std::from_chars(text.data() + at + mark.size(), text.data() + text.size(), rows);
   }
-  return found.empty() ? did_you_mean(word, names) : fmt::format("; it is mentioned in {}", fmt::join(found, ", "));
+  return rows;
 }
 
-/// The model, what it imports and the data that is named after it, as paths from the folder of the models.
-std::set<fs::path> parts_of_example(const fs::path& shipped, const std::string& name) {
-  std::set<fs::path> parts;
-  for (const typed::Model& model : load_models(shipped / (name + ".hunch"))) {
-    for (const auto& source : model.sources) parts.insert(fs::relative(source->path, shipped));
+/// Those with shipped data, and then the library's, task by task.
+std::vector<Example> shipped_examples() {
+  const fs::path& shipped = build::installation().models;
+  std::vector<Example> examples;
+  std::error_code ignored;
+  for (const auto& item : fs::recursive_directory_iterator(shipped, ignored)) {
+    const fs::path& file = item.path();
+    if (file.extension() != ".hunch") continue;
+    const std::string text = shipped_text(file);
+    const long rows = rows_to_simulate(text);
+    if (rows == 0 && file.parent_path() != shipped) continue;
+    examples.push_back({file.lexically_relative(shipped).replace_extension().generic_string(), file, text, rows});
   }
-  for (const fs::path& file : files_in(shipped / "data")) {
-    const std::string stem = file.stem();
-    if (stem == "README" || stem.substr(0, stem.find_first_of("-.")) == name) parts.insert("data" / file.filename());
+  if (examples.empty()) throw Error(fmt::format("there are no models in '{}'; install hunch again", shipped.string()));
+  std::ranges::sort(examples, {}, [](const Example& example) { return std::pair(example.rows > 0, example.name); });
+  return examples;
+}
+
+std::vector<Example> mentioning(std::vector<Example> examples, const std::string& word) {
+  std::erase_if(examples, [&](const Example& example) {
+    return fold_case(example.name + "\n" + example.text).find(fold_case(word)) == std::string::npos;
+  });
+  return examples;
+}
+
+/// The examples that speak of the word, or else one that is spelt like it.
+std::string suggestion(const std::vector<Example>& examples, const std::string& word) {
+  constexpr std::size_t shortest_word = 3;
+  std::vector<std::string> names;
+  for (const Example& example : mentioning(examples, word)) names.push_back(example.name);
+  if (word.size() >= shortest_word && !names.empty()) {
+    return fmt::format("; it is mentioned in {}", fmt::join(names, ", "));
+  }
+  names.clear();
+  const bool has_task = word.find('/') != std::string::npos;
+  for (const Example& example : examples) names.push_back(has_task ? example.name : example.file.stem().string());
+  return did_you_mean(word, names);
+}
+
+const Example& example_named(const std::vector<Example>& examples, std::string name) {
+  if (name.ends_with(".hunch")) name.resize(name.rfind('.'));
+  for (const Example& example : examples) {
+    if (example.name == name || example.file.stem() == name) return example;
+  }
+  throw UsageError(fmt::format("there is no example '{}'{}", name, suggestion(examples, name)));
+}
+
+void list_examples(const std::vector<Example>& examples) {
+  std::size_t width = 0;
+  for (const Example& example : examples) width = std::max(width, example.name.size());
+  for (const Example& example : examples) {
+    print(fmt::format("{:{}}  {}\n", example.name, width, first_sentence(example.text)));
+  }
+  say("'hunch examples NAME' copies one here, with simulated data.");
+}
+
+/// What `hunch simulate` draws from the model at its declared parameters, as CSV.
+std::string simulated_data(const typed::Model& typed_model, long rows) {
+  constexpr long subjects = 10;
+  constexpr std::uint64_t seed = 1;
+  say(fmt::format("simulating {} subjects of {} rows from model '{}'", subjects, rows, typed_model.name));
+  const Model model = build_model(generate(typed_model));
+  const Dataset designs = Dataset::blank(1, rows);
+  const build::Scratch scratch(fs::temp_directory_path());
+  const fs::path file = scratch.path() / "simulated.csv";
+  write_simulation(Simulator(model, designs, {}, seed), choose_cohort(designs, subjects, {}), SubjectParams(model, {}),
+                   {.path = file.string()});
+  return shipped_text(file);
+}
+
+/// The text of each file to write, by its path from the folder that takes them.
+using Copies = std::map<fs::path, std::string>;
+
+/// The model, what it imports, and data that is named after it.
+Copies parts_of_example(const Example& example) {
+  const fs::path folder = example.file.parent_path();
+  const std::string name = example.file.stem().string();
+  const std::vector<typed::Model> models = load_models(example.file.string());
+  Copies parts;
+  for (const typed::Model& model : models) {
+    for (const auto& source : model.sources) parts[fs::relative(source->path, folder)] = shipped_text(source->path);
+  }
+  if (example.rows > 0) parts[fs::path("data") / (name + ".csv")] = simulated_data(models.front(), example.rows);
+  for (const fs::path& file : files_in(folder / "data")) {
+    const std::string stem = file.stem().string();
+    if (stem == "README" || stem.substr(0, stem.find_first_of("-.")) == name) {
+      parts["data" / file.filename()] = shipped_text(file);
+    }
   }
   return parts;
 }
 
-void copy_out(const fs::path& shipped, const std::set<fs::path>& parts, const fs::path& folder) {
-  std::map<fs::path, std::string> copies;
-  for (const fs::path& part : parts) {
+void copy_out(const Copies& parts, const fs::path& folder) {
+  for (const auto& [part, text] : parts) {
     const fs::path copy = (folder / part).lexically_normal();
-    std::string text = shipped_text(shipped / part);
     const auto present = build::read_bytes(copy);
     if (present && *present != text) {
       throw Error(
           fmt::format("'{}' is there already, and differs; move it, or name another folder with -o", copy.string()));
     }
-    copies[copy] = std::move(text);
   }
-  for (const auto& [copy, text] : copies) {
-    if (copy.has_parent_path()) make_folder(copy.parent_path());
-    write_file(copy, text);
+  for (const auto& [part, text] : parts) {
+    const fs::path copy = (folder / part).lexically_normal();
+    if (copy.has_parent_path()) make_folder(copy.parent_path().string());
+    write_file(copy.string(), text);
     say("wrote " + copy.string());
   }
 }
 
 int offer_examples(const Call& call) {
-  const fs::path& shipped = build::installation().models;
-  std::vector<std::string> names;
-  for (const fs::path& file : files_in(shipped)) {
-    if (file.extension() == ".hunch") names.push_back(file.stem());
-  }
-  if (names.empty()) throw Error(fmt::format("there are no models in '{}'; install hunch again", shipped.string()));
+  const std::vector<Example> examples = shipped_examples();
   if (call.operands.empty()) {
     if (call.has("-o")) throw UsageError("name the example to copy");
-    const std::size_t width = std::ranges::max(names, {}, &std::string::size).size();
-    for (const std::string& name : names) {
-      print(fmt::format("{:{}}  {}\n", name, width, first_sentence(shipped_text(shipped / (name + ".hunch")))));
-    }
-    say("'hunch examples NAME' copies one here, with its simulated data.");
+    const std::string word = call.text("--search").value_or("");
+    const std::vector<Example> found = mentioning(examples, word);
+    if (found.empty()) throw Error(fmt::format("no example mentions '{}'; 'hunch examples' lists them all", word));
+    list_examples(found);
     return 0;
   }
-  std::set<fs::path> parts;
-  for (std::string name : call.operands) {
-    if (name.ends_with(".hunch")) name.resize(name.rfind('.'));
-    if (std::ranges::count(names, name) == 0) {
-      throw UsageError(fmt::format("there is no example '{}'{}", name, suggestion(shipped, names, name)));
-    }
-    parts.merge(parts_of_example(shipped, name));
-  }
-  copy_out(shipped, parts, call.text("-o").value_or("."));
+  if (call.has("--search")) throw UsageError("--search takes one word, or a phrase in quotes, and copies nothing");
+  std::set<const Example*> chosen;
+  for (const std::string& name : call.operands) chosen.insert(&example_named(examples, name));
+  Copies parts;
+  for (const Example* example : chosen) parts.merge(parts_of_example(*example));
+  copy_out(parts, call.text("-o").value_or("."));
   return 0;
 }
 
@@ -124,10 +201,11 @@ int offer_examples(const Call& call) {
 
 Command examples_command() {
   return {.name = "examples",
-          .summary = "Lists the shipped models, or copies some out with their data.",
+          .summary = "Lists the library of models by task, or copies some out with simulated data.",
           .operands = "[NAME...]",
-          .options = {{"-o,--output", Option::Takes::one, "DIR", "Where they go. The default is the current folder."}},
-          .examples = {"", "NAME -o study"},
+          .options = {{"--search", Option::Takes::one, "WORD", "Lists those that mention a task, a model or an author."},
+                      {"-o,--output", Option::Takes::one, "DIR", "Where they go. The default is the current folder."}},
+          .examples = {"", "--search diffusion", "iowa -o study"},
           .action = offer_examples};
 }
 

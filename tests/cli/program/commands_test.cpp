@@ -94,8 +94,9 @@ TEST_CASE_METHOD(CoinStudy, "every example can be copied out whole, but not over
     INFO(name);
     CHECK((about.ends_with('.') || about.ends_with('?')));
     CHECK_FALSE(about.ends_with(" al."));
-    names.push_back(name);
     CHECK(about.size() > 20);
+    if (name.find('/') != std::string::npos) continue;  // tests/library copies these, which takes a build of each.
+    names.push_back(name);
     CHECK(hunch({"examples", name, "-o", name}).status == 0);
     CHECK(hunch({"check", name + "/" + name + ".hunch"}).status == 0);
   }
