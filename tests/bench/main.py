@@ -7,6 +7,7 @@ from pathlib import Path
 
 import against
 import commands
+import diffusion
 import kernels
 import limits
 import sampling
@@ -25,9 +26,10 @@ PARTS = {
     "limits": limits.at_and_past,
     "sampling": sampling.beside_peers,
     "studies": sampling.studies,
+    "diffusion": diffusion.beside_peers,
     "against": against.another_build,
 }
-USUAL = [part for part in PARTS if part not in ("limits", "sampling", "studies", "against")]
+USUAL = [part for part in PARTS if part not in ("limits", "sampling", "studies", "diffusion", "against")]
 
 
 def processor() -> str:
