@@ -75,8 +75,12 @@ Hgf::Message Hgf::from_finite_state(int state, int child) {
   const StateGraph& graph = lowering_.state_graph;
   Term informed = lowering_.flag(false);
   for (int o = 0; o < std::ssize(model_.observations); ++o) {
-    if (ir::contains(graph.ancestors(graph.observed_by(o)), child))
-      informed = informed || lowering_.filter().evidence(o).seen;
+    const auto is_below = [&](StateGraph::Rows rows) {
+      return lowering_.flag(ir::contains(graph.ancestors(graph.observed_by(o), rows), child));
+    };
+    const Term below =
+        select(lowering_.row.starts_sequence, is_below(StateGraph::Rows::first), is_below(StateGraph::Rows::later));
+    if (!below.is(0)) informed = informed || (below && lowering_.filter().evidence(o).seen);
   }
   const Term belief = lowering_.filter().belief({child});
   const InDeclaration scope(lowering_, declared);

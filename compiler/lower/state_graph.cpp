@@ -79,15 +79,17 @@ const States& StateGraph::observed_by(int observation) const {
   return mentions(*model_.observations[observation].distribution).now;
 }
 
-States StateGraph::parents(int state) const {
+States StateGraph::parents(int state, Rows rows) const {
   const State& declared = model_.states[state];
-  return unite(mentions(*declared.start).now, declared.step ? mentions(*declared.step).now : States{});
+  const bool starts = rows != Rows::later || declared.kind == State::Kind::fresh;
+  const bool steps = rows != Rows::first && declared.step;
+  return unite(starts ? mentions(*declared.start).now : States{}, steps ? mentions(*declared.step).now : States{});
 }
 
-States StateGraph::ancestors(States states) const {
+States StateGraph::ancestors(States states, Rows rows) const {
   for (States last; last != states;) {
     last = states;
-    for (const int state : last) states = unite(states, parents(state));
+    for (const int state : last) states = unite(states, parents(state, rows));
   }
   return states;
 }

@@ -2,6 +2,7 @@
 // not draw it.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <vector>
 
@@ -22,6 +23,9 @@ struct Mentions {
 
 class StateGraph {
  public:
+  /// Of an episode. On its first row a carried state is drawn by its `start`, and on later ones by its `step`.
+  enum class Rows : std::uint8_t { any, first, later };
+
   explicit StateGraph(const typed::Model& model);
 
   [[nodiscard]] const Mentions& mentions(const typed::Expr& expr) const;
@@ -29,7 +33,7 @@ class StateGraph {
   [[nodiscard]] bool reads_faint_values(const typed::Expr& expr) const;
   [[nodiscard]] const States& observed_by(int observation) const;
   /// The states of the same row that draw one of `states`, and `states` themselves.
-  [[nodiscard]] States ancestors(States states) const;
+  [[nodiscard]] States ancestors(States states, Rows rows = Rows::any) const;
   /// The states drawn afresh among the ancestors of `states` that draw no carried state: they are summed into the
   /// likelihood before it meets the joint.
   [[nodiscard]] States leaves(const States& states) const;
@@ -43,7 +47,7 @@ class StateGraph {
   States informative;  ///< The carried states on which a later observation depends.
 
  private:
-  [[nodiscard]] States parents(int state) const;
+  [[nodiscard]] States parents(int state, Rows rows = Rows::any) const;
   [[nodiscard]] Mentions find_mentions(const typed::Expr& expr) const;
 
   const typed::Model& model_;

@@ -79,6 +79,7 @@ std::string Builder::syntax_hint(std::string_view what, const Span& found) const
     if (token == "/" && last == "/") return "a comment starts with `#`";
     return "";
   }
+  if (token == "," && what == "'~'") return "only a `response` takes a pair; observe each name by itself";
   if (exprs_.empty() && what != "a declaration") return "";
   if (token == "==" || token == "!=" || token.starts_with('<') || token.starts_with('>')) {
     return "comparisons do not chain; join them with `and`";
@@ -87,6 +88,8 @@ std::string Builder::syntax_hint(std::string_view what, const Span& found) const
   if (token == "," && what == "']'")
     return "index one domain at a time, `v[a][b]`, or a product by a pair, `v[(a, b)]`";
   if (what != "a declaration" || first_word(token).empty()) return "";
+  if (token == "weight") return "only an `observe` has a `weight`";
+  if (token == "leaks") return "`leaks` stands last in a `response`";
   std::vector<std::string> words(declaration_words.begin(), declaration_words.end());
   words.insert(words.end(), {"model", "import"});
   const std::string nearest = did_you_mean(token, words);

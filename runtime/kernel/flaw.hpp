@@ -15,6 +15,18 @@ struct FlawIn {
   HUNCH_INLINE FlawIn(bool is_bad) : bad(is_bad), quoted(0.0) {}
   template <int Narrower>
   requires(Narrower < Width) HUNCH_INLINE FlawIn(const FlawIn<Narrower>& same) : bad(same.bad), quoted(same.quoted) {}
+
+  /// Lane i is that of `flaw_for(i)`.
+  template <int Lanes>
+  static FlawIn<Lanes> gathered(const auto& flaw_for) {
+    Doubles<Lanes> is_bad = 0.0;
+    Doubles<Lanes> numbers = 0.0;
+    for (int i = 0; i < Lanes; ++i) {
+      set_lane(is_bad, i, lane(flaw_for(i).bad, i) ? 1.0 : 0.0);
+      set_lane(numbers, i, lane(flaw_for(i).quoted, i));
+    }
+    return {0.0 < is_bad, numbers};
+  }
 };
 
 /// Of a number of type T.

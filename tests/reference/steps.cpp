@@ -16,10 +16,11 @@ Cells inputs_on(const ModelInfo& info, const Rows& rows, std::size_t row) {
   for (const InputInfo& input : info.inputs) {
     for (const std::string& header : input.columns) {
       const std::vector<double>& recorded = rows.columns[column++];
-      const double cell = recorded.empty() ? NAN : recorded[row];
-      if (std::isnan(cell)) continue;
+      if (recorded.empty() || (std::isnan(recorded[row]) && !input.has_formula)) continue;
+      const double cell = recorded[row];
       cells[input.columns.size() == 1 ? input.name : header] =
-          input.levels.names.empty() ? Cell(cell) : Cell(input.levels.names.at(static_cast<std::size_t>(cell)));
+          input.levels.names.empty() || std::isnan(cell) ? Cell(cell)
+                                                         : Cell(input.levels.names.at(static_cast<std::size_t>(cell)));
     }
   }
   return cells;

@@ -18,6 +18,10 @@ class RealStates {
 
   void check() {
     if (model_.episodes) refuse(model_.episodes->span, "a model with real states has no `episodes`");
+    if (model_.estimate && !std::ranges::all_of(model_.states, is_real)) {
+      refuse(model_.estimate->span, "a model with both real and finite states has no `estimate`")
+          .hint("let the tables learn by `dirichlet`, or fit them as parameters `in simplex`");
+    }
     for (const ExprPtr& root : clauses_of(model_)) for_each_part(root, [&](const Expr& part) { reading(part); });
     for (int s = 0; s < std::ssize(model_.states); ++s) {
       if (is_real(model_.states[s])) {

@@ -105,6 +105,8 @@ ExprPtr Checker::call_builtin(const Written& written, const Builtin& builtin, co
     case Form::diffuse: fail(Code::real_state, written.span, "`diffuse` can only be the whole `step` of a real state");
     case Form::density: break;
   }
+  if (const std::string place = place_of_timed(written.name.text); !place.empty())
+    fail(Code::misplaced_density, written.span, fmt::format("`{}` cannot stand here", written.name.text), place);
   fail(Code::misplaced_density, written.span,
        fmt::format("`{}` is a density, so it can only stand on the right side of the `~` of a real", written.name.text),
        written.name.text == "normal" ? "over the levels of a domain, write `gaussian(mean, sd)`" : "");

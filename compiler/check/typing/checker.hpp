@@ -224,6 +224,8 @@ class Checker {
   ExprPtr transformed(const Written& written, Op op, const Right& right);
   ExprPtr race(const Written& written, const Type& type);
   ExprPtr runner(const Written& written);
+  /// Where a runner, or the density of a choice and its time, belongs. Empty for any other name.
+  static std::string place_of_timed(const std::string& name);
   [[noreturn]] void not_a_density(const Written& written, const Type& type);
 
   // readings.cpp

@@ -16,7 +16,7 @@ std::string response_hint(const syntax::Declaration& subject) {
         "a response is a column of the data; if its logarithm is normal, write `response {} ~ lognormal(...)`",
         value->args[0]->name.text);
   }
-  return "a response is a column of the data; transform its distribution instead, or save these values as a column";
+  return "a response is a column of the data; to compute one from others, write `input x : real = ...`";
 }
 
 }  // namespace

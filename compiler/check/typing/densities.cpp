@@ -52,7 +52,11 @@ ExprPtr Checker::density(const Written& written, const Right& right) {
   if (of_pair && builtin->op == Op::race) return race(written, right.type);
   if (!of_pair && builtin->op == Op::shifted) return transformed(written, Op::shifted, right);
   if (!of_pair && builtin->op == Op::clamp) return transformed(written, Op::clamped, right);
-  if (!of_pair && builtin->form == Builtin::Form::forecast && right.takes_forecast) {
+  if (!of_pair && builtin->form == Builtin::Form::forecast) {
+    if (!right.takes_forecast) {
+      fail(Code::misplaced_density, written.span, "a forecast cannot be the density here",
+           "only a `response` takes one, and it cannot be shifted or clamped");
+    }
     if (ExprPtr result = forecast(written); result->type.kind == Type::Kind::density) return result;
   }
   not_a_density(written, right.type);
@@ -85,9 +89,10 @@ ExprPtr Checker::of_family(const Written& written, const Type& type, const Type&
 
 /// Its weight and its density.
 std::vector<ExprPtr> Checker::term(const Written& written, const Right& right) {
-  if (!applies(written, "*")) {
+  const Builtin* first = applies(written, "*") ? builtin_called(*written.args[0]) : nullptr;
+  if (!applies(written, "*") || (first != nullptr && first->form == Builtin::Form::density)) {
     fail(Code::type_mismatch, written.span,
-         fmt::format("{} is a term of a mixture, so it needs a weight", quote(written.span)),
+         fmt::format("{} is a term of a mixture, so it needs a weight in front", quote(written.span)),
          "put the weights first, as in `lapse * uniform(0, 5) + (1 - lapse) * normal(m, sd)`; to move a density, write "
          "`shifted(density, by)`");
   }
@@ -167,6 +172,14 @@ ExprPtr Checker::race(const Written& written, const Type& type) {
   return node(Op::race, type, written.span, {all, expect(*written.args[1], {})});
 }
 
+std::string Checker::place_of_timed(const std::string& name) {
+  const auto is_among = [&](FamilyKind kind) { return std::ranges::count(names_of_families(kind), name) > 0; };
+  if (is_among(FamilyKind::pair))
+    return fmt::format("it is for a choice and its time: `response choice, rt ~ {}(...)`", name);
+  if (!is_among(FamilyKind::runner) || is_among(FamilyKind::real)) return "";
+  return fmt::format("`{}` is a runner, and can only stand in a `race`", name);
+}
+
 void Checker::not_a_density(const Written& written, const Type& type) {
   const FamilyKind kind = family_kind_of(type);
   const std::vector<std::string> names = names_of_families(kind);
@@ -187,13 +200,7 @@ void Checker::not_a_density(const Written& written, const Type& type) {
          fmt::format("{} is no density of a choice and its time", quote(written.span)),
          "write `wiener(...)`, `race(...)`, or `(p, d)` with a distribution of the choice and a density of the time");
   }
-  const auto is_among = [&](FamilyKind other) {
-    return builtin != nullptr && std::ranges::count(names_of_families(other), written.name.text) > 0;
-  };
-  if (is_among(FamilyKind::runner))
-    hint = fmt::format("`{}` is a runner, and can only stand in a `race`", written.name.text);
-  if (is_among(FamilyKind::pair))
-    hint = fmt::format("it is for a choice and its time: `response choice, rt ~ {}(...)`", written.name.text);
+  if (builtin != nullptr && !place_of_timed(written.name.text).empty()) hint = place_of_timed(written.name.text);
   if (applies(written, "*")) hint = "a mixture has several terms, whose weights sum to 1";
   if (builtin != nullptr && builtin->op == Op::gaussian)
     hint = "`gaussian` is over the levels of a domain; for a real, write `normal`";

@@ -128,15 +128,19 @@ struct Array {
   template <class... Indices>
   HUNCH_INLINE auto gather(const Indices&... indices) const {
     constexpr int width = (kind_of<Indices> | ...) & kind::width;
-    using Result = Common<T, Mask<width>>;
-    constexpr bool permutes =
-        numeric::can_permute<T, numeric::last(Extents...)> && numeric::last(width_of<Indices>...) > 1;
-    if constexpr (reach<Indices...> <= numeric::most_selected * (permutes ? native_width : 1)) {
-      return Shape::template selected<Result>(cells, indices...);
+    if constexpr (!Number<T>) {
+      return T::template gathered<width>([&](int i) { return cells[Shape::offset(i, indices...)]; });
     } else {
-      Result result;
-      for (int i = 0; i < width; ++i) set_lane(result, i, lane(cells[Shape::offset(i, indices...)], i));
-      return result;
+      using Result = Common<T, Mask<width>>;
+      constexpr bool permutes =
+          numeric::can_permute<T, numeric::last(Extents...)> && numeric::last(width_of<Indices>...) > 1;
+      if constexpr (reach<Indices...> <= numeric::most_selected * (permutes ? native_width : 1)) {
+        return Shape::template selected<Result>(cells, indices...);
+      } else {
+        Result result;
+        for (int i = 0; i < width; ++i) set_lane(result, i, lane(cells[Shape::offset(i, indices...)], i));
+        return result;
+      }
     }
   }
 };

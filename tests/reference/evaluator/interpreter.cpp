@@ -3,8 +3,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
+#include <deque>
 
+#include "compiler/model/scoped.hpp"
 #include "runtime/kernel/interface.hpp"
 #include "tests/reference/evaluator/density.hpp"
 
@@ -64,7 +65,9 @@ Value Interpreter::evaluate(const typed::Expr& expr, const Place& place) {
     case Op::time: return scalar(row + 1 - first_row(row, kernel::mark::starts_sequence));
     case Op::input: return input(expr.ref, row);
     case Op::param: return params_[expr.ref];
-    case Op::local: return locals_[expr.ref];
+    case Op::local:
+      if (!locals_[expr.ref].fault.empty()) throw Failure(locals_[expr.ref].fault);
+      return locals_[expr.ref];
     case Op::state:
       ++state_reads_;
       return {Vector(place.states->begin() + first_cell_[expr.ref], place.states->begin() + first_cell_[expr.ref + 1])};
@@ -122,18 +125,22 @@ Value Interpreter::evaluate_strictly(const typed::Expr& expr, const Place& place
 
 Value Interpreter::bound(const std::vector<int>& locals, const std::vector<Value>& values, const typed::Expr& body,
                          const Place& place) {
-  std::vector<Value> outer = values;
-  for (std::size_t i = 0; i < locals.size(); ++i) std::swap(locals_[locals[i]], outer[i]);
-  Value result = evaluate(body, place);
-  for (std::size_t i = 0; i < locals.size(); ++i) std::swap(locals_[locals[i]], outer[i]);
-  return result;
+  std::deque<check::Scoped<Value>> bindings;
+  for (std::size_t i = 0; i < locals.size(); ++i) bindings.emplace_back(locals_[locals[i]], values[i]);
+  return evaluate(body, place);
 }
 
 Value Interpreter::call(const typed::Expr& expr, const Place& place) {
   const std::tuple key{expr.ref, place.row, place.after};
   if (const auto found = lets_.find(key); found != lets_.end()) return found->second;
   std::vector<Value> args;
-  for (const typed::ExprPtr& arg : expr.args) args.push_back(evaluate(*arg, place));
+  for (const typed::ExprPtr& arg : expr.args) {
+    try {
+      args.push_back(evaluate(*arg, place));
+    } catch (const Failure& failure) {
+      args.push_back({.fault = failure.what()});
+    }
+  }
   const long reads = state_reads_;
   Value result = bound(model_.lets[expr.ref].arguments, args, *model_.lets[expr.ref].body, place);
   if (args.empty() && (state_reads_ == reads || place.states == nullptr)) lets_.emplace(key, result);

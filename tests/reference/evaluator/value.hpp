@@ -5,6 +5,7 @@
 #include <numbers>
 #include <optional>
 #include <stdexcept>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -40,6 +41,7 @@ struct Value {
   /// Logarithms that are known without rounding: of a distribution's entries, or of 1 - p and p for a sigmoid or Φ.
   Vector logs;
   std::vector<Density> densities;
+  std::string fault;  ///< Of an argument that could not be computed. It counts only if the argument is used.
 
   [[nodiscard]] bool missing() const { return cells.empty() && densities.empty(); }
   [[nodiscard]] Real number() const { return cells.at(0); }

@@ -39,6 +39,7 @@ Rows random_rows(const typed::Model& model, std::vector<unsigned char> marks, st
       for (double& cell : rows.columns.emplace_back(is_computed ? 0 : rows.marks.size())) {
         cell = level ? static_cast<double>(random() % model.domains[input.type.domains[0]].size())
                      : 0.02 + 0.96 * fraction(random);
+        if (input.name.starts_with("binary")) cell = std::round(cell);
         if (!input.name.starts_with("full") && random() % 6 == 0) cell = std::numeric_limits<double>::quiet_NaN();
       }
     }

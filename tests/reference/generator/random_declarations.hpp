@@ -30,6 +30,7 @@ class RandomDeclarations : protected RandomExpressions {
         entries.push_back(style == 0 ? label : label + ": " + std::to_string(0.5 * i));
       }
       domain.numbered = style != 0;
+      domain.number_at = style == 1 ? "(0.5 * {})" : "({} - 1)";
       const std::string last = std::to_string(size - 2);
       line("domain {} = {}", {name, style < 2    ? "{" + joined(entries) + "}"
                                     : style == 2 ? "-1.." + last
@@ -112,7 +113,33 @@ class RandomDeclarations : protected RandomExpressions {
            {name, real(sure_, 1), unit(sure_, 0), chance(50) ? "z" : or_else("z", "0.2")});
       for (Scope* scope : {&sure_, &gappy_}) scope->functions.push_back(name);
     }
+    if (chance(20)) {
+      line("input computed : real = x * full_x - {}", {or_else("prev(x)", "0.1")});
+      offer("computed", true);
+    }
     for (int i = below(3); i > 0; --i) declare_helper();
+    if (chance(50)) declare_recursion();
+  }
+
+  /// With a level for its second argument it is tabulated, and with a number it is written out.
+  void declare_recursion() {
+    const std::string name = fresh_name("plan");
+    const int domain = any_domain();
+    const bool tabulated = chance(60), rises = chance(50), gappy = chance(30);
+    Scope scope = gappy ? gappy_ : chance(30) && !constants_.reals.empty() ? constants_ : sure_;
+    if (tabulated) scope.levels.insert(scope.levels.end(), 3, {"at", domain});
+    scope.reals.insert(scope.reals.end(), 2, tabulated ? "(0.3 * left)" : "at");
+    const auto second = [&](const Scope& from) { return tabulated ? level(domain, from, 1) : real(from, 1); };
+    const auto itself = [&] { return fill("{}(left {} 1, {})", {name, rises ? "+" : "-", second(scope)}); };
+    line("let {}(left: 0..2, at: {}) : real = if left == {} then {} else {} * {} + sigmoid({})",
+         {name, tabulated ? domains[domain].name : "real", rises ? "2" : "0", real(scope, 1), unit(scope, 1), itself(),
+          itself()});
+    const std::string called = fill("{}({}, {})", {name,
+                                                   chance(50) ? "min(time, 2)"
+                                                   : rises    ? "0"
+                                                              : "2",
+                                                   second(sure_)});
+    for (int copies = 0; copies < 2; ++copies) offer(called, gappy);
   }
 
   /// Names a parent for each of the callable's domains, and adds it to the scope.

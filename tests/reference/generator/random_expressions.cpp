@@ -58,7 +58,7 @@ std::string RandomExpressions::real(const Scope& scope, int depth) {
     return !scope.reals.empty() && chance(85) ? one_of(scope.reals) : "(" + constant(-1, 1) + ")";
   }
   const int domain = below(domains.size());
-  switch (below(20)) {
+  switch (below(21)) {
     case 0:
     case 1: return fill("({} + {})", {real(scope, depth), real(scope, depth)});
     case 2: return fill("({} - {})", {real(scope, depth), real(scope, 0)});
@@ -93,6 +93,7 @@ std::string RandomExpressions::real(const Scope& scope, int depth) {
     case 17:
       if (scope.functions.empty()) return real(scope, 0);
       return fill("{}({})", {one_of(scope.functions), real(scope, depth)});
+    case 18: return fill("{}({})", {one_of<std::string>({"sin", "cos", "normal_cdf"}), real(scope, depth)});
     default: return real(scope, 0);
   }
 }
@@ -145,6 +146,10 @@ std::string RandomExpressions::level(int domain, const Scope& scope, int depth) 
   if (depth > 0 && chance(15))
     return fill("(if {} then {} else {})", {condition(scope, 0), level(domain, scope, 0), level(domain, scope, 0)});
   if (depth > 0 && chance(8)) return fill("argmax({})", {vector(domain, scope, depth - 1)});
+  if (depth > 0 && domains[domain].numbered && chance(15)) {
+    const std::string last = std::to_string(domains[domain].levels.size() - 1);
+    return fill(domains[domain].number_at, {fill("clamp(round({} + 1.0137), 0, {})", {real(scope, depth - 1), last})});
+  }
   if (const std::vector<int>& factors = domains[domain].factors; !factors.empty() && chance(40)) {
     const auto part = [&](int factor) { return fill("as_{}({})", {domains[factor].name, level(factor, scope, 0)}); };
     return fill("({}, {})", {part(factors[0]), part(factors[1])});
@@ -200,7 +205,7 @@ std::string RandomExpressions::distribution(int domain, const Scope& scope, int 
     case 1:
       if (domains[domain].levels.size() != 2) break;
       return chance(50) ? fill("bernoulli({})", {unit(scope, depth)})
-                        : fill("bernoulli(sigmoid({}))", {real(scope, depth)});
+                        : fill("bernoulli({}({}))", {chance(70) ? "sigmoid" : "normal_cdf", real(scope, depth)});
     case 2:
     case 3:
       if (!domains[domain].numbered) break;

@@ -35,6 +35,7 @@ struct RandomDomain {
   std::vector<std::string> levels;
   bool numbered = true;
   std::vector<int> factors;
+  std::string number_at;  ///< A pattern for the number of the level at a position.
 };
 
 /// Calls are sequenced by braces or statements, never as function arguments, so a seed means the same everywhere.

@@ -1,6 +1,7 @@
 #include "tests/reference/generator/random_model.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "tests/reference/generator/random_declarations.hpp"
@@ -25,6 +26,7 @@ class ModelWriter : RandomDeclarations {
       : RandomDeclarations(seed), family_(static_cast<Family>(seed % model_families)) {}
 
   std::string write() {
+    is_weighted_ = !estimates() && chance(30);
     declare_domains();
     if (!estimates()) declare_params();
     declare_data(family_ != Family::each_subject);
@@ -147,18 +149,67 @@ class ModelWriter : RandomDeclarations {
     }
   }
 
+  /// Of what `part` gives.
+  std::string mixture(const Scope& scope, const std::function<std::string(const Scope&)>& part) {
+    if (chance(30)) return fill("(if {} then {} else {})", {condition(scope, 0), part(scope), part(scope)});
+    if (chance(50)) {
+      const std::string share = unit(scope, 1);
+      return fill("({} * {} + (1 - {}) * {})", {share, part(scope), share, part(scope)});
+    }
+    const Term term{fresh_name("v"), below(2)};
+    Scope wider = scope;
+    wider.levels.insert(wider.levels.end(), 1 + scope.levels.size(), term);
+    return fill("sum([softmax({})[{}] * {} for {} in {}])",
+                {vector(term.domain, scope, 0), term.text, part(wider), term.text, domains[term.domain].name});
+  }
+
   std::string density(const Scope& scope) {
-    switch (below(8)) {
+    if (chance(10)) return fill("clamp(normal({}, {}), 0, 1)", {real(scope, 1), positive(scope, 1)});
+    const std::string plain =
+        chance(30) ? mixture(scope, [&](const Scope& inner) { return member(inner); }) : member(scope);
+    return chance(15) ? fill("shifted(0.9 * {} + 0.1 * normal(0, 1), -0.0137 * {})", {plain, unit(scope, 0)}) : plain;
+  }
+
+  /// Of a choice and its time.
+  std::string pair(int domain, const Scope& scope) {
+    const auto delay = [&] { return fill("-0.2 * {} - 0.1", {unit(scope, 0)}); };
+    if (chance(15)) return fill("({}, {})", {distribution(domain, scope, 1, false), density(scope)});
+    if (domains[domain].levels.size() == 2 && chance(70)) {
+      return fill("wiener({}, {}, 0.1 + 0.8 * {}, {}{})", {real(scope, 1), positive(scope, 1), unit(scope, 1), delay(),
+                                                           chance(40) ? ", " + unit(scope, 0) : ""});
+    }
+    const Term lane{fresh_name("v"), domain};
+    Scope wider = scope;
+    wider.levels.insert(wider.levels.end(), 1 + scope.levels.size(), lane);
+    const auto runner = [&] {
+      return fill(
+          one_of<std::string>({"wald({}, {})", "lognormal({}, {})", "ballistic({}, 1, 0.4, 0.4 + sigmoid({}))"}),
+          {real(wider, 1), positive(wider, 0)});
+    };
+    return fill("race([if {} then {} else {} for {} in {}], {})",
+                {condition(wider, 0), runner(), runner(), lane.text, domains[domain].name, delay()});
+  }
+
+  std::string member(const Scope& scope) {
+    switch (below(12)) {
       case 0: return fill("lognormal({}, {})", {real(scope, 1), positive(scope, 1)});
       case 1: return fill("beta({}, {})", {positive(scope, 1), positive(scope, 1)});
       case 2: return fill("gamma({}, {})", {positive(scope, 1), positive(scope, 1)});
       case 3: return fill("uniform(-{}, 1 + {})", {positive(scope, 1), unit(scope, 1)});
       case 4: return fill("normal({}, 0.02 * {})", {unit(scope, 1), positive(scope, 0)});
+      case 5: return fill("student({}, {}, {})", {positive(scope, 1), real(scope, 1), positive(scope, 0)});
+      case 6: return fill("exgaussian({}, {}, {})", {real(scope, 1), positive(scope, 0), positive(scope, 1)});
+      case 7: return fill("von_mises({}, 4 * {})", {real(scope, 1), unit(scope, 1)});
+      case 8: return fill("beta({}, 2, -{}, 1.2)", {positive(scope, 1), positive(scope, 0)});
       default: return fill("normal({}, {})", {real(scope, 1), positive(scope, 1)});
     }
   }
 
   std::string maybe_when() { return chance(25) ? " when " + condition(gappy_, 1) : ""; }
+
+  std::string maybe_weight() { return is_weighted_ && chance(70) ? " weight 1.5 * " + unit(gappy_, 1) : ""; }
+  /// A weight rules the other out.
+  std::string some_surprise() { return is_weighted_ || chance(50) ? "bayesian_surprise" : "corrected_surprise"; }
 
   /// Its domain is -1 if it is real.
   Term declare_observation(bool must_learn) {
@@ -179,7 +230,7 @@ class ModelWriter : RandomDeclarations {
     const std::string right = seen.domain < 0 ? density(scope)
                               : must_learn    ? learned_table(seen.domain, scope, parent, false)
                                               : right_side(seen.domain, scope, parent, false);
-    line("observe {} ~ {}{}", {seen.text, right, maybe_when()});
+    line("observe {} ~ {}{}{}", {seen.text, right, maybe_when(), maybe_weight()});
     if (!may_miss && !derived && family_ != Family::each_subject && responses_.empty() && chance(35)) {
       line("response {} ~ forecast({})", {seen.text, seen.text});
       responses_.push_back(seen.text);
@@ -223,15 +274,14 @@ class ModelWriter : RandomDeclarations {
   void read_state(const Term& state, const std::string& observation) {
     for (const std::string reading :
          {"belief", "forecast", "smoothed", "bayesian_surprise", "corrected_surprise", "commitment"}) {
-      readouts_.push_back(reading + "(" + state.text + ")");
+      if (!is_weighted_ || reading != "corrected_surprise") readouts_.push_back(reading + "(" + state.text + ")");
     }
     readouts_.push_back(fill("forecast({} given {})", {state.text, observation}));
     offer_distribution(
         {chance(25) ? readouts_.back() : fill(chance(60) ? "belief({})" : "forecast({})", {state.text}), state.domain});
     if (chance(25)) hindsight_ = "entropy(smoothed(" + state.text + "))";
     if (chance(30)) offer("commitment(" + state.text + ")", false);
-    if (chance(20))
-      offer(fill("min({}({}), 3)", {chance(50) ? "bayesian_surprise" : "corrected_surprise", state.text}), true);
+    if (chance(20)) offer(fill("min({}({}), 3)", {some_surprise(), state.text}), true);
   }
 
   void read_table(const Callable& table) {
@@ -239,29 +289,55 @@ class ModelWriter : RandomDeclarations {
     readouts_.insert(readouts_.end(), {row, "after(" + row + ")"});
     offer_distribution({chance(50) ? row : readouts_.back(), table.target});
     if (estimates()) return;
-    readouts_.insert(readouts_.end(), {"after(counts(" + row + "))", "bayesian_surprise(" + table.name + ")",
-                                       "corrected_surprise(" + table.name + ")"});
-    if (chance(30))
-      offer(fill("log(1 + {}({}))", {chance(50) ? "bayesian_surprise" : "corrected_surprise", table.name}), true);
+    readouts_.insert(readouts_.end(), {"after(counts(" + row + "))", "bayesian_surprise(" + table.name + ")"});
+    if (!is_weighted_) readouts_.push_back("corrected_surprise(" + table.name + ")");
+    if (chance(30)) offer(fill("log(1 + {}({}))", {some_surprise(), table.name}), true);
   }
 
+  /// One entry of a real state, whose domain is -1 unless it is a vector.
+  std::string entry_of(const Term& state, bool may_look_back) {
+    const std::string whole = may_look_back && chance(50) ? "prev(" + state.text + ")" : state.text;
+    return state.domain < 0 ? whole : fill("{}[{}]", {whole, level(state.domain, sure_, below(2))});
+  }
+
+  std::string affine_in(const std::vector<Term>& states) {
+    const Term state = one_of(states);
+    if (state.domain >= 0 && chance(30))
+      return fill("sum(softmax({}) * {})", {vector(state.domain, sure_, 0), state.text});
+    if (chance(50)) return entry_of(state, false);
+    return fill(chance(70) ? "{} * {} - {} / 2 + {}" : "(if {} > 0.4371 then {} else {} + {})",
+                {unit(sure_, 1), entry_of(state, false), entry_of(one_of(states), false), real(sure_, 0)});
+  }
+
+  /// From the top down. Under the newer rules only the last is seen, since a volatility parent hears nothing else.
   void declare_real_states() {
-    const int count = 1 + below(4);
+    const bool classic = chance(50);
+    if (!classic) line("update {}", {chance(50) ? "enhanced" : "unbounded"});
+    std::vector<Term> states;
     std::vector<std::string> readings;
-    for (int i = 0; i < count; ++i) {
-      const std::string name = "h" + std::to_string(i);
-      std::string volatility = fill("{} - 3.5", {unit(sure_, 1)});
-      if (i + 1 < count && chance(85))
-        volatility += fill(" + {} * h{}", {unit(sure_, below(2)), std::to_string(i + 1 + below(count - i - 1))});
-      line("state {} : real start normal({}, {}){}",
-           {name, real(constants_, 0), unit(constants_, 0), chance(90) ? " step diffuse(" + volatility + ")" : ""});
-      if (i == 0 || chance(20)) observe_real_state(name);
+    for (int left = below(4); left >= 0; --left) {
+      const Term state{"h" + std::to_string(left), chance(40) ? below(2) : -1};
+      std::string step = fill("{} - 3.5", {unit(sure_, 1)}), drift;
+      if (!states.empty() && chance(85))
+        step +=
+            fill(" + {} * {}", {unit(sure_, below(2)), entry_of(chance(70) ? states.back() : one_of(states), true)});
+      if (chance(40)) drift = fill(", 0.3 * {} * ({} - prev({}))", {unit(sure_, 0), real(sure_, 0), state.text});
+      if (!drift.empty() && !states.empty() && classic) drift += " + 0.2 * " + entry_of(one_of(states), true);
+      line("state {} : real{} start normal({}, {}){}",
+           {state.text, state.domain < 0 ? "" : "[" + domains[state.domain].name + "]", real(constants_, 0),
+            unit(constants_, 0), chance(90) ? " step diffuse(" + step + drift + ")" : ""});
+      if (left == 0 || (classic && chance(20))) observe_real_state(state, classic ? states : std::vector<Term>{});
+      states.push_back(state);
       for (const std::string reading : {"mean(belief({}))", "variance(belief({}))", "variance(forecast({}))",
-                                        "entropy(forecast({}))", "bayesian_surprise({})", "commitment({})"}) {
-        readings.push_back(fill(reading, {name}));
+                                        "entropy(forecast({}))", "kl(belief({}), forecast({}))"}) {
+        const std::string read =
+            reading.starts_with("kl") ? fill(reading, {state.text, state.text}) : fill(reading, {state.text});
+        readings.push_back(entry_of({read, state.domain}, false));
       }
-      readings.push_back(fill("kl(belief({}), forecast({}))", {name, name}));
+      for (const std::string reading : {"bayesian_surprise({})", "commitment({})"})
+        readings.push_back(fill(reading, {state.text}));
     }
+    readouts_.emplace_back("predictive_surprise()");
     if (chance(25)) {
       declare_observation(true);
       read_table(learned_.back());
@@ -270,17 +346,27 @@ class ModelWriter : RandomDeclarations {
     readouts_.insert(readouts_.end(), readings.begin(), readings.end());
   }
 
-  void observe_real_state(const std::string& state) {
-    const int count = chance(25) ? 2 : 1;
-    for (int i = 0; i < count; ++i) {
+  void observe_real_state(const Term& state, const std::vector<Term>& above) {
+    for (int left = chance(40) ? 2 : 1; left > 0; --left) {
       const std::string name = fresh_name("y");
-      const bool binary = chance(55);
-      line("input {} : {}", {name, binary ? "A" : "real"});
-      line("observe {} ~ {}{}",
-           {name, binary ? "bernoulli(sigmoid(" + state + "))" : fill("normal({}, {})", {state, positive(sure_, 1)}),
-            maybe_when()});
+      const int domain = chance(45) ? -1 : state.domain >= 0 && chance(40) ? state.domain : 0;
+      const bool is_noisy = domain < 0 && !above.empty() && chance(40);
+      const std::string a = affine_in({state, above.empty() || is_noisy ? state : one_of(above)});
+      std::string right = fill("bernoulli(sigmoid({}))", {a});
+      if (domain < 0) {
+        right = fill("normal({}, {})",
+                     {a, is_noisy ? "exp(0.3 * " + entry_of(one_of(above), false) + ")" : positive(sure_, 1)});
+      } else if (domain == state.domain && (domain != 0 || chance(50))) {
+        right = fill("softmax({} * {} + {})", {positive(sure_, 0), state.text, vector(domain, sure_, 0)});
+      }
+      if (domain >= 0 && chance(30)) {
+        line("state {}_cause : {} ~ {}", {name, domains[domain].name, right});
+        right = fill("stay({}_cause, 0.1 + 0.8 * {})", {name, unit(sure_, 0)});
+      }
+      line("input {} : {}", {name, domain < 0 ? "real" : domains[domain].name});
+      line("observe {} ~ {}{}{}", {name, right, maybe_when(), maybe_weight()});
       readouts_.push_back("predictive_surprise(" + name + ")");
-      if (binary) readouts_.push_back("forecast(" + name + ")");
+      if (domain >= 0) readouts_.push_back("forecast(" + name + ")");
       if (chance(40)) line("response {} ~ forecast({})", {name, name});
     }
   }
@@ -293,8 +379,14 @@ class ModelWriter : RandomDeclarations {
     // What was offered last reads the observer, and should be the likeliest to be used.
     Scope scope = sure_;
     scope.reals.insert(scope.reals.end(), 3, scope.reals.back());
-    const std::string right = domain < 0 ? density(scope) : distribution(domain, scope, 2, false);
-    line("response {} ~ {}{}", {name, right, maybe_when()});
+    if (domain >= 0 && chance(35)) {
+      const auto part = [&](const Scope& inner) { return pair(domain, inner); };
+      line("input {}_time : real\nresponse {}, {}_time ~ {} when known({}) and known({}_time)",
+           {name, name, name, chance(40) ? mixture(scope, part) : part(scope), name, name});
+    } else {
+      line("response {} ~ {}{}",
+           {name, domain < 0 ? density(scope) : distribution(domain, scope, 2, false), maybe_when()});
+    }
     responses_.push_back(name);
     if (chance(30)) offer("sigmoid(score(" + name + "))", true);
   }
@@ -311,12 +403,15 @@ class ModelWriter : RandomDeclarations {
     }
     line("readout {} = {}", {fresh_name("out"), condition(gappy_, 1)});
     line("summary {} = {}({})",
-         {fresh_name("stat"), one_of<std::string>({"total", "average", "last"}), real(gappy_, 1)});
+         {fresh_name("stat"), one_of<std::string>({"total", "average", "last", "lowest", "highest"}), real(gappy_, 1)});
     if (!hindsight_.empty()) line("summary {} = average({})", {fresh_name("stat"), hindsight_});
     if (chance(40)) line("summary {} = slope({}, x) - average(full_x)", {fresh_name("stat"), real(gappy_, 1)});
+    if (chance(20)) line("summary {} = correlation({} + full_x, x)", {fresh_name("stat"), real(gappy_, 1)});
+    if (chance(20)) line("require {} < 9.137", {real(gappy_, 1)});
   }
 
   Family family_;
+  bool is_weighted_ = false;
   std::vector<Term> states_, carried_;
   std::vector<Callable> learned_;
   std::vector<std::string> responses_, readouts_;

@@ -18,8 +18,8 @@ inline constexpr int model_families = 7;
 /// Sequences and episodes that suit the model.
 std::vector<unsigned char> random_marks(const typed::Model& model, int rows, std::uint64_t seed);
 
-/// Real cells lie between 0 and 1. Cells are sometimes missing, except of inputs whose names start with "full".
-/// An input with an `=` has no column, unless its name starts with "recorded".
+/// Real cells lie between 0 and 1, and are sometimes missing. How an input's name starts can change that: "full" is
+/// never missing, "binary" is 0 or 1, and "recorded" has its column although it has an `=`.
 Rows random_rows(const typed::Model& model, std::vector<unsigned char> marks, std::uint64_t seed);
 
 /// Well inside the bounds, which must be finite.
