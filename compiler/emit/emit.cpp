@@ -64,7 +64,9 @@ void write_descriptor(Text& text, const typed::Model& model, const Plan& plan, c
   for (const InputInfo& input : info.inputs) columns += input.columns.size();
   text.blank();
   text.open("struct Model");
-  text.line(fmt::format("template <class Setup> using Running = {}<Setup>;", running));
+  const bool reverses = plan.gradient && running == "Observer";
+  text.line(fmt::format("template <class Setup> using Running = {};",
+                        reverses ? "Either<Setup::purpose == Purpose::gradient, gradient::Gradient<Setup>, Observer<Setup>>" : running + "<Setup>"));
   text.line(fmt::format(
       "static constexpr Sizes sizes{{.columns = {}, .params = {}, .responses = {}, .readouts = {}, .states = {}}};",
       columns, info.params.size(), info.responses.size(), info.readouts.size(), info.states.size()));
@@ -72,7 +74,7 @@ void write_descriptor(Text& text, const typed::Model& model, const Plan& plan, c
     std::vector<std::string> footprints;
     for (const Purpose purpose :
          {Purpose::loglik, Purpose::gradient, Purpose::summaries, Purpose::readouts, Purpose::predictions}) {
-      footprints.push_back(footprint_of(plan.observer, purpose));
+      footprints.push_back(footprint_of(plan.program_for(purpose), purpose));
     }
     text.line(fmt::format("static constexpr Footprint footprints[]{{{}}};", fmt::join(footprints, ", ")));
   }
@@ -80,9 +82,9 @@ void write_descriptor(Text& text, const typed::Model& model, const Plan& plan, c
   text.close("};");
 }
 
-void write_includes(Text& text, const Plan& plan, const ir::Program& program) {
+void write_includes(Text& text, const Plan& plan, const ir::Program& program, bool reverses) {
   std::set<std::string_view> used;
-  for (const ir::Program* each : {&program, plan.estimator ? &*plan.estimator : &program}) {
+  for (const ir::Program* each : {&program, plan.estimator ? &*plan.estimator : &program, reverses ? &*plan.gradient : &program}) {
     for (ir::NodeId id = 0; id < each->size(); ++id) {
       if (each->is_live(id) && each->graph[id].function != nullptr) used.insert(each->graph[id].function->family);
     }
@@ -92,6 +94,7 @@ void write_includes(Text& text, const Plan& plan, const ir::Program& program) {
   for (const std::string_view header : apart) {
     if (used.contains(header)) text.line(fmt::format("#include \"runtime/kernel/distributions/{}.hpp\"", header));
   }
+  if (reverses) text.line("#include \"runtime/kernel/inference/adjoint.hpp\"");
   text.line("#include \"runtime/kernel/kernels.hpp\"");
 }
 
@@ -101,7 +104,8 @@ std::string write_file(const typed::Model& model, const Plan& plan, const ir::Pr
   const std::string file = std::filesystem::path(model.sources.front()->path).filename().string();
   text.comment(fmt::format("The {} of {}:{}, as hunch generates it. Edit the model, not this file.",
                            emit::identifier_like(name), file, model.name));
-  write_includes(text, plan, program);
+  const bool reverses = plan.gradient && &program == &plan.observer;
+  write_includes(text, plan, program, reverses);
   text.blank();
   text.line("namespace hunch::kernel { namespace {");
   if (plan.estimator) {
@@ -112,6 +116,13 @@ std::string write_file(const typed::Model& model, const Plan& plan, const ir::Pr
     text.blank();
   }
   write_program(text, program, name);
+  if (reverses) {
+    text.blank();
+    text.comment("The log likelihood again, with its gradient in reverse mode. d_x is its derivative by x.");
+    text.line("namespace gradient {");
+    write_program(text, *plan.gradient, "Gradient");
+    text.line("}  // namespace gradient");
+  }
   write_descriptor(text, model, plan, name);
   text.line("}}  // namespace hunch::kernel");
   text.line(
@@ -121,13 +132,13 @@ std::string write_file(const typed::Model& model, const Plan& plan, const ir::Pr
 
 }  // namespace
 
-Generated generate(const typed::Model& model, Division division) {
-  const Plan plan = make_plan(model, division);
+Generated generate(const typed::Model& model, Division division, Derivatives derivatives) {
+  const Plan plan = make_plan(model, division, derivatives);
   Generated generated{write_file(model, plan, plan.observer, "Observer"),
                       plan.simulator ? write_file(model, plan, *plan.simulator, "Simulator") : "", plan.info};
   for (std::size_t i = 0; i < generated.lengths.size(); ++i) {
     const ir::Purposes purpose = ir::only(static_cast<Purpose>(i));
-    generated.lengths.at(i) = plan.observer.length_for(purpose) +
+    generated.lengths.at(i) = plan.program_for(static_cast<Purpose>(i)).length_for(purpose) +
                               (plan.simulator ? plan.simulator->length_for(purpose) : 0) +
                               (plan.estimator ? plan.estimator->length_for(ir::every_purpose) : 0);
   }

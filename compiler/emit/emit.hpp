@@ -4,6 +4,7 @@
 #include <array>
 #include <string>
 
+#include "compiler/ir/derivatives.hpp"
 #include "compiler/ir/division.hpp"
 #include "compiler/model/model.hpp"
 #include "runtime/model/model.hpp"
@@ -24,6 +25,6 @@ struct Generated {
 };
 
 /// Throws hunch::Error if the model is past a limit of size.
-[[nodiscard]] Generated generate(const typed::Model& model, Division division = {});
+[[nodiscard]] Generated generate(const typed::Model& model, Division division = {}, Derivatives derivatives = Derivatives::cheapest);
 
 }  // namespace hunch

@@ -67,7 +67,7 @@ std::string Naming::description(ir::NodeId id, int depth) const {
   const ir::Node& node = graph_[id];
   if (!node.name.empty()) return (is_carried_forward(id) && depth > 0 ? "past_" : "") + node.name;
   if (node.op == ir::Op::axis) return graph_.axes[node.axes[0]].name;
-  if (depth > 3 || node.args.empty()) return "";
+  if (depth > 3 || node.args.empty() || (node.op == ir::Op::map && node.ref >= 0)) return "";
   if (ir::is_renaming(node, graph_) || node.function == &fn::primal || node.function == &fn::copy ||
       fn::is_seal(node.function))
     return description(node.args[0], depth + 1);

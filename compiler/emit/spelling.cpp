@@ -205,6 +205,10 @@ bool Spelling::is_plain_double(NodeId id, bool& from_array) const {
 Code Spelling::apply(NodeId id, const Point& point) const {
   const ir::Function* const function = graph_[id].function;
   const std::vector<NodeId>& args = graph_[id].args;
+  if (const int operand = graph_[id].ref; operand >= 0) {
+    return {fmt::format("adjoint::slope<{}>({}{})({})", operand, spell_function(*function),
+                        function->family.empty() ? "_of_cells" : "", arguments(args, point))};
+  }
   if (function == &fn::copy || fn::is_seal(function) || (function == &fn::primal && graph_[args[0]].tangents == 0))
     return use(args[0], point);
 

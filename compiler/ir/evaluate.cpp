@@ -49,7 +49,7 @@ class Evaluator {
   }
 
   std::optional<double> apply(const Node& node, const Levels& at) {
-    if (node.function->fold == nullptr) return std::nullopt;
+    if (node.function->fold == nullptr || node.ref >= 0) return std::nullopt;
     std::vector<double> numbers;
     for (const NodeId arg : node.args) {
       const std::optional<double> number = cell(arg, at);

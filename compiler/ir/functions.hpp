@@ -295,6 +295,11 @@ inline constexpr Function mixed_variance = partial("hgf", "mixed_variance", 16);
 inline constexpr Function log_forecast = partial("hgf", "log_forecast", 30);
 }  // namespace hgf
 
+namespace adjoint {
+inline constexpr Function times = partial("adjoint", "times", 3);
+inline constexpr Function over = partial("adjoint", "over", 6);
+}  // namespace adjoint
+
 namespace summary {
 inline constexpr Function add{
     .family = "summary", .name = "add", .cost = 4, .sort = std::nullopt, .has_tangent = false};
@@ -330,6 +335,7 @@ inline constexpr Function parameter = total("", "parameter", 1);
 inline constexpr Function stream{"", "stream", 1, record, &records::stream};
 inline constexpr Function write = effect("", "write");
 inline constexpr Function keep_computed = effect("", "keep_computed");
+inline constexpr Function write_slope = effect("", "write_slope");
 inline constexpr Function summarise = effect("", "summarise");
 }  // namespace io
 

@@ -65,7 +65,7 @@ enum class Op : std::uint8_t {
   read,      ///< The driver's function(args), with a cell for each point of the axes `bound`, in their order.
   carried,   ///< Graph::slots[ref], as the last row left it. With args, it is set to args[1] on rows where args[0].
   final,     ///< The slot args[0], as it stands at this node's stage; args[1], if there, must happen first.
-  map,       ///< function(args), cell by cell.
+  map,       ///< function(args), cell by cell; or, if `ref` is not negative, its derivative by args[ref].
   select,    ///< args[1] where args[0], else args[2]. What only one branch needs may be skipped.
   index,     ///< args[0], with the level args[1 + i] put for the axis bound[i].
   list,      ///< args[i] at level i of the axis bound[0].
@@ -130,6 +130,7 @@ struct Graph {
   std::vector<NodeId> roots;  ///< The effects that no slot owns.
   NodeId sweep = -1;          ///< The effect that runs the backward stage.
   NodeId ends_episode = -1;   ///< The flag under which tables learn, if they do so by episodes.
+  bool reverses = false;      ///< Whether it gives the gradient in reverse mode, sweeping back over the whole subject.
   std::vector<Origin> origins;
   int origin = -1;  ///< Given to new nodes.
   /// A guess at how often an episode's beliefs are read, which is how often work done before it would pay.

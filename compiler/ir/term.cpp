@@ -160,6 +160,11 @@ Term map(const Function& function, const Terms& args, Stage stage) {
   return make(*args[0].graph, std::move(node));
 }
 
+Term slope_by(Term applied, int operand) {
+  const Node& node = applied.node();
+  return make(*applied.graph, {.op = Op::map, .axes = node.axes, .args = node.args, .function = node.function, .ref = operand});
+}
+
 Term select(Term condition, Term yes, Term no) {
   if (const auto holds = condition.constant()) return *holds != 0 ? yes : no;
   if (condition.applies(fn::logical_not)) return select(condition.arg(0), no, yes);
@@ -344,11 +349,11 @@ void assign(Term slot, Term next, const Terms& guards) {
   effect(*slot.graph, applied({.op = Op::assign}, {slot, next}), safe_guards, slot);
 }
 
-void accumulate(Term slot, Term weight, const Substitution& levels, const Terms& guards) {
+Term accumulate(Term slot, Term weight, const Substitution& levels, const Terms& guards) {
   Terms args{weight};
   for (const AxisId axis : slot.axes())
     args.push_back(std::ranges::find(levels, axis, &Substitution::value_type::first)->second);
-  effect(*slot.graph, applied({.op = Op::accumulate, .args = {slot.id}}, args), guards, slot);
+  return effect(*slot.graph, applied({.op = Op::accumulate, .args = {slot.id}}, args), guards, slot);
 }
 
 Term call(Graph& graph, const Call& what) {

@@ -51,6 +51,8 @@ Term read(Graph& graph, const Read& what);
 
 /// `stage` holds the work back until then.
 Term map(const Function& function, const Terms& args, Stage stage = Stage::constant);
+/// The derivative of a `map` by one of its operands.
+Term slope_by(Term applied, int operand);
 Term select(Term condition, Term yes, Term no);
 /// Constant levels are usually put into a formula's operands, so that its other cells need not be computed.
 enum class Indexing : std::uint8_t { of_the_operands, of_the_array };
@@ -130,7 +132,7 @@ Term carry(Graph& graph, const std::string& name, const Record& record, const Ax
 /// A slot as it stands at `stage`, once `after` has happened.
 Term final_value(Term slot, Stage stage, Term after = {});
 void assign(Term slot, Term next, const Terms& guards = {});
-void accumulate(Term slot, Term weight, const Substitution& levels, const Terms& guards);
+Term accumulate(Term slot, Term weight, const Substitution& levels, const Terms& guards);
 
 struct Call {
   const Function& function;

@@ -36,6 +36,10 @@ Build overruled(Build build) {
   return static_cast<Build>(setting("HUNCH_OPTIMISED", static_cast<int>(build)));
 }
 
+Derivatives derivatives_for(int seed) {
+  return setting("HUNCH_REVERSE", seed / 2 % 2) != 0 ? Derivatives::reverse : Derivatives::forward;
+}
+
 }  // namespace
 
 int setting(const char* name, int usual) {
@@ -44,7 +48,7 @@ int setting(const char* name, int usual) {
 }
 
 Comparison::Comparison(typed::Model model, int seed, Build build)
-    : model_(std::move(model)), built_(built_from(model_, overruled(build))), subjects_(random_subjects(model_, seed)) {
+    : model_(std::move(model)), built_(built_from(model_, overruled(build), derivatives_for(seed))), subjects_(random_subjects(model_, seed)) {
   for (int i = 0; i < 5 * std::ssize(subjects_); ++i) {
     const bool corner = i >= inner_jobs && i < inner_jobs + corner_jobs;
     jobs_.push_back({&subjects_[i % subjects_.size()],
@@ -94,7 +98,9 @@ std::string Comparison::faults_in_turn(int turn) const {
        ++i) {
     entries.emplace(static_cast<Purpose>(i / lanes_names.size()), static_cast<Lanes>(i % lanes_names.size()));
   }
-  std::string all = wrong_steps(model_, built_, jobs_[2]);
+  const bool gradients_alone = setting("HUNCH_GRADIENTS", 0) != 0;
+  if (gradients_alone) std::erase_if(entries, [](const auto& entry) { return entry.first != Purpose::gradient; });
+  std::string all = gradients_alone ? "" : wrong_steps(model_, built_, jobs_[2]);
   for (const auto& [purpose, lanes] : entries) {
     if (has_entry(built_.info(), purpose, lanes)) all += faults(purpose, lanes);
   }

@@ -87,10 +87,12 @@ std::vector<Expectation> expectations(const typed::Model& model, Purpose purpose
 
 typed::Model checked(const std::string& text) { return load_models_from_text({"trial.hunch", text}).at(0); }
 
-Model built_from(const typed::Model& model, Build build) {
-  if (build == Build::optimised) return build_model(model);
+Model built_from(const typed::Model& model, Build build, Derivatives derivatives) {
   const Division tiny{.undivided = 0, .piece = 12, .entries = 2, .members = 3};
-  return build_model(generate(model, build == Build::divided ? tiny : Division{}), {"-O0"});
+  // The shortest tape, so that the longer subjects take several segments.
+  std::vector<std::string> options{"-DHUNCH_TAPE_BYTES=0"};
+  if (build != Build::optimised) options.emplace_back("-O0");
+  return build_model(generate(model, build == Build::divided ? tiny : Division{}, derivatives), options);
 }
 
 std::vector<Outcome> run_jobs(const Model& model, Purpose purpose, Lanes lanes, const std::vector<Job>& jobs) {

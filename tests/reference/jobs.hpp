@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/ir/derivatives.hpp"
 #include "compiler/model/model.hpp"
 #include "runtime/model/model.hpp"
 #include "tests/reference/evaluator/reference.hpp"
@@ -15,7 +16,7 @@ typed::Model checked(const std::string& text);
 
 /// A quick build is not optimised, and takes a fraction of the time. A divided one is cut up as a huge model's is.
 enum class Build : std::uint8_t { quick, optimised, divided };
-Model built_from(const typed::Model& model, Build build);
+Model built_from(const typed::Model& model, Build build, Derivatives derivatives = Derivatives::cheapest);
 
 struct Job {
   const Rows* rows = nullptr;

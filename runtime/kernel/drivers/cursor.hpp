@@ -65,6 +65,8 @@ struct Cursor {
   HUNCH_INLINE bool starts_sequence() const { return row == sequence_start; }
   HUNCH_INLINE bool starts_episode() const { return row == episode_start; }
   HUNCH_INLINE bool ends_episode() const { return row + 1 == episode_end; }
+  /// Of a gradient in reverse mode, which goes back over the whole subject.
+  HUNCH_INLINE bool starts_sweep() const { return row + 1 == series->rows; }
   HUNCH_INLINE bool held_out() const { return (series->marks[row] & mark::held_out) != 0; }
   HUNCH_INLINE double time() const { return static_cast<double>(row - sequence_start + 1); }
 };

@@ -76,6 +76,7 @@ struct Program {
   static constexpr Episodes episodes = Episodes::ignored;
   static constexpr bool sweeps = false;             ///< Whether it has a backward stage.
   static constexpr bool reads_after_sweep = false;  ///< Whether its results wait for that.
+  static constexpr bool reverses = false;           ///< Whether it writes the gradient itself, in reverse mode.
   static constexpr int block_rows = 0;
   using Carried = kernel::Carried;
   using RowData = kernel::RowData;

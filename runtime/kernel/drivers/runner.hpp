@@ -7,6 +7,7 @@
 #include "runtime/kernel/drivers/estimates.hpp"
 #include "runtime/kernel/drivers/log_likelihood.hpp"
 #include "runtime/kernel/drivers/results.hpp"
+#include "runtime/kernel/drivers/retracing.hpp"
 #include "runtime/kernel/random.hpp"
 
 namespace hunch::kernel::inline HUNCH_TARGET {
@@ -29,7 +30,7 @@ class Runner {
   using Running = typename Model::template Running<Setup>;
   static constexpr long carried_bytes = sizeof(typename Running::Carried);
   static constexpr Episodes episodes =
-      Running::episodes == Episodes::ignored && (Running::sweeps || Running::reads_after_sweep) ? Episodes::heeded
+      Running::episodes == Episodes::ignored && !Running::reverses && (Running::sweeps || Running::reads_after_sweep) ? Episodes::heeded
                                                                                                 : Running::episodes;
 
   void open() {
@@ -40,6 +41,7 @@ class Runner {
   void close() {
     row_data_.clear();
     tape_.clear();
+    if constexpr (goes_back) retracing_.close();
     estimates_.close();
     results_.rows.close();
   }
@@ -52,9 +54,13 @@ class Runner {
       open();
     }
     if (!results_.rows.align(runs, count)) return false;
-    const int passes = ItsPurpose == Purpose::gradient ? (sizes.params + tangents_per_pass - 1) / tangents_per_pass : 1;
+    const int passes = has_dual<Score> ? (sizes.params + tangents_per_pass - 1) / tangents_per_pass : 1;
     for (pass_ = 0; pass_ == 0 || pass_ < passes; ++pass_) {
       results_.begin(runs, count, ItsPurpose == Purpose::summaries ? sizes.responses : 0);
+      // What no score depends on is never written.
+      for (int i = 0; ItsPurpose == Purpose::gradient && pass_ == 0 && i < count; ++i) {
+        for (int param = 0; param < sizes.params; ++param) runs[i]->gradient[param] = 0;
+      }
       if (!run_pass()) return false;
     }
     return true;
@@ -69,6 +75,7 @@ class Runner {
 
   static constexpr Sizes sizes = Model::sizes;
   static constexpr bool keeps_rows = Running::sweeps || Running::reads_after_sweep;
+  static constexpr bool goes_back = Running::reverses && Running::sweeps;
   static constexpr int block_rows = Running::block_rows > 0 ? Running::block_rows : 1;
   static constexpr bool by_subject = Setup::data_width > 1;
   static constexpr bool resumes = ItsPurpose == Purpose::readouts && width == 1 && !HasEstimate<Model>;
@@ -145,6 +152,11 @@ class Runner {
       for (int i = 0; i < runner.results_.count(); ++i) runner.results_.run(i).summaries[summary] = lane(result, i);
     }
 
+    template <class T>
+    void write_slope(int param, const T& slope) const {
+      for (int i = 0; i < runner.results_.count(); ++i) runner.results_.run(i).gradient[param] = lane(slope, i);
+    }
+
     HUNCH_INLINE void sweep_back() const {
       Io back = *this;
       for (long visited = row; visited >= first_kept(); --visited) {
@@ -203,7 +215,41 @@ class Runner {
     return tape_.reserve(kept_rows) && (cached || row_data_.reserve(ring));
   }
 
-  bool run_pass() {
+  /// Forward over all the segments, and then back over each, which is first run again unless it was the last.
+  bool run_pass() requires goes_back {
+    const Series& series = results_.rows.series();
+    constexpr long segment = decltype(retracing_)::segment_rows;
+    const long segments = (series.rows + segment - 1) / segment;
+    const long held = series.rows < segment ? series.rows : segment;
+    Io io{{&series}, *this};
+    const bool cached = may_repeat && start_caching(series);
+    io.data_mask = cached ? -1 : segment - 1;
+    if (!tape_.reserve(held) || !retracing_.reserve(held, segments) || !(cached || row_data_.reserve(held + 1))) return false;
+    program_.prepare(io);
+    Score loglik = 0.0;
+    for (long visit = 0; visit < 2 * segments - 1 && !results_.all_failed(); ++visit) {
+      const long n = visit < segments ? visit : 2 * segments - 2 - visit;
+      const long first = n * segment, end = first + segment < series.rows ? first + segment : series.rows;
+      if (segments > 1) retracing_.keep_or_restore(visit < segments, n, io, program_.past);
+      while (io.row + 1 < end && !results_.all_failed()) {
+        io.next_row();
+        retracing_.cursors[io.row - first] = io;
+        step(io, io, cached, io.row - first);
+      }
+      if (visit < segments - 1 || results_.all_failed()) continue;
+      if (visit == segments - 1) loglik = io.score.total();
+      for (long row = end - 1; row >= first; --row) {
+        Io back{retracing_.cursors[row - first], *this};
+        program_.backward(back, io.data_of(row), tape_[row - first]);
+      }
+    }
+    io.row = -1;
+    program_.conclude(io);
+    finish(loglik);
+    return true;
+  }
+
+  bool run_pass() requires(!goes_back) {
     const Series& series = results_.rows.series();
     Checkpoint* const checkpoint = resumes ? results_.run(0).checkpoint : nullptr;
     Io io{{&series}, *this};
@@ -223,7 +269,7 @@ class Runner {
       program_.begin_episode(io);
       for (long row = first; row < end && !is_over(row); ++row) {
         io.move_to(row);
-        step(io, scout, cached);
+        step(io, scout, cached, keeps_rows ? row - io.first_kept() : 0);
       }
       if constexpr (Running::reads_after_sweep) {
         if (!stays_open) read_after_sweep(io);
@@ -248,7 +294,7 @@ class Runner {
     if (cached) ++cached_rows_;
   }
 
-  HUNCH_INLINE void step(Io& io, [[maybe_unused]] Io& scout, bool cached) {
+  HUNCH_INLINE void step(Io& io, [[maybe_unused]] Io& scout, bool cached, long on_tape) {
     // A small RowData that nothing keeps never has to leave the registers.
     constexpr bool passing = !may_repeat && !keeps_rows && Running::block_rows == 0 && sizeof(RowData) <= 2048;
     Only<passing, RowData> scratch{};  // A level that is skipped may yet index an array.
@@ -262,7 +308,7 @@ class Runner {
     const long row = io.row;
     if (cached && cached_fault_.row == row) results_.fail(cached_fault_.site, row, true, cached_fault_.value);
     if constexpr (writes_in_row) results_.begin_line(row);
-    program_.row(io, *data, tape_[keeps_rows ? row - io.first_kept() : 0]);
+    program_.row(io, *data, tape_[on_tape]);
     if (const Fault* fault = estimates_.fault_on(row)) results_.fail(fault->site, row, true, fault->value);
     if constexpr (writes_in_row) results_.end_line();
   }
@@ -282,15 +328,10 @@ class Runner {
       run.out_of_iterations = estimates_.is_cut_short();
       run.loglik = lane(value(loglik), i);
       if constexpr (line_columns >= 0) results_.flush(i);
-      if constexpr (ItsPurpose == Purpose::gradient) {
-        constexpr Bits scored = tangents_of<Score>;
-        int slot = 0;
-        for (int bit = 0; bit < tangents_per_pass && pass_ * tangents_per_pass + bit < sizes.params; ++bit) {
-          double& slope = run.gradient[pass_ * tangents_per_pass + bit];
-          slope = 0;
-          if constexpr (has_dual<Score>) {
-            if ((scored & Bits{1} << bit) != 0) slope = lane(loglik.tangents[slot++], i);
-          }
+      if constexpr (has_dual<Score>) {
+        for (int slot = 0; slot < Score::count; ++slot) {
+          const int param = pass_ * tangents_per_pass + parameter_in(tangents_of<Score>, slot);
+          if (param < sizes.params) run.gradient[param] = lane(loglik.tangents[slot], i);
         }
       }
     }
@@ -302,6 +343,7 @@ class Runner {
   Estimates<Model, Setup::can_underflow, simulates> estimates_;
   Buffer<RowData> row_data_;
   Buffer<Tape> tape_;
+  Only<goes_back, Retracing<typename Running::Carried, sizeof(Tape) + sizeof(RowData)>> retracing_;
   int pass_;
   /// Of the Series whose RowData is kept: how many rows have it, and the first fault among them.
   unsigned long long cached_identity_;

@@ -12,17 +12,17 @@ struct Wide {
   double exponent;
 
   Wide() = default;
-  Wide(double x) : Wide(x, 0) {}
+  Wide(double x) { *this = of_double(x); }
 
   /// x × 2^shift.
-  [[gnu::noinline]] Wide(double x, double shift) : mantissa(x), exponent(0) {
-    if (!regular()) return;
-    if (is_finite(shift)) {
-      int own = 0;
-      mantissa = 2 * __builtin_frexp(x, &own);
-      exponent = shift + (own - 1);
+  HUNCH_INLINE Wide(double x, double shift) {
+    constexpr Bits exponent_bits = Bits{0x7FF} << 52;
+    const Bits biased = (to_bits(x) & exponent_bits) >> 52;
+    if (biased - 1 < 0x7FE && is_finite(shift)) {
+      mantissa = from_bits((to_bits(x) & ~exponent_bits) | to_bits(1.0));
+      exponent = shift + (static_cast<int>(biased) - 1023);
     } else {
-      mantissa = x * (shift < 0 ? 0 : shift);
+      *this = at_edge(x, shift);
     }
   }
 
@@ -36,11 +36,14 @@ struct Wide {
   }
 
   [[gnu::noinline]] friend Wide operator+(Wide a, Wide b) {
-    if (a.mantissa == 0 && b.regular()) return b;
-    if (b.mantissa == 0 && a.regular()) return a;
-    if (!a.regular() || !b.regular()) return a.mantissa + b.mantissa;
-    const double top = a.exponent > b.exponent ? a.exponent : b.exponent;
-    return {a.shifted(a.exponent - top) + b.shifted(b.exponent - top), top};
+    if (b.mantissa == 0 && a.mantissa != 0) return a;
+    if (a.mantissa == 0 && b.mantissa != 0) return b;
+    if (!is_finite(a.mantissa + b.mantissa)) return as_it_is(a.mantissa + b.mantissa);
+    const Wide& larger = a.exponent < b.exponent ? b : a;
+    const Wide& smaller = a.exponent < b.exponent ? a : b;
+    const double gap = larger.exponent - smaller.exponent;
+    if (gap > 64) return larger;
+    return {larger.mantissa + smaller.mantissa * from_bits(static_cast<Bits>(1023 - static_cast<int>(gap)) << 52), larger.exponent};
   }
 
   friend Wide operator-(Wide a) {
@@ -49,14 +52,31 @@ struct Wide {
   }
 
   friend Wide operator-(Wide a, Wide b) { return a + -b; }
-  friend Wide operator*(Wide a, Wide b) { return {a.mantissa * b.mantissa, a.exponent + b.exponent}; }
-  friend Wide operator/(Wide a, Wide b) { return {a.mantissa / b.mantissa, a.exponent - b.exponent}; }
+  [[gnu::noinline]] friend Wide operator*(Wide a, Wide b) { return {a.mantissa * b.mantissa, a.exponent + b.exponent}; }
+  [[gnu::noinline]] friend Wide operator/(Wide a, Wide b) { return {a.mantissa / b.mantissa, a.exponent - b.exponent}; }
 
   friend bool operator==(Wide a, Wide b) { return a.mantissa == b.mantissa && a.exponent == b.exponent; }
   friend bool operator<(Wide a, Wide b) { return (a - b).mantissa < 0; }
   friend bool operator>(Wide a, Wide b) { return b < a; }
   friend bool operator<=(Wide a, Wide b) { return a < b || a == b; }
   friend bool operator>=(Wide a, Wide b) { return b <= a; }
+
+ private:
+  /// Zero, an infinity or NaN.
+  HUNCH_INLINE static Wide as_it_is(double x) {
+    Wide same;
+    same.mantissa = x;
+    same.exponent = 0;
+    return same;
+  }
+
+  HUNCH_INLINE static Wide at_edge(double x, double shift) {
+    if (x == 0 || !is_finite(x)) return as_it_is(x);
+    return is_finite(shift) ? of_subnormal(x, shift) : as_it_is(x * (shift < 0 ? 0 : shift));
+  }
+
+  [[gnu::noinline, gnu::cold]] static Wide of_subnormal(double x, double shift) { return {x * 0x1p64, shift - 64}; }
+  [[gnu::noinline, gnu::const]] static Wide of_double(double x) { return {x, 0}; }
 };
 
 namespace numeric {

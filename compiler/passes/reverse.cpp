@@ -1,0 +1,291 @@
+// Nodes are visited from the last to the first, and each hands its adjoint back to its operands. Across rows it goes in
+// slots of the backward stage, and what reaches the parameters' own stage is summed over the rows first. The later
+// passes then decide what is kept on the tape.
+#include "compiler/passes/reverse.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "compiler/ir/program.hpp"
+#include "compiler/lower/affine.hpp"
+#include "compiler/lower/formulas.hpp"
+
+namespace hunch::ir {
+namespace {
+
+Term times(Term adjoint, Term slope) {
+  const bool is_plain = slope.constant() && slope.node().never_nan && !slope.is(0);
+  return is_plain ? adjoint * slope : map(fn::adjoint::times, {adjoint, slope});
+}
+
+Term over(Term adjoint, Term divisor) {
+  return divisor.constant() && !divisor.is(0) ? adjoint / divisor : map(fn::adjoint::over, {adjoint, divisor});
+}
+
+bool is_score(const Node& node) { return node.op == Op::call && node.function->family == "score"; }
+
+class Reverser {
+ public:
+  explicit Reverser(Graph& graph) : graph_(graph), size_(static_cast<NodeId>(graph.nodes.size())), active_(size_), adjoints_(size_) {}
+
+  bool run() {
+    if (!find_active()) return false;
+    sum_stage_ = slots_.empty() ? Stage::row : Stage::backward;
+    starts_sums_ = slots_.empty() ? context(graph_, fn::io::starts_subject, Stage::data)
+                                  : context(graph_, fn::io::starts_sweep, Stage::backward);
+    for (const NodeId root : std::vector(graph_.roots)) {
+      if (is_score(graph_[root]) && active_[root]) seed_score(at(root));
+    }
+    for (auto& [slot, from_next_row] : slots_) from_next_row = seed_slot(at(slot));
+    // No node of the rows is an operand of one of the parameters' stage.
+    for (const Stage stage : {Stage::row, Stage::params}) {
+      for (NodeId id = size_ - 1; id >= 0; --id) {
+        if (active_[id] && graph_[id].stage == stage && !graph_[id].is_effect() && !hand_back(at(id))) return false;
+      }
+    }
+    for (Node& node : graph_.nodes) node.tangents = 0;
+    graph_.reverses = true;
+    return true;
+  }
+
+ private:
+  /// Also makes what follows be put down to its declaration.
+  Term at(NodeId id) {
+    graph_.origin = graph_[id].origin;
+    return {&graph_, id};
+  }
+
+  /// Those that lead from a parameter to a score. False if the gradient needs a stage that cannot be reversed.
+  bool find_active() {
+    Program program{std::move(graph_), kernel::for_gradient};
+    infer(program.graph);
+    find_purposes(program);
+    const bool is_plain = program.users_of(Stage::episode) == 0 && program.users_of(Stage::backward) == 0;
+    graph_ = std::move(program.graph);
+    graph_.sweep = graph_.ends_episode = -1;
+    std::vector<NodeId> waiting;
+    std::ranges::copy_if(graph_.roots, std::back_inserter(waiting), [&](NodeId root) { return is_score(graph_[root]); });
+    while (is_plain && !waiting.empty()) {
+      const NodeId id = waiting.back();
+      waiting.pop_back();
+      const Node& node = graph_[id];
+      if (active_[id] || node.tangents == 0) continue;
+      if (node.sort == Sort::record || node.op == Op::accumulate || node.op == Op::final) return false;
+      active_[id] = true;
+      waiting.insert(waiting.end(), node.args.begin(), node.args.end());
+      if (node.op != Op::carried) continue;
+      slots_[id] = {};
+      waiting.insert(waiting.end(), graph_.slots[node.ref].effects.begin(), graph_.slots[node.ref].effects.end());
+    }
+    return is_plain;
+  }
+
+  static std::string name_for(Term value, const std::string& role = "") {
+    return value.node().name.empty() ? "" : "d_" + role + value.node().name;
+  }
+
+  void seed_score(Term score) {
+    const Term counts = indicator(score.arg(0));
+    const Term one = slots_.empty() ? counts : map(fn::copy, {counts}, Stage::backward);
+    const Term first = score.arg(1);
+    if (score.applies(fn::score::add_log)) return give(score, first, over(one, first));
+    if (score.applies(fn::score::add_logistic)) return give(score, first, times(one, map(fn::sigmoid, {-first})));
+    give(score, first, one);
+    if (score.applies(fn::score::add_share)) give(score, score.arg(2), -over(one, score.arg(2)));
+  }
+
+  Term seed_slot(Term slot) {
+    const Term later = carry(graph_, name_for(slot, "next_"), Sort::real, slot.axes(), Stage::backward, starts_sums_, slot.real(0));
+    Term kept = later;
+    for (const NodeId id : std::vector(graph_.slots[slot.node().ref].effects)) {
+      const Term assignment = at(id);
+      Term happens = constant(graph_, 1, Sort::flag);
+      for (const NodeId guard : std::vector(assignment.node().guards)) happens = happens && Term{&graph_, guard};
+      give(slot, assignment.arg(1), select(happens, later, 0));
+      kept = select(happens, 0, kept);
+    }
+    give(slot, slot, kept);
+    return later;
+  }
+
+  /// Adds to an operand's adjoint a term that has a cell for each of the user's, and of those that it looks along.
+  void give(Term user, Term operand, Term term) {
+    const Node& node = user.node();
+    give_over(node.op == Op::reduce ? unite(node.axes, node.bound) : node.axes, user, operand, term);
+  }
+
+  void give_over(const Axes& axes, Term user, Term operand, Term term) {
+    if (!active_[operand.id] || term.is(0)) return;
+    const Term total = sum(term, without(axes, operand.axes()));
+    if (!crosses_stages(user, operand) || operand.axes().empty()) {
+      Term& adjoint = crosses_stages(user, operand) ? row_sums_[operand.id] : adjoints_[operand.id];
+      adjoint = adjoint.exists() ? adjoint + total : total;
+      return;
+    }
+    Substitution cells;
+    for (const AxisId axis : operand.axes()) cells.emplace_back(axis, level_at(graph_, axis));
+    add_over_rows(operand, total, cells);
+  }
+
+  static bool crosses_stages(Term user, Term operand) { return user.node().stage != operand.node().stage; }
+
+  Term sum_slot(Term value) {
+    Term& slot = sum_slots_[value.id];
+    if (!slot.exists()) slot = carry(graph_, name_for(value), Sort::real, value.axes(), sum_stage_, starts_sums_, value.real(0));
+    return slot;
+  }
+
+  void add_over_rows(Term value, Term term, const Substitution& cells) {
+    const bool is_guarded = term.node().op == Op::select && term.arg(2).is(0) && term.arg(0).axes().empty();
+    accumulate(sum_slot(value), term, cells, is_guarded ? Terms{term.arg(0)} : Terms{});
+  }
+
+  /// Does not exist if nothing has been given.
+  Term adjoint_of(Term value) {
+    if (const auto found = row_sums_.find(value.id); found != row_sums_.end()) assign(sum_slot(value), sum_slot(value) + found->second);
+    Term adjoint = adjoints_[value.id];
+    if (const auto found = sum_slots_.find(value.id); found != sum_slots_.end()) {
+      const Term over_rows = final_value(found->second, Stage::summary);
+      adjoint = adjoint.exists() ? adjoint + over_rows : over_rows;
+    }
+    return adjoint.exists() && adjoint.id >= size_ ? labelled(adjoint, name_for(value)) : adjoint;
+  }
+
+  bool hand_back(Term y) {
+    const Node node = y.node();
+    const Term bar = adjoint_of(y);
+    if (!bar.exists()) return true;
+    switch (node.op) {
+      case Op::read:
+        call(graph_, {fn::io::write_slope, {y.arg(0), bar}, node.bound, Stage::summary});
+        return true;
+      case Op::carried:
+        if (!node.args.empty()) give(y, y.arg(1), select(y.arg(0), bar, 0));
+        assign(slots_.at(y.id), node.args.empty() ? bar : select(y.arg(0), 0, bar));
+        return true;
+      case Op::select:
+        give(y, y.arg(1), select(y.arg(0), bar, 0));
+        give(y, y.arg(2), select(y.arg(0), 0, bar));
+        return true;
+      case Op::list:
+        for (int i = 0; i < std::ssize(node.args); ++i) {
+          give_over(without(node.axes, node.bound), y, y.arg(i), index(bar, {{node.bound[0], constant(graph_, i, Sort::level)}}, Indexing::of_the_array));
+        }
+        return true;
+      case Op::index: scatter(y, bar); return true;
+      case Op::map: cell_by_cell(y, bar); return true;
+      default: return along_axes(y, bar);
+    }
+  }
+
+  void cell_by_cell(Term y, Term bar) {
+    const Function* function = y.node().function;
+    const auto is = [&](const auto&... functions) { return ((function == &functions) || ...); };
+    const Term a = y.arg(0);
+    if (is(fn::copy) || fn::is_seal(function)) return give(y, a, bar);
+    if (is(fn::negate)) return give(y, a, -bar);
+    if (is(fn::exp)) return give(y, a, times(bar, y));
+    if (is(fn::log)) return give(y, a, over(bar, a));
+    if (is(fn::square)) return give(y, a, times(bar, 2 * a));
+    if (is(fn::add, fn::subtract)) {
+      give(y, a, bar);
+      give(y, y.arg(1), is(fn::add) ? bar : -bar);
+    } else if (is(fn::multiply, fn::filter::condition)) {
+      give(y, a, times(bar, y.arg(1)));
+      give(y, y.arg(1), times(bar, a));
+    } else if (is(fn::divide)) {
+      give(y, a, over(bar, y.arg(1)));
+      give(y, y.arg(1), -times(over(bar, y.arg(1)), y));
+    } else if (is(fn::surprise::predictive)) {
+      give(y, a, -over(bar, a));
+      give(y, y.arg(1), over(bar, y.arg(1)));
+    } else {
+      for (int i = 0; i < std::ssize(y.node().args); ++i) {
+        if (active_[y.arg(i).id]) give(y, y.arg(i), times(bar, slope_by(y, i)));
+      }
+    }
+  }
+
+  /// Each cell's adjoint goes to the cell that it was read from.
+  void scatter(Term y, Term bar) {
+    const Node node = y.node();
+    const Term array = y.arg(0);
+    Substitution cells;
+    for (int i = 0; i < std::ssize(node.bound); ++i) cells.emplace_back(node.bound[i], y.arg(i + 1));
+    const Axes passing = without(array.axes(), node.bound);
+    const Axes own = without(node.axes, passing);
+    const auto is_simple = [&](const auto& cell) { return cell.second.node().op == Op::axis || without(cell.second.axes(), passing).empty(); };
+    if (!crosses_stages(y, array) && std::ranges::all_of(cells, is_simple)) {
+      // Its own axes may be those of the array under other names, so they are first set apart.
+      Axes apart;
+      for (const AxisId axis : own) apart.push_back(graph_.add_axis(graph_.axes[axis].name, graph_.axes[axis].size, graph_.axes[axis].domain));
+      Term matches = constant(graph_, 1, Sort::flag);
+      for (const auto& [axis, level] : cells) matches = matches && equal(rename(level, own, apart), level_at(graph_, axis));
+      return give_over(array.axes(), y, array, lower::total_where(matches, rename(bar, own, apart), apart));
+    }
+    for (const AxisId axis : passing) cells.emplace_back(axis, level_at(graph_, axis));
+    if (crosses_stages(y, array)) return add_over_rows(array, bar, cells);
+    const Stage stage = node.stage == Stage::params ? Stage::summary : sum_stage_;
+    const Term slot = carry(graph_, name_for(array), Sort::real, array.axes(), stage, constant(graph_, 1, Sort::flag), y.real(0));
+    give_over(array.axes(), y, array, map(fn::copy, {final_value(slot, stage, accumulate(slot, bar, cells, {}))}));
+  }
+
+  /// A step along neighbours is its own transpose.
+  void random_walk(Term y, Term bar) {
+    const Term p = y.arg(0);
+    const AxisId from = y.node().bound[0];
+    const AxisId onto = y.arg(1).axes()[0];
+    const auto beside = [&](Term x, AxisId axis, AxisId other) { return along(fn::filter::neighbours, {axis}, {x, level_at(graph_, other)}); };
+    const Axes back = unite(without(y.axes(), {onto}), {from});
+    if (y.applies(fn::filter::neighbours)) return give_over(back, y, p, beside(bar, onto, from));
+    give_over(back, y, p, times(rename(bar, {onto}, {from}), y.arg(2)) + times(beside(bar, onto, from), y.arg(3)));
+    give_over(y.axes(), y, y.arg(2), times(bar, rename(p, {from}, {onto})));
+    give_over(y.axes(), y, y.arg(3), times(bar, beside(p, from, onto)));
+  }
+
+  bool along_axes(Term y, Term bar) {
+    const Node node = y.node();
+    const auto is = [&](const auto&... functions) { return ((node.function == &functions) || ...); };
+    const Term a = y.arg(0);
+    if (is(fn::sum)) {
+      give(y, a, bar);
+    } else if (is(fn::filter::predict, fn::smoother::retrodict)) {
+      give(y, a, times(bar, y.arg(1)));
+      give(y, y.arg(1), times(bar, a));
+    } else if (is(fn::filter::walk, fn::filter::neighbours)) {
+      random_walk(y, bar);
+    } else if (is(fn::filter::others)) {
+      give(y, a, whole(fn::filter::others, node.bound[0], {bar}));
+    } else if (is(fn::largest, fn::smallest)) {
+      Term is_first = constant(graph_, 1, Sort::flag);
+      for (const auto& [axis, level] : lower::first_levels(equal(a, y), node.bound)) is_first = is_first && equal(level_at(graph_, axis), level);
+      give(y, a, select(is_first, bar, 0));
+    } else if (is(fn::surprise::entropy)) {
+      give(y, a, -times(bar, 1 + log(a)));
+    } else if (is(fn::surprise::kl)) {
+      give(y, a, select(0 < a, times(bar, 1 + log(a / y.arg(1))), 0));
+      give(y, y.arg(1), select(0 < a, -times(bar, a / y.arg(1)), 0));
+    } else if (is(fn::gaussian::closeness)) {
+      give(y, y.arg(1), times(bar, 2 * (a - map(fn::min, {map(fn::max, {y.arg(1), y.arg(2)}), y.arg(3)}))));
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  Graph& graph_;
+  NodeId size_;  ///< Of the forward graph.
+  std::vector<bool> active_;
+  std::vector<Term> adjoints_;   ///< From users of the same stage.
+  std::map<NodeId, Term> slots_;  ///< For each active one, the adjoint of what a row leaves in it.
+  /// Of a value of the parameters' stage: what a row gives it if it is one number, and the slot that sums over the rows.
+  std::map<NodeId, Term> row_sums_, sum_slots_;
+  Stage sum_stage_ = Stage::row;
+  Term starts_sums_;
+};
+
+}  // namespace
+
+bool add_adjoints(Graph& graph) { return Reverser(graph).run(); }
+
+}  // namespace hunch::ir
