@@ -96,19 +96,19 @@ template <class Setup> struct Observer : Program<Setup> {
       const Tracked<0b10> tendency_weight = tendency_diffusion / tendency_forecast_variance;
       const Tracked<0b10> tendency_volatility_error = hgf::volatility_error(tendency_mean, tendency_variance,
           past.tendency_mean, tendency_forecast_variance);
-      tmp_b = hgf::child_gain(1.0, tendency_weight, tendency_volatility_error);
-      tmp_c = hgf::child_error(1.0, tendency_weight, tendency_volatility_error);
+      tmp_c = hgf::child_gain(1.0, tendency_weight, tendency_volatility_error);
+      tmp_b = hgf::child_error(1.0, tendency_weight, tendency_volatility_error);
     }
     past.tendency_mean = tendency_mean;
     // 27: state volatility : real start normal(1, 1) step diffuse(-6)
     const Tracked<0b10> volatility_forecast_variance = hgf::forecast_variance(past.volatility_variance,
         0.0024787521766663585);
     const Tracked<0b10> volatility_shrinkage = hgf::shrinkage(volatility_forecast_variance,
-        where(data.right_better_seen, tmp_b, 0.0));
+        where(data.right_better_seen, tmp_c, 0.0));
     check(io, site::volatility_bad_precision, hgf::bad_precision(volatility_shrinkage, volatility_forecast_variance));
     const Tracked<0b10> volatility_variance = volatility_forecast_variance / volatility_shrinkage;
     const Tracked<0b10> volatility_mean = hgf::updated_mean(past.volatility_mean, volatility_variance,
-        where(data.right_better_seen, tmp_c, 0.0));
+        where(data.right_better_seen, tmp_b, 0.0));
     check(io, site::volatility_bad_mean, flaw(!is_finite(volatility_mean), volatility_mean));
     past.volatility_mean = volatility_mean;
     past.volatility_variance = volatility_variance;

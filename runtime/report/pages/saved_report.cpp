@@ -28,17 +28,18 @@ std::vector<double> numbers_on(const TextTable& table, int column, std::span<con
 SavedEstimates read_model_rows(Page& page, const TextTable& table, std::span<const long> rows) {
   SavedEstimates saved{{.model = std::string(table.text(rows.front(), 0))}};
   Estimates& estimates = saved.estimates;
-  const std::optional<int> status = column_called(table, "ess_bulk") ? std::nullopt : column_called(table, "status");
+  const int status = column_called(table, "status").value_or(-1);
+  const bool fitted = status >= 0 && !column_called(table, "ess_bulk");
   for (const long row : rows) {
     estimates.subjects.emplace_back(table.text(row, 1));
-    if (status) estimates.statuses.push_back(parse_status(table.text(row, *status)).value_or(FitStatus::ok));
+    if (fitted) estimates.statuses.push_back(parse_status(table.text(row, status)).value_or(FitStatus::ok));
   }
-  for (const std::string& name : status ? Cells{"loglik", "bic"} : Cells{"elpd_loo"}) {
+  for (const std::string& name : fitted ? Cells{"loglik", "bic"} : Cells{"elpd_loo"}) {
     if (const auto column = column_called(table, name))
       estimates.scores.emplace_back(name, numbers_on(table, *column, rows));
   }
   // Kept columns lie between the subject and the results.
-  int results = status.value_or(column_called(table, "ess_bulk").value_or(0));
+  int results = fitted ? status : column_called(table, "ess_bulk").value_or(0);
   for (int column = 2; column < table.columns(); ++column) {
     const std::string& name = table.headers()[column];
     const std::optional<int> errors = column_called(table, name + ".se");
