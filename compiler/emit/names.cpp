@@ -23,7 +23,7 @@ constexpr std::string_view reserved_in_the_open =
     " nearest_level no_such_level not_a_number number or_missing pair parameter pow primal quoted_in read round "
     "set_entries sigmoid smallest sqrt square "
     "stream sum"
-    " sum_ahead sum_in_order summarise vanishes where write write_slope"
+    " keep_computed sum_ahead sum_in_order summarise vanishes where write write_slope"
     " abs_of_cells digamma_of_cells lgamma_of_cells log_sigmoid_of_cells logit_of_cells max_of_cells min_of_cells"
     " pow_of_cells sigmoid_of_cells sqrt_of_cells gradient reverses Either Gradient Purpose"
     " io data tape past set_constants prepare read_row begin_episode row end_episode backward after_sweep conclude"

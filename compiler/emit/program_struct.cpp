@@ -100,7 +100,7 @@ class ProgramWriter {
     text_.line("HUNCH_NUMBERS(Setup);");
     if (scored != 0) text_.line(fmt::format("using Score = {};", spell_tracked(scored)));
     if (graph_.reverses) text_.line("static constexpr bool reverses = true;");
-    if (graph_.ends_episode >= 0 || learns_from_sweep())
+    if (graph_.has_episodes || learns_from_sweep())
       text_.line(fmt::format("static constexpr Episodes episodes = Episodes::{};",
                              learns_from_sweep() ? "learned_from" : "heeded"));
     if (const ir::Purposes users = program_.users_of(Stage::backward); users != 0)

@@ -45,7 +45,10 @@ class StatementWriter {
       const ir::Node& start = graph_[node_.args[1]];
       const bool is_cleared = start.op == ir::Op::constant && start.sort == ir::Sort::record;
       const std::string value = is_cleared ? spelling_.cell_type(id_) + "{}" : use(node_.args[1]);
-      lines.push_back(graph_[node_.args[0]].variation == ir::Variation::uniform
+      const ir::Node& when = graph_[node_.args[0]];
+      const bool is_always = when.op == ir::Op::constant && when.number != 0;
+      lines.push_back(is_always ? fmt::format("{} = {};", own_name(), value)
+                      : when.variation == ir::Variation::uniform
                           ? fmt::format("if ({}) {} = {};", use(node_.args[0]), own_name(), value)
                           : fmt::format("{0} = where({1}, {2}, {0});", own_name(), use(node_.args[0]), value));
     }

@@ -129,6 +129,7 @@ struct Graph {
   std::vector<Slot> slots;
   std::vector<NodeId> roots;  ///< The effects that no slot owns.
   NodeId sweep = -1;          ///< The effect that runs the backward stage.
+  bool has_episodes = false;
   NodeId ends_episode = -1;   ///< The flag under which tables learn, if they do so by episodes.
   bool reverses = false;      ///< Whether it gives the gradient in reverse mode, sweeping back over the whole subject.
   std::vector<Origin> origins;

@@ -26,6 +26,7 @@ RowFlags row_flags(ir::Graph& graph, const typed::Model& model, Role role) {
   row.starts_episode = model.episodes ? mark(fn::io::starts_episode) : row.starts_sequence;
   row.starts_sweep = row.ends_episode;
   if (role != Role::estimator) {
+    graph.has_episodes = model.episodes.has_value();
     if (model.episodes) graph.ends_episode = row.ends_episode.id;
     return row;
   }

@@ -72,7 +72,9 @@ std::string Comparison::faults(Purpose purpose, Lanes lanes) const {
     const std::vector<Outcome> alone = run_jobs(built_, purpose, Lanes::one, jobs_);
     const auto differs = std::ranges::mismatch(outcomes, alone, same_bits).in1;
     if (differs == outcomes.end()) return "";
-    return report(static_cast<int>(differs - outcomes.begin()), "it differs from a lone run\n" + differs->failure);
+    const int job = static_cast<int>(differs - outcomes.begin());
+    return report(job, fmt::format("it differs from a lone run: {} against {}\n{}", fmt::join(differs->numbers, " "),
+                                   fmt::join(alone[job].numbers, " "), differs->failure));
   }
   for (int job = 0; job < inner_jobs + corner_jobs; ++job) {
     if (const auto fault = departure(model_, purpose, jobs_[job], outcomes[job]); !fault.empty()) {

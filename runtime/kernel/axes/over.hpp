@@ -105,10 +105,8 @@ struct Over : Cells<T, Axes...> {
     *this = expression.operand;
     double* const cells = this->array.cells;
     int done = 0;
-    for (Pack<native_width> pack; done + native_width <= Shape::cells; done += native_width) {
-      __builtin_memcpy(&pack.reals, cells + done, sizeof pack);
-      pack = typename Kernel::Formula{}(pack);
-      __builtin_memcpy(cells + done, &pack.reals, sizeof pack);
+    for (; done + native_width <= Shape::cells; done += native_width) {
+      typename Kernel::Formula{}(Pack<native_width>::load(cells + done)).store(cells + done);
     }
     for (; done < Shape::cells; ++done) cells[done] = typename Kernel::Formula{}(cells[done]);
   }

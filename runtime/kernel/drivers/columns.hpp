@@ -20,9 +20,7 @@ class Interleaved {
   }
 
   HUNCH_INLINE Pack<Width> cell(int column, long row) const {
-    Pack<Width> pack;
-    __builtin_memcpy(static_cast<void*>(&pack), cells_[column][row % block_rows], sizeof pack);
-    return pack;
+    return Pack<Width>::load(cells_[column][static_cast<Bits>(row) % block_rows]);
   }
 
  private:
@@ -63,7 +61,7 @@ class Interleaved {
     typename Native::Reals square[2][native_width];
 #pragma GCC unroll 8
     for (int i = 0; i < native_width; ++i) {
-      __builtin_memcpy(&square[0][i], sources[i] + first, sizeof square[0][i]);
+      square[0][i] = Pack<native_width>::load(sources[i] + first).reals;
       __builtin_prefetch(sources[i] + first + 2 * block_rows);
     }
     int side = 0;
@@ -76,8 +74,7 @@ class Interleaved {
       }
     }
 #pragma GCC unroll 8
-    for (long i = 0; i < native_width; ++i)
-      __builtin_memcpy(destination + i * Width, &square[side][i], sizeof square[0][0]);
+    for (long i = 0; i < native_width; ++i) Pack<native_width>(square[side][i]).store(destination + i * Width);
   }
 
   alignas(64) double cells_[Columns + 1][block_rows][Width];

@@ -57,6 +57,7 @@ template <int W>
 struct Pack {
   using Reals = typename Register<W>::Reals;
   using Words = typename Register<W>::Words;
+  using Stored = typename Register<W>::Stored;
   Reals reals;
 
   Pack() = default;
@@ -69,6 +70,11 @@ struct Pack {
   HUNCH_INLINE Pack(double x) : reals(Register<W>::fill(x)) {}
   HUNCH_INLINE explicit Pack(Reals lanes) : reals(lanes) {}
   HUNCH_INLINE explicit Pack(Words lanes) : reals(reinterpret_cast<Reals>(lanes)) {}
+
+  /// At any address. A memcpy would not do: GCC may make it in halves, and a load has to wait for two stores to retire.
+  HUNCH_INLINE static Pack load(const double* cells) { return Pack(*reinterpret_cast<const Stored*>(cells)); }
+  HUNCH_INLINE void store(double* cells) const { *reinterpret_cast<Stored*>(cells) = reals; }
+
   HUNCH_INLINE Words words() const { return reinterpret_cast<Words>(reals); }
 
   HUNCH_INLINE friend Pack operator+(Pack a, Pack b) { return Pack(a.reals + b.reals); }
@@ -93,9 +99,7 @@ struct Pack {
   }
   /// In each lane, the one of a register's worth of cells that the index's lowest bits name.
   HUNCH_INLINE friend Pack permute(const double* cells, Pack index) {
-    Reals table;
-    __builtin_memcpy(&table, cells, sizeof table);
-    return Pack(Register<W>::permute(table, index.words()));
+    return Pack(Register<W>::permute(load(cells).reals, index.words()));
   }
 
   HUNCH_INLINE friend Pack bit_and(Pack a, Pack b) { return Pack(a.words() & b.words()); }
@@ -115,6 +119,7 @@ requires(W > native_width) struct Pack<W> {
   Pack() = default;
   HUNCH_INLINE Pack(double x) : low(x), high(x) {}
   HUNCH_INLINE Pack(const Half& first, const Half& second) : low(first), high(second) {}
+  HUNCH_INLINE static Pack load(const double* cells) { return {Half::load(cells), Half::load(cells + W / 2)}; }
 
   HUNCH_INLINE friend Pack operator+(In a, In b) { return {a.low + b.low, a.high + b.high}; }
   HUNCH_INLINE friend Pack operator-(In a, In b) { return {a.low - b.low, a.high - b.high}; }

@@ -74,6 +74,7 @@ using FourWords = Bits __attribute__((vector_size(32)));
 template <>
 struct Register<2> : WordFlags<TwoWords> {
   using Reals = double __attribute__((vector_size(16)));
+  using Stored __attribute__((vector_size(16), aligned(8), may_alias)) = double;
   using Words = TwoWords;
 
   HUNCH_INLINE static Reals fill(double x) { return Reals{x, x}; }
@@ -116,6 +117,7 @@ struct Register<2> : WordFlags<TwoWords> {
 template <>
 struct Register<4> : WordFlags<FourWords> {
   using Reals = double __attribute__((vector_size(32)));
+  using Stored __attribute__((vector_size(32), aligned(8), may_alias)) = double;
   using Words = FourWords;
 
   HUNCH_INLINE static Reals fill(double x) { return Reals{x, x, x, x}; }
@@ -161,6 +163,7 @@ struct Register<4> : WordFlags<FourWords> {
 template <>
 struct Register<8> {
   using Reals = double __attribute__((vector_size(64)));
+  using Stored __attribute__((vector_size(64), aligned(8), may_alias)) = double;
   using Words = Bits __attribute__((vector_size(64)));
   using Truths = unsigned char;  ///< A bit for each lane.
   static constexpr Truths every_lane = 0xFF;

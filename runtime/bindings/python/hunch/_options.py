@@ -96,10 +96,10 @@ class SamplingOptions(TypedDict, total=False):
 class GroupOptions(SamplingOptions, total=False):
     within: str
     separate: bool
-    prior_only: bool
 
 
 class SampleOptions(CommonOptions, GroupOptions, total=False):
+    prior_only: bool
     each: File
     save: File
     posterior: Table | Tabled
