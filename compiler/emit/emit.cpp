@@ -66,7 +66,9 @@ void write_descriptor(Text& text, const typed::Model& model, const Plan& plan, c
   text.open("struct Model");
   const bool reverses = plan.gradient && running == "Observer";
   text.line(fmt::format("template <class Setup> using Running = {};",
-                        reverses ? "Either<Setup::purpose == Purpose::gradient, gradient::Gradient<Setup>, Observer<Setup>>" : running + "<Setup>"));
+                        reverses
+                            ? "Either<Setup::purpose == Purpose::gradient, gradient::Gradient<Setup>, Observer<Setup>>"
+                            : running + "<Setup>"));
   text.line(fmt::format(
       "static constexpr Sizes sizes{{.columns = {}, .params = {}, .responses = {}, .readouts = {}, .states = {}}};",
       columns, info.params.size(), info.responses.size(), info.readouts.size(), info.states.size()));
@@ -84,7 +86,8 @@ void write_descriptor(Text& text, const typed::Model& model, const Plan& plan, c
 
 void write_includes(Text& text, const Plan& plan, const ir::Program& program, bool reverses) {
   std::set<std::string_view> used;
-  for (const ir::Program* each : {&program, plan.estimator ? &*plan.estimator : &program, reverses ? &*plan.gradient : &program}) {
+  for (const ir::Program* each :
+       {&program, plan.estimator ? &*plan.estimator : &program, reverses ? &*plan.gradient : &program}) {
     for (ir::NodeId id = 0; id < each->size(); ++id) {
       if (each->is_live(id) && each->graph[id].function != nullptr) used.insert(each->graph[id].function->family);
     }

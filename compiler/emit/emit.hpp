@@ -25,6 +25,7 @@ struct Generated {
 };
 
 /// Throws hunch::Error if the model is past a limit of size.
-[[nodiscard]] Generated generate(const typed::Model& model, Division division = {}, Derivatives derivatives = Derivatives::cheapest);
+[[nodiscard]] Generated generate(const typed::Model& model, Division division = {},
+                                 Derivatives derivatives = Derivatives::cheapest);
 
 }  // namespace hunch

@@ -130,8 +130,8 @@ struct Graph {
   std::vector<NodeId> roots;  ///< The effects that no slot owns.
   NodeId sweep = -1;          ///< The effect that runs the backward stage.
   bool has_episodes = false;
-  NodeId ends_episode = -1;   ///< The flag under which tables learn, if they do so by episodes.
-  bool reverses = false;      ///< Whether it gives the gradient in reverse mode, sweeping back over the whole subject.
+  NodeId ends_episode = -1;  ///< The flag under which tables learn, if they do so by episodes.
+  bool reverses = false;     ///< Whether it gives the gradient in reverse mode, sweeping back over the whole subject.
   std::vector<Origin> origins;
   int origin = -1;  ///< Given to new nodes.
   /// A guess at how often an episode's beliefs are read, which is how often work done before it would pay.

@@ -14,7 +14,8 @@ Substitution substitution_of(Term term) {
 }
 
 bool is_cellwise(Term term) {
-  return (term.node().op == Op::map && !fn::is_seal(term.node().function) && term.node().ref < 0) || term.node().op == Op::select;
+  return (term.node().op == Op::map && !fn::is_seal(term.node().function) && term.node().ref < 0) ||
+         term.node().op == Op::select;
 }
 
 Term index_operands(Term base, const Substitution& levels) {

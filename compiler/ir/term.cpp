@@ -162,7 +162,8 @@ Term map(const Function& function, const Terms& args, Stage stage) {
 
 Term slope_by(Term applied, int operand) {
   const Node& node = applied.node();
-  return make(*applied.graph, {.op = Op::map, .axes = node.axes, .args = node.args, .function = node.function, .ref = operand});
+  return make(*applied.graph,
+              {.op = Op::map, .axes = node.axes, .args = node.args, .function = node.function, .ref = operand});
 }
 
 Term select(Term condition, Term yes, Term no) {

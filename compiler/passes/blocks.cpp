@@ -21,7 +21,8 @@ bool form_block(Program& program, NodeId id) {
   Node& node = program.graph.nodes[id];
   if (node.function != &fn::sum || node.stage != Stage::row || !program.placements[id].guards.empty()) return false;
   const Node& product = graph[node.args[0]];
-  if (product.function != &fn::multiply || graph.reverses || (program.purposes & kernel::for_gradient) == 0) return false;
+  if (product.function != &fn::multiply || graph.reverses || (program.purposes & kernel::for_gradient) == 0)
+    return false;
   for (const int side : {0, 1}) {
     const NodeId table = product.args[side];
     const NodeId data = product.args[1 - side];

@@ -23,7 +23,8 @@ struct Plan {
 };
 
 /// Throws hunch::Error if an array would be too large.
-[[nodiscard]] Plan make_plan(const typed::Model& model, Division division = {}, Derivatives derivatives = Derivatives::cheapest);
+[[nodiscard]] Plan make_plan(const typed::Model& model, Division division = {},
+                             Derivatives derivatives = Derivatives::cheapest);
 
 /// Each program's statements, with what the passes have decided about them.
 [[nodiscard]] std::string print(const Plan& plan);

@@ -26,7 +26,8 @@ bool is_score(const Node& node) { return node.op == Op::call && node.function->f
 
 class Reverser {
  public:
-  explicit Reverser(Graph& graph) : graph_(graph), size_(static_cast<NodeId>(graph.nodes.size())), active_(size_), adjoints_(size_) {}
+  explicit Reverser(Graph& graph)
+      : graph_(graph), size_(static_cast<NodeId>(graph.nodes.size())), active_(size_), adjoints_(size_) {}
 
   bool run() {
     if (!find_active()) return false;
@@ -64,7 +65,8 @@ class Reverser {
     graph_ = std::move(program.graph);
     graph_.sweep = graph_.ends_episode = -1;
     std::vector<NodeId> waiting;
-    std::ranges::copy_if(graph_.roots, std::back_inserter(waiting), [&](NodeId root) { return is_score(graph_[root]); });
+    std::ranges::copy_if(graph_.roots, std::back_inserter(waiting),
+                         [&](NodeId root) { return is_score(graph_[root]); });
     while (is_plain && !waiting.empty()) {
       const NodeId id = waiting.back();
       waiting.pop_back();
@@ -95,7 +97,8 @@ class Reverser {
   }
 
   Term seed_slot(Term slot) {
-    const Term later = carry(graph_, name_for(slot, "next_"), Sort::real, slot.axes(), Stage::backward, starts_sums_, slot.real(0));
+    const Term later =
+        carry(graph_, name_for(slot, "next_"), Sort::real, slot.axes(), Stage::backward, starts_sums_, slot.real(0));
     Term kept = later;
     for (const NodeId id : std::vector(graph_.slots[slot.node().ref].effects)) {
       const Term assignment = at(id);
@@ -131,7 +134,8 @@ class Reverser {
 
   Term sum_slot(Term value) {
     Term& slot = sum_slots_[value.id];
-    if (!slot.exists()) slot = carry(graph_, name_for(value), Sort::real, value.axes(), sum_stage_, starts_sums_, value.real(0));
+    if (!slot.exists())
+      slot = carry(graph_, name_for(value), Sort::real, value.axes(), sum_stage_, starts_sums_, value.real(0));
     return slot;
   }
 
@@ -142,7 +146,8 @@ class Reverser {
 
   /// Does not exist if nothing has been given.
   Term adjoint_of(Term value) {
-    if (const auto found = row_sums_.find(value.id); found != row_sums_.end()) assign(sum_slot(value), sum_slot(value) + found->second);
+    if (const auto found = row_sums_.find(value.id); found != row_sums_.end())
+      assign(sum_slot(value), sum_slot(value) + found->second);
     Term adjoint = adjoints_[value.id];
     if (const auto found = sum_slots_.find(value.id); found != sum_slots_.end()) {
       const Term over_rows = final_value(found->second, Stage::summary);
@@ -156,9 +161,7 @@ class Reverser {
     const Term bar = adjoint_of(y);
     if (!bar.exists()) return true;
     switch (node.op) {
-      case Op::read:
-        call(graph_, {fn::io::write_slope, {y.arg(0), bar}, node.bound, Stage::summary});
-        return true;
+      case Op::read: call(graph_, {fn::io::write_slope, {y.arg(0), bar}, node.bound, Stage::summary}); return true;
       case Op::carried:
         if (!node.args.empty()) give(y, y.arg(1), select(y.arg(0), bar, 0));
         assign(slots_.at(y.id), node.args.empty() ? bar : select(y.arg(0), 0, bar));
@@ -169,7 +172,8 @@ class Reverser {
         return true;
       case Op::list:
         for (int i = 0; i < std::ssize(node.args); ++i) {
-          give_over(without(node.axes, node.bound), y, y.arg(i), index(bar, {{node.bound[0], constant(graph_, i, Sort::level)}}, Indexing::of_the_array));
+          give_over(without(node.axes, node.bound), y, y.arg(i),
+                    index(bar, {{node.bound[0], constant(graph_, i, Sort::level)}}, Indexing::of_the_array));
         }
         return true;
       case Op::index: scatter(y, bar); return true;
@@ -214,19 +218,24 @@ class Reverser {
     for (int i = 0; i < std::ssize(node.bound); ++i) cells.emplace_back(node.bound[i], y.arg(i + 1));
     const Axes passing = without(array.axes(), node.bound);
     const Axes own = without(node.axes, passing);
-    const auto is_simple = [&](const auto& cell) { return cell.second.node().op == Op::axis || without(cell.second.axes(), passing).empty(); };
+    const auto is_simple = [&](const auto& cell) {
+      return cell.second.node().op == Op::axis || without(cell.second.axes(), passing).empty();
+    };
     if (!crosses_stages(y, array) && std::ranges::all_of(cells, is_simple)) {
       // Its own axes may be those of the array under other names, so they are first set apart.
       Axes apart;
-      for (const AxisId axis : own) apart.push_back(graph_.add_axis(graph_.axes[axis].name, graph_.axes[axis].size, graph_.axes[axis].domain));
+      for (const AxisId axis : own)
+        apart.push_back(graph_.add_axis(graph_.axes[axis].name, graph_.axes[axis].size, graph_.axes[axis].domain));
       Term matches = constant(graph_, 1, Sort::flag);
-      for (const auto& [axis, level] : cells) matches = matches && equal(rename(level, own, apart), level_at(graph_, axis));
+      for (const auto& [axis, level] : cells)
+        matches = matches && equal(rename(level, own, apart), level_at(graph_, axis));
       return give_over(array.axes(), y, array, lower::total_where(matches, rename(bar, own, apart), apart));
     }
     for (const AxisId axis : passing) cells.emplace_back(axis, level_at(graph_, axis));
     if (crosses_stages(y, array)) return add_over_rows(array, bar, cells);
     const Stage stage = node.stage == Stage::params ? Stage::summary : sum_stage_;
-    const Term slot = carry(graph_, name_for(array), Sort::real, array.axes(), stage, constant(graph_, 1, Sort::flag), y.real(0));
+    const Term slot =
+        carry(graph_, name_for(array), Sort::real, array.axes(), stage, constant(graph_, 1, Sort::flag), y.real(0));
     give_over(array.axes(), y, array, map(fn::copy, {final_value(slot, stage, accumulate(slot, bar, cells, {}))}));
   }
 
@@ -235,7 +244,9 @@ class Reverser {
     const Term p = y.arg(0);
     const AxisId from = y.node().bound[0];
     const AxisId onto = y.arg(1).axes()[0];
-    const auto beside = [&](Term x, AxisId axis, AxisId other) { return along(fn::filter::neighbours, {axis}, {x, level_at(graph_, other)}); };
+    const auto beside = [&](Term x, AxisId axis, AxisId other) {
+      return along(fn::filter::neighbours, {axis}, {x, level_at(graph_, other)});
+    };
     const Axes back = unite(without(y.axes(), {onto}), {from});
     if (y.applies(fn::filter::neighbours)) return give_over(back, y, p, beside(bar, onto, from));
     give_over(back, y, p, times(rename(bar, {onto}, {from}), y.arg(2)) + times(beside(bar, onto, from), y.arg(3)));
@@ -258,7 +269,8 @@ class Reverser {
       give(y, a, whole(fn::filter::others, node.bound[0], {bar}));
     } else if (is(fn::largest, fn::smallest)) {
       Term is_first = constant(graph_, 1, Sort::flag);
-      for (const auto& [axis, level] : lower::first_levels(equal(a, y), node.bound)) is_first = is_first && equal(level_at(graph_, axis), level);
+      for (const auto& [axis, level] : lower::first_levels(equal(a, y), node.bound))
+        is_first = is_first && equal(level_at(graph_, axis), level);
       give(y, a, select(is_first, bar, 0));
     } else if (is(fn::surprise::entropy)) {
       give(y, a, -times(bar, 1 + log(a)));
@@ -276,9 +288,10 @@ class Reverser {
   Graph& graph_;
   NodeId size_;  ///< Of the forward graph.
   std::vector<bool> active_;
-  std::vector<Term> adjoints_;   ///< From users of the same stage.
+  std::vector<Term> adjoints_;    ///< From users of the same stage.
   std::map<NodeId, Term> slots_;  ///< For each active one, the adjoint of what a row leaves in it.
-  /// Of a value of the parameters' stage: what a row gives it if it is one number, and the slot that sums over the rows.
+  /// Of a value of the parameters' stage: what a row gives it if it is one number, and the slot that sums over the
+  /// rows.
   std::map<NodeId, Term> row_sums_, sum_slots_;
   Stage sum_stage_ = Stage::row;
   Term starts_sums_;

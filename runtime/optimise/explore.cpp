@@ -12,6 +12,7 @@ namespace {
 
 constexpr long screened_per_search = 3;
 constexpr double contending_gap = 5;
+constexpr double rival_tolerance = 1e-7;
 constexpr long most_impossible_points = 4096;
 /// Enough to fill the widest lanes.
 constexpr long searches_abreast = 2 * usual_pack;
@@ -108,13 +109,16 @@ long searches_needed(long minima, long size) {
 
 /// Whether the cost rises above both ends, on the line between them. A ridge is likeliest near the higher, `from`.
 bool ridge_between(Objective& objective, const Point& from, const Point& to) {
-  std::vector<Point> line;
-  for (const double share : {0.01, 0.03, 0.1, 0.2, 0.35, 0.5, 0.7, 0.85}) {
-    line.push_back({from.at});
-    column(line.back().at) += share * (column(to.at) - column(from.at));
-  }
-  objective.evaluate_all(line);
-  return std::ranges::max_element(line, {}, &Point::cost)->cost > std::max(from.cost, to.cost) + 0.001;
+  const auto rises_at = [&](std::initializer_list<double> shares) {
+    std::vector<Point> line;
+    for (const double share : shares) {
+      line.push_back({from.at});
+      column(line.back().at) += share * (column(to.at) - column(from.at));
+    }
+    objective.evaluate_all(line);
+    return std::ranges::max_element(line, {}, &Point::cost)->cost > std::max(from.cost, to.cost) + 0.001;
+  };
+  return rises_at({0.03, 0.1, 0.2, 0.5}) || rises_at({0.01, 0.35, 0.7, 0.85});
 }
 
 }  // namespace
@@ -155,13 +159,18 @@ std::vector<Point> explore(Objective& objective, const Starts& starts, Draws& dr
 std::vector<Point> separate_minima(Objective& objective, const Point& best, std::vector<Point> ends) {
   std::ranges::stable_sort(ends, {}, &Point::cost);
   ends.resize(std::min<std::size_t>(ends.size(), searches_abreast));
+  std::erase_if(ends, [&](const Point& end) { return !ridge_between(objective, end, best); });
+  // The contenders may have been given up short of their minima.
+  Race race(objective, rival_tolerance);
+  for (const Point& end : ends) {
+    if (end.cost < best.cost + contending_gap) race.enter(end);
+  }
+  std::vector<Point> finished = race.finish_each();
   std::vector<Point> minima;
-  for (Point& end : ends) {
-    if (!ridge_between(objective, end, best)) continue;
-    if (end.cost < best.cost + contending_gap) {
-      end = descend(objective, end).point;
-      if (end.cost > best.cost - 0.001 && !ridge_between(objective, end, best)) continue;
-    }
+  for (std::size_t i = 0; i < ends.size(); ++i) {
+    Point& end = i < finished.size() ? finished[i] : ends[i];
+    const bool has_moved = (column(end.at) - column(ends[i].at)).norm() > 0.01;
+    if (has_moved && end.cost > best.cost - 0.001 && !ridge_between(objective, end, best)) continue;
     const auto is_same = [&](const Point& known) {
       return std::abs(known.cost - end.cost) < level_change && !ridge_between(objective, end, known);
     };

@@ -31,10 +31,15 @@ bool lags(const Search& search, double lowest, double slow) {
 }  // namespace
 
 void Race::enter(Point start, std::optional<Matrix> hessian) {
-  searches_.emplace_back(objective_->box(), std::move(start), fine_tolerance, std::move(hessian));
+  searches_.emplace_back(objective_->box(), std::move(start), tolerance_, std::move(hessian));
 }
 
 void Race::advance() {
+  step();
+  retire();
+}
+
+void Race::step() {
   asked_.clear();
   asking_.clear();
   for (Search& search : searches_) {
@@ -45,12 +50,19 @@ void Race::advance() {
   lend_spare_lanes();
   if (!asked_.empty()) objective_->evaluate(asked_);
   for (Search* const search : asking_) search->tell();
-  retire();
 }
 
 const End& Race::finish() {
   while (!searches_.empty()) advance();
   return ends_.front();
+}
+
+std::vector<Point> Race::finish_each() {
+  while (!std::ranges::all_of(searches_, &Search::done)) step();
+  std::vector<Point> points;
+  points.reserve(searches_.size());
+  for (const Search& search : searches_) points.push_back(search.best());
+  return points;
 }
 
 /// Lanes that would idle measure curvature, first for the searches that have gone longest without.

@@ -20,7 +20,8 @@ struct End {
 
 class Race {
  public:
-  explicit Race(Objective& objective) : objective_(&objective) {}
+  explicit Race(Objective& objective, double tolerance = fine_tolerance)
+      : objective_(&objective), tolerance_(tolerance) {}
 
   /// From a possible point that has been evaluated, with a positive definite guess at the Hessian if there is one.
   void enter(Point start, std::optional<Matrix> hessian = std::nullopt);
@@ -29,6 +30,8 @@ class Race {
   void advance();
   /// Advances until no search is left, and returns the lowest end. One must have been entered.
   const End& finish();
+  /// Takes each search to its own end instead, whatever the others find. In the order in which they were entered.
+  std::vector<Point> finish_each();
 
   [[nodiscard]] long running() const { return std::ssize(searches_); }
   /// Those of distinct cost, lowest first.
@@ -37,12 +40,14 @@ class Race {
   [[nodiscard]] const std::vector<Point>& ties() const { return ties_; }
 
  private:
+  void step();
   void lend_spare_lanes();
   void retire();
   void record(const Search& search);
   void note_tie(const Point& dropped, const Point& kept);
 
   Objective* objective_;
+  double tolerance_;
   std::vector<Search> searches_;
   std::vector<End> ends_;
   std::vector<Point> ties_;

@@ -48,7 +48,9 @@ int setting(const char* name, int usual) {
 }
 
 Comparison::Comparison(typed::Model model, int seed, Build build)
-    : model_(std::move(model)), built_(built_from(model_, overruled(build), derivatives_for(seed))), subjects_(random_subjects(model_, seed)) {
+    : model_(std::move(model)),
+      built_(built_from(model_, overruled(build), derivatives_for(seed))),
+      subjects_(random_subjects(model_, seed)) {
   for (int i = 0; i < 5 * std::ssize(subjects_); ++i) {
     const bool corner = i >= inner_jobs && i < inner_jobs + corner_jobs;
     jobs_.push_back({&subjects_[i % subjects_.size()],

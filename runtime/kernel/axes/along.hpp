@@ -76,23 +76,25 @@ struct Summed {
 
   Held summand;
 
+  static constexpr int terms = A.size;
+
+  /// `total` plus the ith term of the cell at a point.
   template <class At>
-  HUNCH_INLINE auto operator[](const At& at) const {
-    using There = Point<At, A.id>;
+  HUNCH_INLINE auto add_term(const auto& total, const At& at, int i) const {
+    const Point<At, A.id> there{at, {i}};
     if constexpr (is_product<E>) {
-      const auto& [a, b] = Factors<E>{summand, summand};
-      decltype(mul_add(a.operand[There{}], b.operand[There{}], 0.0)) total = -0.0;
-      HUNCH_LOOP(unrolls(A.size, E::span, (1 + E::cost) * numbers_in<decltype(total)>), i, A.size, {
-        total = mul_add(a.operand[There{at, {i}}], b.operand[There{at, {i}}], total);
-      })
-      return total;
+      const Factors<E> both{summand, summand};
+      return mul_add(both.first.operand[there], both.second.operand[there], total);
     } else {
-      decltype(0.0 + summand[There{}]) total = -0.0;
-      HUNCH_LOOP(unrolls(A.size, E::span, (1 + E::cost) * numbers_in<decltype(total)>), i, A.size, {
-        total = total + summand[There{at, {i}}];
-      })
-      return total;
+      return total + summand[there];
     }
+  }
+
+  HUNCH_INLINE auto operator[](const auto& at) const {
+    decltype(0.0 + summand[moved<A>(at, 0)]) total = -0.0;
+    HUNCH_LOOP(unrolls(A.size, E::span, (1 + E::cost) * numbers_in<decltype(total)>), i, A.size,
+               { total = add_term(total, at, i); })
+    return total;
   }
 };
 

@@ -96,7 +96,37 @@ struct Over : Cells<T, Axes...> {
 
   template <class E>
   [[gnu::noinline]] void assign_apart(const E& expression) {
-    HUNCH_EACH(Shape, E::span, work<E>, const_cast<T&>((*this)[at]) = expression[at])
+    if constexpr (requires { requires E::terms == E::span&& tile > 1; }) {
+      sum_in_tiles(expression);
+    } else {
+      HUNCH_EACH(Shape, E::span, work<E>, const_cast<T&>((*this)[at]) = expression[at])
+    }
+  }
+
+  /// As many neighbouring cells as the registers hold, and as divide a row.
+  static constexpr int tile = [] {
+    constexpr int spare_registers = 12;
+    constexpr int registers = numbers_in<T> * (width_of < T >> native_width ? width_of<T> / native_width : 1);
+    int count = is_wide<T> ? 1 : most(spare_registers / registers);
+    while (Shape::columns % count != 0) --count;
+    return count;
+  }();
+
+  /// A tile's sums do not wait for each other, and share what they load. Each adds its terms in the usual order.
+  template <class E>
+  HUNCH_INLINE void sum_in_tiles(const E& sum) {
+    for (int first = 0; first < Shape::cells; first += tile) {
+      const int plane = first / Shape::columns / Shape::rows, row = first / Shape::columns % Shape::rows;
+      const int column = first % Shape::columns;
+      decltype(sum[Shape::point(Anywhere{}, 0, 0, 0)]) totals[tile];
+      HUNCH_UNROLL for (int n = 0; n < tile; ++n) totals[n] = -0.0;
+      for (int i = 0; i < E::terms; ++i) {
+        HUNCH_UNROLL for (int n = 0; n < tile; ++n) {
+          totals[n] = sum.add_term(totals[n], Shape::point(Anywhere{}, plane, row, column + n), i);
+        }
+      }
+      HUNCH_UNROLL for (int n = 0; n < tile; ++n) this->array.cells[first + n] = totals[n];
+    }
   }
 
   /// A lone run has its lanes free, so its cells go through the function a register at a time. The bits are the same.

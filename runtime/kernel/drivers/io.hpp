@@ -48,7 +48,7 @@ HUNCH_READ(read)            // The row's cells of the data, NaN where they are m
 HUNCH_WRITE(write)          // The row's line of results.
 HUNCH_WRITE(keep_computed)  // The row's cells of an input with a formula.
 HUNCH_WRITE(summarise)      // The subject's summaries.
-HUNCH_WRITE(write_slope)  // Its gradient, in reverse mode.
+HUNCH_WRITE(write_slope)    // Its gradient, in reverse mode.
 
 /// A parameter. If T has a derivative by it, that is 1.
 template <class T, auto... Axes>

@@ -103,9 +103,13 @@ struct Footprint {
 };
 
 /// Two registers' worth of lanes hide each other's latency, until their arrays crowd the registers and the cache.
-constexpr int width_for(Footprint footprint) {
+/// Subjects come in crowds, and a few numbers that each wait for the last row's keep four short registers busy.
+constexpr int width_for(Footprint footprint, Lanes lanes = Lanes::points) {
   constexpr long few = 96;
   constexpr long too_many = 1L << 17;
+  if (lanes == Lanes::subjects && native_width < 8 && footprint.busy == 0 && footprint.held <= few / 2) {
+    return 4 * native_width;
+  }
   return footprint.held > too_many ? 1 : footprint.busy > few ? native_width : 2 * native_width;
 }
 

@@ -24,7 +24,9 @@ class Retracing {
 
   Buffer<Cursor> cursors;  ///< Of the segment's rows.
 
-  bool reserve(long rows, long segments) { return cursors.reserve(rows) && (segments <= 1 || starts_.reserve(segments)); }
+  bool reserve(long rows, long segments) {
+    return cursors.reserve(rows) && (segments <= 1 || starts_.reserve(segments));
+  }
 
   void close() {
     cursors.clear();
@@ -33,7 +35,8 @@ class Retracing {
 
   HUNCH_INLINE void keep_or_restore(bool keep, long segment, Cursor& cursor, Carried& past) {
     Start& start = starts_[segment];
-    __builtin_memcpy(keep ? static_cast<void*>(start.past) : &past, keep ? static_cast<void*>(&past) : start.past, sizeof past);
+    __builtin_memcpy(keep ? static_cast<void*>(start.past) : &past, keep ? static_cast<void*>(&past) : start.past,
+                     sizeof past);
     if (keep) start.cursor = cursor;
     cursor = start.cursor;
   }

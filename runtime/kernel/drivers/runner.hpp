@@ -23,15 +23,16 @@ class Runner {
     if constexpr (alone) {
       return 1;
     } else {
-      return width_for(Model::footprints[static_cast<int>(ItsPurpose)]);
+      return width_for(Model::footprints[static_cast<int>(ItsPurpose)], ItsLanes);
     }
   }();
   using Setup = Build<ItsPurpose, ItsLanes, width>;
   using Running = typename Model::template Running<Setup>;
   static constexpr long carried_bytes = sizeof(typename Running::Carried);
   static constexpr Episodes episodes =
-      Running::episodes == Episodes::ignored && !Running::reverses && (Running::sweeps || Running::reads_after_sweep) ? Episodes::heeded
-                                                                                                : Running::episodes;
+      Running::episodes == Episodes::ignored && !Running::reverses && (Running::sweeps || Running::reads_after_sweep)
+          ? Episodes::heeded
+          : Running::episodes;
 
   void open() {
     Io io{{}, *this};
@@ -224,7 +225,8 @@ class Runner {
     Io io{{&series}, *this};
     const bool cached = may_repeat && start_caching(series);
     io.data_mask = cached ? -1 : segment - 1;
-    if (!tape_.reserve(held) || !retracing_.reserve(held, segments) || !(cached || row_data_.reserve(held + 1))) return false;
+    if (!tape_.reserve(held) || !retracing_.reserve(held, segments) || !(cached || row_data_.reserve(held + 1)))
+      return false;
     program_.prepare(io);
     Score loglik = 0.0;
     for (long visit = 0; visit < 2 * segments - 1 && !results_.all_failed(); ++visit) {

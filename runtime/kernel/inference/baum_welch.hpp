@@ -54,7 +54,8 @@ struct BaumWelch {
 
   struct Frame {
     typename Estimating::RowData data;
-    Only<options.episodes, DataFlag> starts_episode, ends_episode;
+    [[no_unique_address]] Only<options.episodes, DataFlag> starts_episode;
+    [[no_unique_address]] Only<options.episodes, DataFlag> ends_episode;
   };
 
   /// The rows that fill the lanes. A spare lane has none.

@@ -9,13 +9,9 @@ namespace hunch::kernel::inline HUNCH_TARGET::filter {
 /// Σᵢ T(i → j) p(i), where `From` is the axis of i.
 template <auto From>
 HUNCH_INLINE auto predict(const auto& transition, const auto& belief) {
-  return along<From, 2>(
-      [](auto t, auto p) HUNCH_INLINED {
-        decltype(mul_add(t[0], p[0], 0.0)) total = -0.0;
-        HUNCH_ALONG(p, total, 2, total = mul_add(t[i], p[i], total))
-        return total;
-      },
-      transition, belief);
+  using Terms = decltype(transition * belief);
+  using Result = Summed<From, Terms, Terms>;
+  HUNCH_RETURN_CLOSED(Result, transition * belief)
 }
 
 /// p(j - 1) + p(j + 1), for j = `level`. A neighbour beyond the edge is j itself.

@@ -16,10 +16,13 @@ inline constexpr auto rescaled =
     cellwise<2>([](const auto& message, const auto& scale) HUNCH_INLINED { return cap(message * scale); });
 
 /// Adds each cell of `weight`, in the lanes where `active` holds, to the cell of `counts` that its `levels` name.
-template <auto... Axes, class Counts, class Weight>
-HUNCH_INLINE void count(Counts& counts, const auto& active, const Weight& weight, const auto&... levels) {
+template <auto... Axes, class Counts, class Active, class Weight>
+HUNCH_INLINE void count(Counts& counts, const Active& active, const Weight& weight, const auto&... levels) {
   using Shape = Grid<Axes...>;
   constexpr int work = most(Operand<0, Weight>::Expression::cost) * numbers_in<typename Counts::Cell>;
+  if constexpr (width_of < Active >> 1) {
+    if (all(active)) return count<Axes...>(counts, true, weight, levels...);
+  }
   if constexpr (is_product<Weight>) {
     const auto& [a, b] = Factors<Weight>{weight, weight};
     HUNCH_EACH(Shape, Weight::span, work,

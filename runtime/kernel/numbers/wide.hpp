@@ -43,7 +43,8 @@ struct Wide {
     const Wide& smaller = a.exponent < b.exponent ? a : b;
     const double gap = larger.exponent - smaller.exponent;
     if (gap > 64) return larger;
-    return {larger.mantissa + smaller.mantissa * from_bits(static_cast<Bits>(1023 - static_cast<int>(gap)) << 52), larger.exponent};
+    return {larger.mantissa + smaller.mantissa * from_bits(static_cast<Bits>(1023 - static_cast<int>(gap)) << 52),
+            larger.exponent};
   }
 
   friend Wide operator-(Wide a) {
