@@ -11,11 +11,20 @@ import statistics
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from library import RECOVERY, File, Model, read_files, read_table, run
 
 SUBJECTS = 50
 HEADERS = ["file", "model", "parameter", "subjects", "rows", "correlation"]
+
+
+def near(param: dict[str, Any]) -> tuple[float, float]:
+    lower, upper = param["value"] - 0.5, param["value"] + 0.5
+    return (
+        lower if param["lower"] is None else max(lower, param["lower"]),
+        upper if param["upper"] is None else min(upper, param["upper"]),
+    )
 
 
 def true_values(model: Model, folder: Path) -> list[str]:
@@ -28,7 +37,7 @@ def true_values(model: Model, folder: Path) -> list[str]:
         writer = csv.writer(out)
         writer.writerow(["subject", *(param["name"] for param in model.fitted)])
         for subject in range(SUBJECTS):
-            writer.writerow([subject + 1, *(param["value"] + draw.uniform(-0.5, 0.5) for param in model.fitted)])
+            writer.writerow([subject + 1, *(draw.uniform(*near(param)) for param in model.fitted)])
     return ["--params", str(table)]
 
 
