@@ -200,13 +200,14 @@ int offer_examples(const Call& call) {
 }  // namespace
 
 Command examples_command() {
-  return {.name = "examples",
-          .summary = "Lists the library of models by task, or copies some out with simulated data.",
-          .operands = "[NAME...]",
-          .options = {{"--search", Option::Takes::one, "WORD", "Lists those that mention a task, a model or an author."},
-                      {"-o,--output", Option::Takes::one, "DIR", "Where they go. The default is the current folder."}},
-          .examples = {"", "--search diffusion", "iowa -o study"},
-          .action = offer_examples};
+  return {
+      .name = "examples",
+      .summary = "Lists the library of models by task, or copies some out with simulated data.",
+      .operands = "[NAME...]",
+      .options = {{"--search", Option::Takes::one, "WORD", "Lists those that mention a task, a model or an author."},
+                  {"-o,--output", Option::Takes::one, "DIR", "Where they go. The default is the current folder."}},
+      .examples = {"", "--search diffusion", "iowa -o study"},
+      .action = offer_examples};
 }
 
 }  // namespace hunch::cli

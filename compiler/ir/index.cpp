@@ -1,5 +1,7 @@
 // Indexing, which substitutes levels for axes.
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "compiler/ir/term.hpp"
 
@@ -18,14 +20,18 @@ bool is_cellwise(Term term) {
          term.node().op == Op::select;
 }
 
-Term index_operands(Term base, const Substitution& levels) {
-  const Node node = base.node();
-  Terms args;
-  for (const NodeId arg : node.args) args.push_back(index({base.graph, arg}, levels));
+Term with_operands(const Node& node, const Terms& args) {
   if (node.op == Op::select) return select(args[0], args[1], args[2]);
   if (node.function == &fn::equal) return equal(args[0], args[1]);
   if (node.function == &fn::multiply) return args[0] * args[1];
   return map(*node.function, args, node.stage >= Stage::backward ? node.stage : Stage::constant);
+}
+
+Term index_operands(Term base, const Substitution& levels) {
+  const Node node = base.node();
+  Terms args;
+  for (const NodeId arg : node.args) args.push_back(index({base.graph, arg}, levels));
+  return with_operands(node, args);
 }
 
 Term compose(Term inner, const Substitution& outer) {
@@ -62,7 +68,57 @@ std::optional<Term> simplify_index(Term base, const Substitution& levels) {
   return std::nullopt;
 }
 
+class CellPicker {
+ public:
+  CellPicker(AxisId axis, Term level) : axis_(axis), level_(level) {}
+
+  /// It is computed whole, with all that it is made from.
+  void need(Term term) {
+    for (std::vector<NodeId> waiting{term.id}; !waiting.empty();) {
+      const Node& node = (*term.graph)[waiting.back()];
+      const bool is_new = needed_.insert(waiting.back()).second;
+      waiting.pop_back();
+      if (is_new && node.stage == Stage::row) waiting.insert(waiting.end(), node.args.begin(), node.args.end());
+    }
+  }
+
+  /// A total along the axis, for one, needs every cell of its terms.
+  void need_what_all_cells_share(Term term) {
+    if (!can_enter(term)) return need(term);
+    if (!visited_.insert(term.id).second) return;
+    for (int i = 0; i < std::ssize(term.node().args); ++i) need_what_all_cells_share(term.arg(i));
+  }
+
+  Term pick(Term term) {
+    if (!can_enter(term) || needed_.contains(term.id)) return index(term, {{axis_, level_}});
+    if (const auto found = picked_.find(term.id); found != picked_.end()) return found->second;
+    Terms args;
+    for (int i = 0; i < std::ssize(term.node().args); ++i) args.push_back(pick(term.arg(i)));
+    const Node node = term.node();
+    const Term cell = node.op == Op::reduce ? along(fn::sum, node.bound, args) : with_operands(node, args);
+    return picked_[term.id] = node.name.empty() ? cell : labelled(cell, "own_" + node.name);
+  }
+
+ private:
+  [[nodiscard]] bool can_enter(Term term) const {
+    return term.has(axis_) && term.node().stage == Stage::row && (is_cellwise(term) || term.applies(fn::sum));
+  }
+
+  AxisId axis_;
+  Term level_;
+  std::set<NodeId> needed_, visited_;
+  std::map<NodeId, Term> picked_;
+};
+
 }  // namespace
+
+Term one_cell(Term array, AxisId axis, Term level, const Terms& others) {
+  if (!level.axes().empty()) return index(array, {{axis, level}});
+  CellPicker picker(axis, level);
+  for (const Term other : others) picker.need(other);
+  picker.need_what_all_cells_share(array);
+  return picker.pick(array);
+}
 
 Term index(Term base, Substitution levels, Indexing indexing) {
   Graph& graph = *base.graph;

@@ -59,6 +59,9 @@ enum class Indexing : std::uint8_t { of_the_operands, of_the_array };
 Term index(Term base, Substitution levels, Indexing indexing = Indexing::of_the_operands);
 /// The same value as the index node `term`, with the indexing moved into the operands if it can be.
 Term push_index(Term term);
+/// The same as indexing, but what a row would compute only for the other cells is not computed. The `others` are needed
+/// in any case.
+Term one_cell(Term array, AxisId axis, Term level, const Terms& others);
 Term rename(Term base, const Axes& from, const Axes& to);
 Term list(AxisId axis, const Terms& entries);
 /// For `sum`, `largest`, `smallest`, `any_of` and `first_where`.

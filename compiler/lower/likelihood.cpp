@@ -92,7 +92,9 @@ Outcome lower_outcome(Lowering& lowering, const typed::Likelihood& declared, con
   const AxisId axis = lowering.axis(domain, 0);
   outcome.law = lowering.distribution(right, axis, context);
   labelled(outcome.law.term, "p_" + declared.name);
-  outcome.probability = index(outcome.law.term, {{axis, y}});
+  Terms checked;
+  for (const auto& [site, fault] : outcome.law.faults) checked.push_back(fault.flaw);
+  outcome.probability = one_cell(outcome.law.term, axis, y, checked);
   outcome.exact_log = outcome.law.log.exists();
   outcome.log = outcome.exact_log ? log_at(outcome.law.log, axis, y, declared.name) : log(outcome.probability);
   outcome.mean = mean_level(lowering, outcome.law.term, domain);

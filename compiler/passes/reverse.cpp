@@ -189,6 +189,7 @@ class Reverser {
     if (is(fn::copy) || fn::is_seal(function)) return give(y, a, bar);
     if (is(fn::negate)) return give(y, a, -bar);
     if (is(fn::exp)) return give(y, a, times(bar, y));
+    if (is(fn::sigmoid)) return give(y, a, times(bar, y * (1 - y)));
     if (is(fn::log)) return give(y, a, over(bar, a));
     if (is(fn::square)) return give(y, a, times(bar, 2 * a));
     if (is(fn::add, fn::subtract)) {

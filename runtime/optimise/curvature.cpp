@@ -50,6 +50,13 @@ Vector unit_factors(const Matrix& matrix, double least) {
   return factors;
 }
 
+/// Whether every eigenvalue is above `least`. Cholesky's method tells in a twentieth of the time that they would take.
+bool exceeds(const Matrix& matrix, double least) {
+  Matrix rest = matrix;
+  rest.diagonal().array() -= least;
+  return matrix.allFinite() && Eigen::LLT<Eigen::Ref<Matrix>>(rest).info() == Eigen::Success;
+}
+
 /// Splits the coordinates that have a share in a projection into those that it couples.
 std::vector<Indices> coupled_sets(const Matrix& projection) {
   constexpr double share = 1e-3;
@@ -98,6 +105,7 @@ Matrix Eigensystem::with_values(const Eigen::VectorXd& others) const {
 }
 
 Matrix made_definite(const Matrix& matrix, double least) {
+  if (exceeds(matrix, least)) return matrix;
   const Eigensystem system(matrix);
   return system.with_values(system.values.cwiseAbs().cwiseMax(least));
 }
@@ -144,6 +152,8 @@ Curvature measure_curvature(Objective& objective, const Point& point) {
 
 std::vector<Indices> level_sets(const Matrix& hessian, const Vector& slope) {
   const Vector factors = unit_factors(hessian, 2 * level_change);
+  const double widest = factors.empty() ? 0 : std::ranges::max(factors);
+  if (exceeds(scaled(hessian, factors), std::max(singular, 2 * level_change * widest * widest))) return {};
   const Eigensystem system(scaled(hessian, factors));
   Eigen::VectorXd level(hessian.rows());
   for (Eigen::Index i = 0; i < level.size(); ++i) {
@@ -158,18 +168,19 @@ std::vector<Indices> level_sets(const Matrix& hessian, const Vector& slope) {
   return coupled_sets(system.with_values(level));
 }
 
-bool well_conditioned(const Matrix& hessian) {
-  return Eigensystem(scaled(hessian, unit_factors(hessian, 0))).values[0] > 1e-2;
-}
+bool well_conditioned(const Matrix& hessian) { return exceeds(scaled(hessian, unit_factors(hessian, 0)), 1e-2); }
 
 std::optional<Spread> spread_of(const Matrix& hessian) {
   if (!(hessian.diagonal().array() > 0).all()) return std::nullopt;
   const Vector factors = unit_factors(hessian, 0);
-  const Eigensystem system(scaled(hessian, factors));
-  if (!(system.values.array() > singular).all()) return std::nullopt;
-  Spread spread{scaled(system.with_values(system.values.cwiseInverse()), factors)};
+  Matrix unit = scaled(hessian, factors);
+  if (!exceeds(unit, singular)) return std::nullopt;
+  const Eigen::LLT<Eigen::Ref<Matrix>> root(unit);
+  Matrix inverse = Matrix::Identity(hessian.rows(), hessian.rows());
+  root.solveInPlace(inverse);
+  Spread spread{scaled((inverse + inverse.transpose()) / 2, factors)};
   for (Eigen::Index i = 0; i < hessian.rows(); ++i) {
-    spread.log_determinant += std::log(hessian(i, i)) + std::log(system.values[i]);
+    spread.log_determinant += std::log(hessian(i, i)) + 2 * std::log(root.matrixLLT()(i, i));
   }
   return spread;
 }

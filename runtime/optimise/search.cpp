@@ -243,11 +243,9 @@ void Search::learn_curvature(const Point& next) {
   const double believed = dot(step_, expected_);
   // BFGS is slow to unlearn the steep walls that a search starts among, so it is scaled down too (Al-Baali 1998).
   const double scale = std::clamp(found / believed, 0.5, 1.0);
-  for (std::size_t i = 0; i < size; ++i) {
-    for (std::size_t j = 0; j < size; ++j) {
-      hessian_(i, j) =
-          scale * (hessian_(i, j) - expected_[i] * expected_[j] / believed) + change_[i] * change_[j] / found;
-    }
+  for (std::size_t j = 0; j < size; ++j) {
+    hessian_.col(j) =
+        scale * (hessian_.col(j) - expected_[j] / believed * column(expected_)) + change_[j] / found * column(change_);
   }
 }
 

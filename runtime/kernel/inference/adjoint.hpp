@@ -8,7 +8,9 @@ namespace hunch::kernel::inline HUNCH_TARGET::adjoint {
 
 /// A zero wins over an infinity, and over the garbage of a branch that is not taken.
 inline constexpr auto times = cellwise<3>([](const auto& adjoint, const auto& slope) HUNCH_INLINED {
-  return select(adjoint == 0.0 || slope == 0.0, 0.0, adjoint * slope);
+  const auto product = adjoint * slope;
+  if (__builtin_expect(!any(is_nan(product)), 1)) return product;
+  return select(is_nan(product) && (adjoint == 0.0 || slope == 0.0), 0.0, product);
 });
 
 inline constexpr auto over = cellwise<6>([](const auto& adjoint, const auto& divisor)
