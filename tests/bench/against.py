@@ -63,6 +63,8 @@ def another_build(runner: Runner) -> None:
     pair = [runner, replace(runner, tree=runner.against)]
     titled = [(workload.title, workload) for workload in workloads(runner)]
     titled += [(f"sibling of {workload.title}", workload) for workload in sibling_workloads(runner)]
+    # 0.1.0 has no matrices of parameters.
+    titled = [(title, workload) for title, workload in titled if workload.name != "glm_hmm"]
     header = ["workload", "unit", "this", "other", "ratio", "build, s", "other", "ratio", "checksum"]
     print_table(header, (kernel_row(pair, *each) for each in titled))
 

@@ -36,10 +36,14 @@ def gradient(runner: Runner) -> None:
         pairs = zip(ours["checksum"], line["checksum"], strict=True)
         gap = max(abs(a - b) for a, b in pairs if b is not None) / (subjects * rows)
         if not gap <= allowed:
-            sys.exit(f"wiener: hunch's checksum is {ours['checksum']}, and that of {line['peer']} is {line['checksum']}")
+            sys.exit(
+                f"wiener: hunch's checksum is {ours['checksum']}, and that of {line['peer']} is {line['checksum']}"
+            )
         return [line["peer"], line["seconds"] * 1e9 / (subjects * rows), line["seconds"] / ours["seconds"], gap]
 
-    print_table(["wiener, with its gradient", "ns per row", "hunch is faster by", "gap per row"], map(row, [ours, *peers]))
+    print_table(
+        ["wiener, with its gradient", "ns per row", "hunch is faster by", "gap per row"], map(row, [ours, *peers])
+    )
 
 
 def posterior(runner: Runner) -> None:

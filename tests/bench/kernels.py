@@ -1,4 +1,4 @@
-"""The compiled models alone, on one core: the five workloads beside their peers, and a sibling of each."""
+"""The compiled models alone, on one core: the workloads beside their peers, and a sibling of each."""
 
 import math
 import sys
@@ -26,10 +26,12 @@ class Workload:
     unit: str
     settings: dict[str, Word]
     states: int | None = None
+    points: int | None = None
 
     @property
     def title(self) -> str:
-        return self.name + (f", {self.states} states" if self.states else "")
+        sizes = [f"{count} {what}" for count, what in ((self.states, "states"), (self.points, "points")) if count]
+        return ", ".join([self.name, *sizes])
 
     def in_units(self, seconds: float) -> float:
         return seconds / self.units / SECONDS[self.unit[:2]]
@@ -46,6 +48,7 @@ def workloads(runner: Runner) -> list[Workload]:
     surprise = on("surprise", "roving.csv", "summaries", subject="sequence", grid=16, step=0.02)
     baum_welch = on("baum_welch", "roving.csv", "summaries")
     hierarchy = on("hierarchy", "hierarchy.csv", "gradient", subject="participant")
+    glm_hmm = on("glm_hmm", "glm_hmm.csv", "gradient")
     every = [
         Workload("surprise", 2_560_000, "ns per row", surprise),
         Workload("refit", 4_131_304, PER_ITERATION, on("refit", "first.csv", "summaries")),
@@ -54,6 +57,8 @@ def workloads(runner: Runner) -> list[Workload]:
         Workload("hierarchy", 145, "µs per participant", hierarchy),
         Workload("hierarchy_fit", 145, "ms per participant", hierarchy | {"work": "fit", "starts": 8}),
         Workload("hgf", 320_000, "ns per row", on("hgf", "hgf.csv", "gradient", subject="participant")),
+        Workload("glm_hmm", 20_000, "ns per row", glm_hmm),
+        Workload("glm_hmm", 160_000, "ns per row", glm_hmm | {"grid": 8, "step": 0.1}, points=8),
     ]
     return [workload for workload in every if runner.wants(workload.name)]
 
@@ -76,6 +81,10 @@ def sibling_workloads(runner: Runner) -> Iterator[Workload]:
         yield Workload(name, 96, "ms per participant", on("hierarchy", "fit", 96, 120, round=5) | {"starts": 8})
     if runner.wants(name := "hgf"):
         yield Workload(name, 640 * 250, "ns per row", on(name, "gradient", 640, 250))
+    if runner.wants(name := "glm_hmm"):
+        file = HERE / f"models/{name}.hunch"
+        data = runner.simulate_on_regressors(file, 1, 10_000, 3)
+        yield Workload(name, 10_000, "ns per row", {"file": file, "data": data, "work": "gradient"})
 
 
 def check(workload: Workload, ours: list[float], peer: dict[str, Any]) -> str:
@@ -111,7 +120,8 @@ def beside_peers(runner: Runner) -> None:
         if workload.name not in peers:
             peers[workload.name] = time_peers(runner, workload.name)
         ours = runner.kernel(**workload.settings, seconds=2)
-        rivals = [peer for peer in peers[workload.name] if peer.get("states") == workload.states]
+        size = workload.states, workload.points
+        rivals = [peer for peer in peers[workload.name] if (peer.get("states"), peer.get("points")) == size]
         rivals.sort(key=lambda peer: peer["seconds"])
         checks = [check(workload, ours["checksum"], peer) for peer in rivals]
         others = ", ".join(f"{peer['peer']} {peer['seconds'] / ours['seconds']:.1f}x" for peer in rivals)

@@ -10,6 +10,7 @@ import commands
 import diffusion
 import kernels
 import limits
+import parameters
 import sampling
 from runner import Runner
 
@@ -17,6 +18,7 @@ PARTS = {
     "kernels": kernels.beside_peers,
     "siblings": kernels.siblings,
     "stepping": kernels.stepping,
+    "parameters": parameters.growth,
     "structure": commands.structure,
     "latency": commands.latency,
     "files": commands.files,
@@ -41,7 +43,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("tree", type=Path, help=argparse.SUPPRESS)
     parser.add_argument(
-        "parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all but the last four by default"
+        "parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all but the last five by default"
     )
     parser.add_argument(
         "--only",

@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import resource
 import shutil
 import subprocess
@@ -15,6 +16,13 @@ from typing import Any
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 WORKLOADS = HERE / "workloads"
+PEERS_ON_AVX2 = {
+    "NUMBA_CPU_NAME": "haswell",
+    "NUMBA_CPU_FEATURES": "",
+    "XLA_FLAGS": "--xla_cpu_max_isa=AVX2",
+    "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
+    "OPENBLAS_CORETYPE": "Haswell",
+}
 Word = str | int | float | Path
 
 
@@ -38,6 +46,8 @@ class Runner:
     def environment(self) -> dict[str, str]:
         # OPENBLAS_CORETYPE would hold NumPy to another processor's kernels.
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("OPENBLAS_")}
+        if inherited.get("HUNCH_CPU") == "x86-64-v3":
+            inherited |= PEERS_ON_AVX2
         return inherited | {"HUNCH_CACHE": str(self.scratch / "cache"), "PYTHONDONTWRITEBYTECODE": "1"}
 
     def lines(self, *words: Word) -> list[dict[str, Any]]:
@@ -94,6 +104,17 @@ class Runner:
             return drawn
         cells = ((s, *(t // length for length in every.values())) for s in range(subjects) for t in range(rows))
         design.write_text("\n".join(",".join(map(str, line)) for line in [("subject", *every), *cells]) + "\n")
+        self.hunch("simulate", model, "--data", design, "-o", drawn)
+        return drawn
+
+    def simulate_on_regressors(self, model: Path, subjects: int, rows: int, count: int) -> Path:
+        """The design has standard normal columns x.1, x.2 and so on."""
+        design, drawn, draw = self.scratch / "design.csv", self.scratch / f"{model.stem}.csv", random.Random(1)
+        lines = [["subject", *(f"x.{i + 1}" for i in range(count))]]
+        lines += (
+            [str(row // rows), *(f"{draw.gauss(0, 1):.3f}" for _ in range(count))] for row in range(subjects * rows)
+        )
+        design.write_text("".join(",".join(line) + "\n" for line in lines))
         self.hunch("simulate", model, "--data", design, "-o", drawn)
         return drawn
 

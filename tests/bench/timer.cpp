@@ -20,7 +20,8 @@ namespace hunch {
 namespace {
 
 constexpr const char* usage =
-    "usage: bench file=FILE data=CSV work=summaries|gradient|fit [model=NAME] [subject=COLUMN] [seconds=S] [starts=N]\n"
+    "usage: bench file=FILE data=CSV work=loglik|gradient|summaries|fit [model=NAME] [subject=COLUMN] [seconds=S] "
+    "[starts=N]\n"
     "             [grid=N step=X]   (N values 0, X, 2 X, ... of the first parameter)\n"
     "       bench file=FILE data=CSV work=step row=N   (Observer::step, on the first subject's rows from N on)\n";
 
@@ -133,11 +134,12 @@ void time_model(const Arguments& arguments) {
                       .subject_per_file = arguments.text("subject").empty()});
   const Binding binding(data, model.info());
   const std::string work = arguments.text("work");
-  const Timing timing =
-      work == "step" ? time_steps(model, data, arguments)
-      : work == "fit"
-          ? time_fits(model, data, binding, arguments)
-          : time_runs(model, binding, work == "gradient" ? Purpose::gradient : Purpose::summaries, arguments);
+  const Purpose purpose = work == "loglik"     ? Purpose::loglik
+                          : work == "gradient" ? Purpose::gradient
+                                               : Purpose::summaries;
+  const Timing timing = work == "step"  ? time_steps(model, data, arguments)
+                        : work == "fit" ? time_fits(model, data, binding, arguments)
+                                        : time_runs(model, binding, purpose, arguments);
   fmt::print(R"({{"seconds": {:.4g}, "subjects": {}, "rows": {}, "checksum": [{}]}})"
              "\n",
              timing.seconds, data.subjects(), data.total_rows(), fmt::join(timing.checksum, ", "));

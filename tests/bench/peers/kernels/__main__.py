@@ -7,7 +7,7 @@ import argparse
 import json
 from pathlib import Path
 
-from . import baum_welch, hgf, hierarchy, inputs, refit, surprise
+from . import baum_welch, glm_hmm, hgf, hierarchy, inputs, refit, surprise
 
 WORKLOADS = {
     "surprise": surprise.run,
@@ -16,6 +16,7 @@ WORKLOADS = {
     "hierarchy": hierarchy.run,
     "hierarchy_fit": hierarchy.run_fit,
     "hgf": hgf.run,
+    "glm_hmm": glm_hmm.run,
 }
 
 parser = argparse.ArgumentParser(prog="python -m peers.kernels", description=__doc__)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from .glm_hmm import GLM_MOVES, GLM_WEIGHTS
 from .hgf import HGF_THETA, hgf_step
 from .hierarchy import episode_weights, hierarchy_beliefs
 from .refit import STAY
@@ -63,3 +64,9 @@ def write_data(directory):
         state, predicted = hgf_step(np, state, stimuli[:, t], omega)
         responses[:, t] = rng.rand(1000) < special.expit(np.exp(log_beta) * (2 * predicted - 1))
     write(directory / "hgf.csv", ("participant", "row"), stimulus=stimuli, response=responses)
+
+    regressors, strategies = rng.randn(20_000, 6), [0]
+    while len(strategies) < len(regressors):
+        strategies.append(rng.choice(3, p=special.softmax(GLM_MOVES[strategies[-1]])))
+    choice = (rng.rand(len(regressors)) < special.expit((GLM_WEIGHTS[strategies] * regressors).sum(1))).astype(int)
+    write(directory / "glm_hmm.csv", ("row",), **{f"x.{i}": x for i, x in enumerate(regressors.T)}, choice=choice)
