@@ -53,7 +53,8 @@ Terms input_terms(const ModelInfo& model) {
     std::string text = counted(input.levels);
     if (input.columns != std::vector{input.name}) text += "; from " + abridged(input.columns);
     if (input.has_formula) text += "; computed if the data lacks it";
-    if (!input.read && !is_source(model, input)) text += "; not needed to run or fit";
+    const bool divides = std::ranges::count(model.dividers(), input.name) > 0;
+    if (!input.read && !divides && !is_source(model, input)) text += "; not needed to run or fit";
     terms.emplace_back(input.name, text);
   }
   return terms;
@@ -100,6 +101,15 @@ Terms response_terms(const ModelInfo& model) {
   return terms;
 }
 
+Terms divider_terms(const ModelInfo& model) {
+  Terms terms;
+  for (const std::string& column : model.reset_by) terms.emplace_back(column, "starts a new sequence when it changes");
+  for (const std::string& column : model.separate_by)
+    terms.emplace_back(column, "has a sequence for each of its values");
+  if (!model.episodes_by.empty()) terms.emplace_back(model.episodes_by, "starts a new episode when it changes");
+  return terms;
+}
+
 std::string outline(const ModelInfo& model) {
   std::vector<std::string> readouts;
   for (const ColumnInfo& column : model.readouts) {
@@ -107,6 +117,7 @@ std::string outline(const ModelInfo& model) {
     if (readouts.empty() || readouts.back() != term) readouts.push_back(term);
   }
   std::string text = fmt::format("model {}\n", model.name) + section("inputs", input_terms(model)) +
+                     section("columns that divide the rows", divider_terms(model)) +
                      section("parameters", param_terms(model)) + section("states", state_terms(model)) +
                      section("responses", response_terms(model));
   if (model.responses.empty() && !model.params.empty()) {

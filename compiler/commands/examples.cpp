@@ -88,8 +88,15 @@ std::vector<Example> shipped_examples() {
 }
 
 std::vector<Example> mentioning(std::vector<Example> examples, const std::string& word) {
+  // go/no-go, go_nogo and "go no go" are one task, and social/ is a folder.
+  const auto squeezed = [&](std::string text) {
+    if (!word.ends_with('/')) std::erase_if(text, [](char c) { return c == ' ' || c == '-' || c == '_' || c == '/'; });
+    return fold_case(text);
+  };
+  const bool is_phrase = word.find_first_of(" -_/") != std::string::npos;
   std::erase_if(examples, [&](const Example& example) {
-    return fold_case(example.name + "\n" + example.text).find(fold_case(word)) == std::string::npos;
+    const std::string text = example.name + "\n" + example.text;
+    return (is_phrase ? squeezed(text) : fold_case(text)).find(squeezed(word)) == std::string::npos;
   });
   return examples;
 }

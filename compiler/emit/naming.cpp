@@ -121,7 +121,9 @@ void Naming::name_values() {
       if (placement.storage == ir::Storage::none || node.name.empty() == given) continue;
       Names& scope = scope_of(id, placement.storage);
       std::string wanted = description(id, 0);
-      if (wanted.empty() || (!given && wanted.size() > longest_description)) wanted = "tmp";
+      if (wanted.empty() || (!given && wanted.size() > longest_description)) {
+        wanted = node.function != nullptr && !node.function->family.empty() ? node.function->name : "tmp";
+      }
       if (scope.is_taken(wanted) && given && node.axes.size() == 1) wanted += by_axes(node.axes);
       fields_[id].name = scope.fresh(wanted);
       if (placement.copy != ir::Storage::none)

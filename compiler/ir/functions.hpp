@@ -298,6 +298,8 @@ inline constexpr Function log_forecast = partial("hgf", "log_forecast", 30);
 namespace adjoint {
 inline constexpr Function times = partial("adjoint", "times", 3);
 inline constexpr Function over = partial("adjoint", "over", 6);
+inline constexpr Function power_by_base = partial("adjoint", "power_by_base", 10);
+inline constexpr Function power_by_exponent = partial("adjoint", "power_by_exponent", 20);
 }  // namespace adjoint
 
 namespace summary {

@@ -134,7 +134,7 @@ Term Draws::is_recorded(int input) {
 /// A column in the data no longer holds once what it was computed from is drawn anew.
 Value Draws::computed(int input) {
   const typed::Input& declared = lowering_.model.inputs[input];
-  const Value recorded = lowering_.recorded_input(input);
+  Value recorded = lowering_.recorded_input(input);
   const auto is_own = [&](const typed::Likelihood& response) { return response.subject->ref == input; };
   if (std::ranges::any_of(lowering_.model.responses, is_own)) return recorded;
   Term is_stale = lowering_.flag(false);

@@ -191,7 +191,7 @@ Value Recursions::write_out(const Expr& call, const Counter& counter, std::vecto
           .hint("if all its arguments are levels, each combination is computed only once")
           .raise();
     }
-    result = n == counter.first ? own : choose(equal(counter.level, lowering_.level(n)), own, std::move(result));
+    result = n == counter.first ? own : choose(equal(counter.level, lowering_.level(n)), own, result);
   }
   return result;
 }

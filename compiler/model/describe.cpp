@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <span>
 
 #include "compiler/model/dependence.hpp"
@@ -66,20 +67,29 @@ std::vector<InputInfo> describe_inputs(const typed::Model& model, const Dependen
   return inputs;
 }
 
-/// Adds the parts of an expression whose values jump. Returns whether there is any.
-bool add_jumps(const ExprPtr& expr, const std::vector<bool>& jumping_lets, std::vector<ExprPtr>& jumps) {
-  if (!expr) return false;
-  constexpr std::array jumping{Op::floor,         Op::round,  Op::less,    Op::less_equal, Op::greater,
-                               Op::greater_equal, Op::argmax, Op::viterbi, Op::level_of};
-  bool found = std::ranges::count(jumping, expr->op) > 0;
-  if (found) jumps.push_back(expr);
-  if (expr->op == Op::let && !expr->args.empty() && jumping_lets[expr->ref]) {
-    jumps.insert(jumps.end(), expr->args.begin(), expr->args.end());
-    found = true;
+/// The parts of expressions that go into a jump, and the arguments of lets that do.
+struct Jumps {
+  std::vector<ExprPtr> parts;
+  std::set<int> locals;
+
+  void add_within(const typed::Model& model, const ExprPtr& expr) {
+    if (!expr) return;
+    constexpr std::array jumping{Op::floor,         Op::round,  Op::less,    Op::less_equal, Op::greater,
+                                 Op::greater_equal, Op::argmax, Op::viterbi, Op::level_of};
+    if (std::ranges::count(jumping, expr->op) > 0) add(expr);
+    for (std::size_t i = 0; i < expr->args.size(); ++i) {
+      if (expr->op == Op::let && locals.contains(model.lets[expr->ref].arguments.at(i))) add(expr->args[i]);
+      add_within(model, expr->args[i]);
+    }
   }
-  for (const ExprPtr& arg : expr->args) found = add_jumps(arg, jumping_lets, jumps) || found;
-  return found;
-}
+
+  void add(const ExprPtr& expr) {
+    parts.push_back(expr);
+    check::for_each_part(expr, [&](const typed::Expr& part) {
+      if (part.op == Op::local) locals.insert(part.ref);
+    });
+  }
+};
 
 std::vector<ExprPtr> clauses_in(const typed::Model& model, Dependence::Node node) {
   const int i = node.index;
@@ -97,23 +107,21 @@ std::vector<ExprPtr> clauses_in(const typed::Model& model, Dependence::Node node
   }
 }
 
-/// The parameters that reach a response through a jump. A let that has one is taken to jump in all its arguments.
+/// The parameters that reach a response through a jump.
 std::vector<int> stepped_params(const typed::Model& model, const Dependence& graph) {
   std::vector<Dependence::Node> responses(model.responses.size());
   for (int i = 0; i < std::ssize(responses); ++i) responses[i] = {Part::response, i};
   const std::vector<Dependence::Step> in_use = graph.reach(responses);
-  std::vector<bool> jumping_lets(model.lets.size()), before;
-  std::vector<ExprPtr> jumps;
+  Jumps jumps;
+  std::size_t known = 0;
   do {
-    before = jumping_lets;
-    jumps.clear();
+    known = jumps.locals.size();
+    jumps.parts.clear();
     for (const Dependence::Step& step : in_use) {
-      for (const ExprPtr& clause : clauses_in(model, step.node)) {
-        if (add_jumps(clause, jumping_lets, jumps) && step.node.part == Part::let) jumping_lets[step.node.index] = true;
-      }
+      for (const ExprPtr& clause : clauses_in(model, step.node)) jumps.add_within(model, clause);
     }
-  } while (jumping_lets != before);
-  return indices_of(graph.reach({}, jumps), Part::param);
+  } while (jumps.locals.size() > known);
+  return indices_of(graph.reach({}, jumps.parts), Part::param);
 }
 
 void add_spreads(const typed::Model& model, const ExprPtr& right, std::vector<ExprPtr>& spreads) {
@@ -175,10 +183,14 @@ ModelInfo describe(const typed::Model& model) {
   info.inputs = describe_inputs(model, graph, info.can_simulate);
   info.params = describe_params(model, graph);
   for (const typed::Likelihood& response : model.responses) {
+    bool is_angle = false;
+    check::for_each_part(response.distribution, [&](const typed::Expr& part) {
+      is_angle = is_angle || (part.family() != nullptr && part.family()->is_of_angles);
+    });
     info.responses.push_back({response.subject->ref,
                               indices_of(graph.reach({}, {response.distribution}), Part::input, true),
                               indices_of(graph.reach({}, {response.distribution, response.when}), Part::input),
-                              response.partner, response.leaks});
+                              response.partner, response.leaks, is_angle});
   }
   for (const typed::Output& readout : model.readouts) {
     const typed::Type& type = model.lets[readout.let].type;

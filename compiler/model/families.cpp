@@ -115,7 +115,8 @@ const std::vector<Family>& families() {
        .arguments = {{"mean", on_numbers<k::von_mises::valid_mean>, "", finite_mean},
                      {"kappa", on_numbers<k::von_mises::valid_kappa>, "a concentration cannot be negative",
                       "kappa must be finite and not negative; give the parameter a lower bound of 0", {}, true}},
-       .formulas = {{"log_height", {"kappa"}, 110}, {"log_density", {"x", "mean", "kappa", "log_height"}, 40}}},
+       .formulas = {{"log_height", {"kappa"}, 110}, {"log_density", {"x", "mean", "kappa", "log_height"}, 40}},
+       .is_of_angles = true},
 
       {.name = "beta", .kernel = "stretched_beta", .usage = "beta(a, b, lo, hi)",
        .arguments = {{"a", on_numbers<k::stretched_beta::valid_a>, "the shapes of `beta` must be positive",

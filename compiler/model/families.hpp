@@ -58,6 +58,7 @@ struct Family {
   std::string_view clamped_mean;
   /// Of a pair: the kernel, if any, for the log probability of a level whose time is missing. It then has a mean too.
   std::string_view choice_alone;
+  bool is_of_angles = false;  ///< In radians, so that its period is 2π.
 
   [[nodiscard]] int index_of(std::string_view argument) const;
 };

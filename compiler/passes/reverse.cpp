@@ -201,6 +201,9 @@ class Reverser {
     } else if (is(fn::divide)) {
       give(y, a, over(bar, y.arg(1)));
       give(y, y.arg(1), -times(over(bar, y.arg(1)), y));
+    } else if (is(fn::pow)) {
+      give(y, a, times(bar, map(fn::adjoint::power_by_base, {a, y.arg(1), y})));
+      give(y, y.arg(1), times(bar, map(fn::adjoint::power_by_exponent, {a, y})));
     } else if (is(fn::surprise::predictive)) {
       give(y, a, -over(bar, a));
       give(y, y.arg(1), over(bar, y.arg(1)));

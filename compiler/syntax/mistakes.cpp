@@ -72,6 +72,8 @@ std::string Builder::syntax_hint(std::string_view what, const Span& found) const
   if (what == "a name" && !first_word(token).empty() && !is_digit(first_character(token).code)) {
     return fmt::format("`{}` is reserved", token);
   }
+  if (last == "response" && token == "(") return "a pair has no brackets: `response choice, rt ~ ...`";
+  if (last == "simplex" && token == "[") return "write `param p : real[1..3] in simplex = uniform`";
   if (what == "an expression") {
     if (token == "if" || token == "not")
       return fmt::format("put brackets around an `{}` that follows an operator", token);
@@ -84,6 +86,7 @@ std::string Builder::syntax_hint(std::string_view what, const Span& found) const
   if (token == "==" || token == "!=" || token.starts_with('<') || token.starts_with('>')) {
     return "comparisons do not chain; join them with `and`";
   }
+  if (token == "=" && what == "')'") return "compare with `==`; arguments go by position, and have no names";
   if (token == "=" && what != "a declaration") return "compare with `==`";
   if (token == "," && what == "']'")
     return "index one domain at a time, `v[a][b]`, or a product by a pair, `v[(a, b)]`";

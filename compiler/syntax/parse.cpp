@@ -9,6 +9,8 @@
 #include "compiler/syntax/text.hpp"
 
 namespace hunch::syntax {
+// X3's parsers are constant expressions, and go by value.
+// NOLINTBEGIN(performance-unnecessary-value-param)
 namespace grammar {
 
 namespace x3 = boost::spirit::x3;
@@ -286,6 +288,7 @@ std::size_t parse_item(Builder& builder, std::size_t at) {
 }
 
 }  // namespace grammar
+// NOLINTEND(performance-unnecessary-value-param)
 
 namespace {
 

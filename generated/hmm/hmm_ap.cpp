@@ -83,9 +83,9 @@ template <class Setup> struct Estimator : Program<Setup> {
   void backward(auto& io, const RowData& data, Tape& __restrict tape) {
     if (io.starts_sweep()) emit_swept = 0.0;
     // The likelihood of the episode's later rows.
-    Over<Real, Regime> tmp{};
-    if (io.rescales() && !all(io.ends_episode())) tmp = smoother::rescaled(from_next_row, tape.scale);
-    const Over<Real, Regime> future = where(io.rescales(), where(io.ends_episode(), tape.inverse_evidence, tmp),
+    Over<Real, Regime> rescaled{};
+    if (io.rescales() && !all(io.ends_episode())) rescaled = smoother::rescaled(from_next_row, tape.scale);
+    const Over<Real, Regime> future = where(io.rescales(), where(io.ends_episode(), tape.inverse_evidence, rescaled),
         from_next_row);
     const Over<Real, Regime> from_here_on = where(data.symbol_seen, emit_estimate(Regime, data.symbol), 1.0) * future;
     from_next_row = smoother::retrodict<Other_regime>(the_switch, from_here_on(Other_regime));

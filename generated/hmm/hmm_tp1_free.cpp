@@ -93,14 +93,14 @@ template <class Setup> struct Estimator : Program<Setup> {
     if (io.rescales()) past.halvings = past.halvings + filter::halvings(evidence);
     // Bound what underflow may have lost.
     if (!all(steps_refill)) {
-      const Real tmp_b = where(io.rescales(), tape.scale, 1.0);
-      const auto loss = underflow::watch<Regime>(tape.joint, past.loss, tmp_b, io.starts_sequence());
+      const Real tmp = where(io.rescales(), tape.scale, 1.0);
+      const auto loss = underflow::watch<Regime>(tape.joint, past.loss, tmp, io.starts_sequence());
       if (any(underflow::matters(loss))) {
-        const Over<Real, Regime> tmp_c = where(data.symbol_seen,
+        const Over<Real, Regime> tmp_b = where(data.symbol_seen,
             emit_estimate(Regime, pair(data.past_stimulus, data.stimulus, 2)), 1.0) *
             filter::predict<prev_regime>(switch_estimate(prev_regime, Regime),
             underflow::lost_before(past.loss, past.loss_by_cell(prev_regime)));
-        const Over<Real, Regime> lost_after = underflow::lost_after(tmp_c, tmp_b);
+        const Over<Real, Regime> lost_after = underflow::lost_after(tmp_b, tmp);
         check(io, site::joint_underflow, underflow::is_too_much(sum<Regime>(lost_after)),
             !steps_refill && underflow::matters(loss) && io.live());
         past.loss_by_cell = lost_after;
@@ -116,9 +116,9 @@ template <class Setup> struct Estimator : Program<Setup> {
     if (io.starts_sweep()) switch_swept = 0.0;
     if (io.starts_sweep()) emit_swept = 0.0;
     // The likelihood of the episode's later rows.
-    Over<Real, Regime> tmp{};
-    if (io.rescales() && !all(io.ends_episode())) tmp = smoother::rescaled(from_next_row, tape.scale);
-    const Over<Real, Regime> future = where(io.rescales(), where(io.ends_episode(), tape.inverse_evidence, tmp),
+    Over<Real, Regime> rescaled{};
+    if (io.rescales() && !all(io.ends_episode())) rescaled = smoother::rescaled(from_next_row, tape.scale);
+    const Over<Real, Regime> future = where(io.rescales(), where(io.ends_episode(), tape.inverse_evidence, rescaled),
         from_next_row);
     const Over<Real, Regime> from_here_on = where(data.symbol_seen,
         emit_estimate(Regime, pair(data.past_stimulus, data.stimulus, 2)), 1.0) * future;

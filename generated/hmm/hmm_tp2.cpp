@@ -57,10 +57,10 @@ template <class Setup> struct Estimator : Program<Setup> {
     data.stimulus = as_level(read(io, column::stimulus));
     // 41: let symbol = (prev(stimulus, 2), prev(stimulus), stimulus)
     data.symbol_seen = past.stimulus_history_known(1) && past.stimulus_known && stimulus_known;
-    const Over<DataLevel, lag> tmp_b = where(lag == 0, data.stimulus, past.stimulus_history(below(lag)));
-    const Over<DataFlag, lag> tmp_c = where(lag == 0, stimulus_known, past.stimulus_history_known(below(lag)));
-    past.stimulus_history = tmp_b;
-    past.stimulus_history_known = tmp_c;
+    const Over<DataLevel, lag> tmp = where(lag == 0, data.stimulus, past.stimulus_history(below(lag)));
+    const Over<DataFlag, lag> tmp_b = where(lag == 0, stimulus_known, past.stimulus_history_known(below(lag)));
+    past.stimulus_history = tmp;
+    past.stimulus_history_known = tmp_b;
     past.stimulus = data.stimulus;
     past.stimulus_known = stimulus_known;
     // 14: estimate emit each row pseudocount 1
@@ -96,9 +96,9 @@ template <class Setup> struct Estimator : Program<Setup> {
   void backward(auto& io, const RowData& data, Tape& __restrict tape) {
     if (io.starts_sweep()) emit_swept = 0.0;
     // The likelihood of the episode's later rows.
-    Over<Real, Regime> tmp{};
-    if (io.rescales() && !all(io.ends_episode())) tmp = smoother::rescaled(from_next_row, tape.scale);
-    const Over<Real, Regime> future = where(io.rescales(), where(io.ends_episode(), tape.inverse_evidence, tmp),
+    Over<Real, Regime> rescaled{};
+    if (io.rescales() && !all(io.ends_episode())) rescaled = smoother::rescaled(from_next_row, tape.scale);
+    const Over<Real, Regime> future = where(io.rescales(), where(io.ends_episode(), tape.inverse_evidence, rescaled),
         from_next_row);
     const Over<Real, Regime> from_here_on = where(data.symbol_seen,
         emit_estimate(Regime, pair(pair(data.past_stimulus_history(1), data.past_stimulus, 2), data.stimulus, 2)), 1.0)

@@ -97,14 +97,14 @@ template <class Setup> struct Observer : Program<Setup> {
     }
     // 18: let implied = mean(normalize([if harmful then p_harm(k) else 1 - p_harm(k) for k in Kappa]))
     if constexpr (wants(for_summaries)) {
-      const auto tmp_d = data.harmful_known && money_known_and_shocks_known;
+      const auto tmp_b = data.harmful_known && money_known_and_shocks_known;
       const Over<Data, Kappa> implied_weights = where(tmp, p_harm, 1.0 - p_harm);
       const Data implied_weights_total = sum<Kappa>(implied_weights);
       data.implied = sum<Kappa>(implied_weights * kappa_numbers) / implied_weights_total;
       // 19: summary learning_rate = slope(predicted - prev(predicted), prev(implied - predicted))
-      data.tmp_c = tmp_d && is_flawed(any_of<Kappa>(categorical::negative_weight(implied_weights)));
-      data.tmp_d = tmp_d && is_flawed(bad_total(implied_weights_total));
-      past.delayed_known = tmp_d;
+      data.tmp_c = tmp_b && is_flawed(any_of<Kappa>(categorical::negative_weight(implied_weights)));
+      data.tmp_d = tmp_b && is_flawed(bad_total(implied_weights_total));
+      past.delayed_known = tmp_b;
     }
   }
 
@@ -159,9 +159,9 @@ template <class Setup> struct Observer : Program<Setup> {
         const Tracked<0b11> helpful_forecast_minus_past_predicted = helpful_forecast - past.predicted;
         check(io, site::learning_rate_nan, is_nan(helpful_forecast_minus_past_predicted), data.past_predicted_known);
         check(io, site::learning_rate_nan_b, is_nan(past.delayed), data.past_delayed_known);
-        const auto tmp_b = summary::add(past.learning_rate, data.tmp_b && io.live(),
+        const auto add = summary::add(past.learning_rate, data.tmp_b && io.live(),
             helpful_forecast_minus_past_predicted, past.delayed);
-        past.learning_rate = tmp_b;
+        past.learning_rate = add;
         past.predicted = where(helpful_nan, not_a_number, helpful_forecast);
         past.delayed = where(helpful_nan || data.tmp_c || data.tmp_d, not_a_number, data.implied - helpful_forecast);
       }
@@ -181,9 +181,9 @@ template <class Setup> struct Observer : Program<Setup> {
     // 19: summary learning_rate = slope(predicted - prev(predicted), prev(implied - predicted))
     if constexpr (wants(for_summaries)) {
       const Real learning_rate = summary::result(past.learning_rate);
-      const auto tmp_c = summary::exists(past.learning_rate);
-      check(io, site::learning_rate_nan_c, is_nan(learning_rate), tmp_c);
-      summarise(io, output::learning_rate, or_missing(tmp_c, learning_rate));
+      const auto exists = summary::exists(past.learning_rate);
+      check(io, site::learning_rate_nan_c, is_nan(learning_rate), exists);
+      summarise(io, output::learning_rate, or_missing(exists, learning_rate));
     }
   }
 };

@@ -91,12 +91,12 @@ template <class Setup> struct Simulator : Program<Setup> {
         stream(io, draw::harmful_by_task))) : Level(data.harmful);
     write(io, column::harmful, or_missing(drawn_harmful_known, number(drawn_harmful)));
     // 76: observe helpful ~ bernoulli(sigmoid(kindness))
-    Tracked<0b11> binary_gain_helpful_forecast{}, tmp_c{};
+    Tracked<0b11> binary_gain_helpful_forecast{}, binary_error{};
     if (any(drawn_harmful_known)) {
       check(io, site::helpful_nan, is_nan(past.kindness_mean), drawn_harmful_known);
       const Tracked<0b11> helpful_forecast = sigmoid(past.kindness_mean);
       binary_gain_helpful_forecast = hgf::binary_gain(helpful_forecast);
-      tmp_c = hgf::binary_error(where(drawn_harmful == 1, 0.0, 1.0), helpful_forecast);
+      binary_error = hgf::binary_error(where(drawn_harmful == 1, 0.0, 1.0), helpful_forecast);
     }
     // 74: state kindness : real start normal(0, sqrt(0.35)) step diffuse(omega[agent])
     const Tracked<0b11> tmp_b = omega(data.agent);
@@ -107,7 +107,7 @@ template <class Setup> struct Simulator : Program<Setup> {
     check(io, site::kindness_bad_precision, hgf::bad_precision(kindness_shrinkage, kindness_forecast_variance));
     const Tracked<0b11> kindness_variance = kindness_forecast_variance / kindness_shrinkage;
     const Tracked<0b11> kindness_mean = hgf::updated_mean(past.kindness_mean, kindness_variance,
-        where(drawn_harmful_known, tmp_c, 0.0));
+        where(drawn_harmful_known, binary_error, 0.0));
     check(io, site::kindness_bad_mean, flaw(!is_finite(kindness_mean), kindness_mean));
     if (io.starts_sequence()) past.true_kindness = normal::draw(stream(io, draw::kindness_start), 0.0,
         0.5916079783099616);

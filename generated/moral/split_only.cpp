@@ -229,9 +229,9 @@ template <class Setup> struct Observer : Program<Setup> {
       const Level predicted = argmax<Kappa>(forecast_intent(Kappa));
       // 19: summary learning_rate = slope(predicted - prev(predicted), prev(implied - predicted))
       predicted_number = kappa_numbers(predicted);
-      const auto tmp_d = summary::add(past.learning_rate, data.tmp && io.live(),
+      const auto add = summary::add(past.learning_rate, data.tmp && io.live(),
           predicted_number - kappa_numbers(past.predicted), past.delayed);
-      past.learning_rate = tmp_d;
+      past.learning_rate = add;
       past.predicted = predicted;
     }
     // Condition on the observations, and rescale.
@@ -357,9 +357,9 @@ template <class Setup> struct Observer : Program<Setup> {
     // 19: summary learning_rate = slope(predicted - prev(predicted), prev(implied - predicted))
     if constexpr (wants(for_summaries)) {
       const Real learning_rate = summary::result(past.learning_rate);
-      const auto tmp_e = summary::exists(past.learning_rate);
-      check(io, site::learning_rate_nan_b, is_nan(learning_rate), tmp_e);
-      summarise(io, output::learning_rate, or_missing(tmp_e, learning_rate));
+      const auto exists = summary::exists(past.learning_rate);
+      check(io, site::learning_rate_nan_b, is_nan(learning_rate), exists);
+      summarise(io, output::learning_rate, or_missing(exists, learning_rate));
     }
   }
 };

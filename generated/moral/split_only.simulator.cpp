@@ -67,7 +67,7 @@ template <class Setup> struct Simulator : Program<Setup> {
   Over<Const, intent, Situation, Kappa> kappa_closeness_b;
   Over<Tracked<0b100>, intent, Situation, Kappa> kappa_weights, kappa_chance;
   Over<Const, Kappa> one_minus_kappa_numbers;
-  Over<Real, Kappa> harmful_log_odds_by_kappa;
+  Over<Real, Kappa> harmful_log_odds_by_kappa, own_p_harmful;
   Over<Tracked<0b111>, intent> belief_intent_weights, posterior_intent;
   Tracked<0b111> evidence;
   Over<Tracked<0b111>, Kappa> tmp_f;
@@ -262,9 +262,9 @@ template <class Setup> struct Simulator : Program<Setup> {
       harmful_log_odds_by_kappa = 100.0 * (one_minus_kappa_numbers * drawn_money - kappa_numbers * drawn_shocks_number);
       // 48: observe harmful ~ bernoulli(p_harm(kappa))
       check(io, site::harmful_nan_b, any_of<Kappa>(is_nan(harmful_log_odds_by_kappa)), harmful_seen);
+      own_p_harmful = sigmoid(bernoulli::sign(drawn_harmful) * harmful_log_odds_by_kappa);
     }
-    const Over<Real, Kappa> harmful_likelihood = where(harmful_seen,
-        sigmoid(bernoulli::sign(drawn_harmful) * harmful_log_odds_by_kappa), 1.0);
+    const Over<Real, Kappa> harmful_likelihood = where(harmful_seen, own_p_harmful, 1.0);
     // Predict.
     if (!io.starts_episode()) past_joint_stepped = filter::walk<prev_intent>(past.joint(Person, prev_intent,
         prev_situation), intent, 0.999, 0.0005);

@@ -81,14 +81,14 @@ template <class Setup> struct Observer : Program<Setup> {
       }
     }
     // 20: observe outcome ~ bernoulli(if choice == better then reliability else 1 - reliability)
-    Over<Tracked<0b100>, better> outcome_probability{};
+    Over<Tracked<0b100>, better> own_p_outcome{};
     if (any(data.outcome_seen)) {
       const Over<Tracked<0b100>, better> outcome_p = where(data.choice_is_better, reliability, one_minus_reliability);
       check(io, site::outcome_bad_p, any_of<better>(categorical::bad_probability(outcome_p)), data.outcome_seen);
-      outcome_probability = categorical::probability(outcome_p);
+      const Over<Tracked<0b100>, better> outcome_probability = categorical::probability(outcome_p);
+      own_p_outcome = bernoulli::mass(data.outcome, outcome_probability, 1.0 - outcome_probability);
     }
-    const Over<Tracked<0b100>, better> outcome_likelihood = where(data.outcome_seen,
-        bernoulli::mass(data.outcome, outcome_probability, 1.0 - outcome_probability), 1.0);
+    const Over<Tracked<0b100>, better> outcome_likelihood = where(data.outcome_seen, own_p_outcome, 1.0);
     // Condition on the observations, and rescale.
     const Over<Tracked<0b110>, better> joint = filter::condition(prior, outcome_likelihood);
     const Tracked<0b110> evidence = sum<better>(joint);
@@ -114,7 +114,7 @@ template <class Setup> struct Observer : Program<Setup> {
 struct Model {
   template <class Setup> using Running = Observer<Setup>;
   static constexpr Sizes sizes{.columns = 3, .params = 3, .responses = 1, .readouts = 0, .states = 1};
-  static constexpr Footprint footprints[]{{22, 43}, {50, 91}, {22, 43}, {20, 37}, {22, 44}};
+  static constexpr Footprint footprints[]{{24, 45}, {54, 95}, {24, 45}, {22, 39}, {24, 46}};
 };
 }}  // namespace hunch::kernel
 HUNCH_DEFINE_ENTRY(hunch::kernel::Model, HUNCH_PURPOSE)

@@ -129,8 +129,10 @@ template <class Setup> struct Simulator : Program<Setup> {
         stream(io, draw::outcome_by_task))) : Level(data.outcome));
     write(io, column::outcome, or_missing(drawn_outcome_known, number(drawn_outcome)));
     // 20: observe outcome ~ bernoulli(if choice == better then reliability else 1 - reliability)
-    const Over<Tracked<0b100>, better> outcome_likelihood = where(outcome_seen,
-        bernoulli::mass(drawn_outcome, outcome_probability_by_better, 1.0 - outcome_probability_by_better), 1.0);
+    Over<Tracked<0b100>, better> own_p_outcome{};
+    if (any(outcome_seen)) own_p_outcome = bernoulli::mass(drawn_outcome, outcome_probability_by_better,
+        1.0 - outcome_probability_by_better);
+    const Over<Tracked<0b100>, better> outcome_likelihood = where(outcome_seen, own_p_outcome, 1.0);
     // Condition on the observations, and rescale.
     const Over<Tracked<0b110>, better> joint = filter::condition(prior, outcome_likelihood);
     const Tracked<0b110> evidence = sum<better>(joint);

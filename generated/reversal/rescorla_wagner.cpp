@@ -19,7 +19,7 @@ template <class Setup> struct Observer : Program<Setup> {
   struct RowData {
     Only<wants(for_responses), DataFlag> choice_known, choice_scored, choice_known_and_outcome_known;
     Only<wants(for_responses), DataLevel> choice;
-    Only<wants(for_responses), Over<Data, Arm>> tmp;
+    Only<wants(for_responses), Over<Data, Arm>> point;
     Only<wants(for_responses), Data> outcome_number;
   };
   Tracked<0b1> beta;
@@ -41,7 +41,7 @@ template <class Setup> struct Observer : Program<Setup> {
       // 13: response choice ~ softmax(beta * prev(value))
       data.choice_scored = data.choice_known && !io.held_out();
       // 12: memory value : real[Arm] start 0 step prev(value) + alpha * point(choice) * (outcome - prev(value))
-      data.tmp = moves::point(Arm, data.choice);
+      data.point = moves::point(Arm, data.choice);
       data.outcome_number = 2.0 * number(outcome) - 1.0;
       data.choice_known_and_outcome_known = data.choice_known && outcome_known;
     }
@@ -65,7 +65,7 @@ template <class Setup> struct Observer : Program<Setup> {
       // 12: memory value : real[Arm] start 0 step prev(value) + alpha * point(choice) * (outcome - prev(value))
       Over<Tracked<0b10>, Arm> tmp{};
       if (any(data.choice_known)) {
-        tmp = past.value + alpha * data.tmp * (data.outcome_number - past.value);
+        tmp = past.value + alpha * data.point * (data.outcome_number - past.value);
         check(io, site::value_nan, any_of<Arm>(is_nan(tmp)), data.choice_known_and_outcome_known);
       }
       const Over<Tracked<0b10>, Arm> value = where(data.choice_known_and_outcome_known, tmp, past.value);

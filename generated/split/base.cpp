@@ -73,10 +73,10 @@ template <class Setup> struct Observer : Program<Setup> {
   Only<wants(for_summaries | for_readouts), Over<Real, Intent, Situation>> start_intent_situation;
   Only<wants(for_summaries | for_readouts), Over<Real, prev_intent, prev_situation>>
       past_joint_by_prev_intent_prev_situation;
-  Only<wants(for_summaries | for_readouts), Over<Real, Intent, prev_situation>> tmp_d;
+  Only<wants(for_summaries | for_readouts), Over<Real, Intent, prev_situation>> walk;
   Only<wants(for_readouts), Over<Real, Person>> learned_intent, learned_situation;
   Over<Real, Intent, Situation> from_next_row;
-  Flag tmp_h;
+  Flag tmp_d;
 
   void set_constants(auto& io) {
     // 21: let intents(p: Person) : real[Intent] = gaussian(p, if p == integrated then sd_int else 0.1)
@@ -147,7 +147,7 @@ template <class Setup> struct Observer : Program<Setup> {
     if constexpr (wants(for_summaries)) {
       check(io, site::behaviour_bad_mean, behaviour_bad_mean);
       check(io, site::behaviour_bad_sd, behaviour_bad_sd);
-      tmp_h = is_flawed(behaviour_bad_mean) || is_flawed(behaviour_bad_sd);
+      tmp_d = is_flawed(behaviour_bad_mean) || is_flawed(behaviour_bad_sd);
     }
   }
 
@@ -222,7 +222,7 @@ template <class Setup> struct Observer : Program<Setup> {
           0.0005);
       if constexpr (wants(for_summaries | for_readouts)) {
         past_joint_by_prev_intent_prev_situation = sum<Person>(past.joint(Person, prev_intent, prev_situation));
-        tmp_d = filter::walk<prev_intent>(past_joint_by_prev_intent_prev_situation, Intent, 0.999, 0.0005);
+        walk = filter::walk<prev_intent>(past_joint_by_prev_intent_prev_situation, Intent, 0.999, 0.0005);
       }
     }
     Real expected_intent{};
@@ -288,7 +288,7 @@ template <class Setup> struct Observer : Program<Setup> {
       }
       // Predict.
       const Over<Real, Intent, Situation> prior_intent_situation =
-          where(io.starts_episode(), start_intent_situation, filter::walk<prev_situation>(tmp_d, Situation, 0.999,
+          where(io.starts_episode(), start_intent_situation, filter::walk<prev_situation>(walk, Situation, 0.999,
           0.0005));
       // 49: readout expected_behaviour = mean(forecast(behaviour))
       const Over<Real, Intent, Situation> forecast_intent_situation =
@@ -308,13 +308,13 @@ template <class Setup> struct Observer : Program<Setup> {
         check(io, site::learning_rate_failed_earlier, past.predicted_failed, data.past_predicted_known);
         check(io, site::learning_rate_nan, is_nan(past.delayed), data.past_delayed_known);
         const Real predicted_number = behaviour_numbers(predicted);
-        const auto tmp_e = summary::add(past.learning_rate, data.tmp && io.live(),
+        const auto add = summary::add(past.learning_rate, data.tmp && io.live(),
             predicted_number - behaviour_numbers(past.predicted), past.delayed);
-        const auto tmp_i = tmp_h || predicted_nan;
-        past.learning_rate = tmp_e;
+        const auto tmp_e = tmp_d || predicted_nan;
+        past.learning_rate = add;
         past.predicted = predicted;
-        past.predicted_failed = tmp_i;
-        past.delayed = where(tmp_i, not_a_number, data.behaviour_number - predicted_number);
+        past.predicted_failed = tmp_e;
+        past.delayed = where(tmp_e, not_a_number, data.behaviour_number - predicted_number);
         // 58: summary uncertainty = average(entropy(belief(intent)))
         const Real entropy_p_intent = surprise::entropy<Intent>(belief_intent);
         check(io, site::uncertainty_nan, is_nan(entropy_p_intent));
@@ -394,14 +394,14 @@ template <class Setup> struct Observer : Program<Setup> {
     // 57: summary learning_rate = slope(predicted - prev(predicted), prev(behaviour - predicted))
     if constexpr (wants(for_summaries)) {
       const Real learning_rate = summary::result(past.learning_rate);
-      const auto tmp_f = summary::exists(past.learning_rate);
-      check(io, site::learning_rate_nan_b, is_nan(learning_rate), tmp_f);
-      summarise(io, output::learning_rate, or_missing(tmp_f, learning_rate));
+      const auto exists = summary::exists(past.learning_rate);
+      check(io, site::learning_rate_nan_b, is_nan(learning_rate), exists);
+      summarise(io, output::learning_rate, or_missing(exists, learning_rate));
       // 58: summary uncertainty = average(entropy(belief(intent)))
       const Real uncertainty = summary::result(past.uncertainty);
-      const auto tmp_g = summary::exists(past.uncertainty);
-      check(io, site::uncertainty_nan_b, is_nan(uncertainty), tmp_g);
-      summarise(io, output::uncertainty, or_missing(tmp_g, uncertainty));
+      const auto exists_b = summary::exists(past.uncertainty);
+      check(io, site::uncertainty_nan_b, is_nan(uncertainty), exists_b);
+      summarise(io, output::uncertainty, or_missing(exists_b, uncertainty));
     }
   }
 };

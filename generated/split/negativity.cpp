@@ -72,7 +72,7 @@ template <class Setup> struct Observer : Program<Setup> {
   Only<wants(for_summaries | for_readouts), Over<Real, Intent, Situation>> start_intent_situation;
   Only<wants(for_summaries | for_readouts), Over<Real, prev_intent, prev_situation>>
       past_joint_by_prev_intent_prev_situation;
-  Only<wants(for_summaries | for_readouts), Over<Real, Intent, prev_situation>> tmp_b;
+  Only<wants(for_summaries | for_readouts), Over<Real, Intent, prev_situation>> walk;
   Only<wants(for_readouts), Over<Real, Person>> learned_intent, learned_situation;
   Over<Real, Intent, Situation> from_next_row;
 
@@ -208,7 +208,7 @@ template <class Setup> struct Observer : Program<Setup> {
           0.0005);
       if constexpr (wants(for_summaries | for_readouts)) {
         past_joint_by_prev_intent_prev_situation = sum<Person>(past.joint(Person, prev_intent, prev_situation));
-        tmp_b = filter::walk<prev_intent>(past_joint_by_prev_intent_prev_situation, Intent, 0.999, 0.0005);
+        walk = filter::walk<prev_intent>(past_joint_by_prev_intent_prev_situation, Intent, 0.999, 0.0005);
       }
     }
     Real expected_intent{};
@@ -273,7 +273,7 @@ template <class Setup> struct Observer : Program<Setup> {
       }
       // Predict.
       const Over<Real, Intent, Situation> prior_intent_situation =
-          where(io.starts_episode(), start_intent_situation, filter::walk<prev_situation>(tmp_b, Situation, 0.999,
+          where(io.starts_episode(), start_intent_situation, filter::walk<prev_situation>(walk, Situation, 0.999,
           0.0005));
       // 49: readout expected_behaviour = mean(forecast(behaviour))
       const Over<Real, Intent, Situation> forecast_intent_situation =
@@ -293,13 +293,13 @@ template <class Setup> struct Observer : Program<Setup> {
         check(io, site::learning_rate_failed_earlier, past.predicted_failed, data.past_predicted_known);
         check(io, site::learning_rate_nan, is_nan(past.delayed), data.past_delayed_known);
         const Real predicted_number = behaviour_numbers(predicted);
-        const auto tmp_c = summary::add(past.learning_rate, data.tmp && io.live(),
+        const auto add = summary::add(past.learning_rate, data.tmp && io.live(),
             predicted_number - behaviour_numbers(past.predicted), past.delayed);
-        const auto tmp_f = is_flawed(behaviour_bad_sd) || predicted_nan;
-        past.learning_rate = tmp_c;
+        const auto tmp_b = is_flawed(behaviour_bad_sd) || predicted_nan;
+        past.learning_rate = add;
         past.predicted = predicted;
-        past.predicted_failed = tmp_f;
-        past.delayed = where(tmp_f, not_a_number, data.behaviour_number - predicted_number);
+        past.predicted_failed = tmp_b;
+        past.delayed = where(tmp_b, not_a_number, data.behaviour_number - predicted_number);
         // 58: summary uncertainty = average(entropy(belief(intent)))
         const Real entropy_p_intent = surprise::entropy<Intent>(belief_intent);
         check(io, site::uncertainty_nan, is_nan(entropy_p_intent));
@@ -379,14 +379,14 @@ template <class Setup> struct Observer : Program<Setup> {
     // 57: summary learning_rate = slope(predicted - prev(predicted), prev(behaviour - predicted))
     if constexpr (wants(for_summaries)) {
       const Real learning_rate = summary::result(past.learning_rate);
-      const auto tmp_d = summary::exists(past.learning_rate);
-      check(io, site::learning_rate_nan_b, is_nan(learning_rate), tmp_d);
-      summarise(io, output::learning_rate, or_missing(tmp_d, learning_rate));
+      const auto exists = summary::exists(past.learning_rate);
+      check(io, site::learning_rate_nan_b, is_nan(learning_rate), exists);
+      summarise(io, output::learning_rate, or_missing(exists, learning_rate));
       // 58: summary uncertainty = average(entropy(belief(intent)))
       const Real uncertainty = summary::result(past.uncertainty);
-      const auto tmp_e = summary::exists(past.uncertainty);
-      check(io, site::uncertainty_nan_b, is_nan(uncertainty), tmp_e);
-      summarise(io, output::uncertainty, or_missing(tmp_e, uncertainty));
+      const auto exists_b = summary::exists(past.uncertainty);
+      check(io, site::uncertainty_nan_b, is_nan(uncertainty), exists_b);
+      summarise(io, output::uncertainty, or_missing(exists_b, uncertainty));
     }
   }
 };

@@ -102,13 +102,13 @@ template <class Setup> struct Simulator : Program<Setup> {
     // 32: readout probability = mean(belief(nineteenths)) / 19
     const Tracked<0b10> evidence = sum<nineteenths>(joint);
     Tracked<0b10> probability{};
-    Tracked<0b11> tmp_c{};
+    Tracked<0b11> the_draw{};
     if (any(data.estimate_is_due)) {
       probability = sum<From2to17>(joint(From2to17) * (2.0 + number(From2to17))) / evidence / 19.0;
       // 9: response estimate ~ normal(probability, noise)
-      tmp_c = normal::draw(stream(io, draw::estimate_as_response), probability, noise);
+      the_draw = normal::draw(stream(io, draw::estimate_as_response), probability, noise);
     }
-    const Tracked<0b11> drawn_estimate = where(data.estimate_is_due, tmp_c, data.estimate);
+    const Tracked<0b11> drawn_estimate = where(data.estimate_is_due, the_draw, data.estimate);
     // Condition on the observations, and rescale.
     check(io, site::row_impossible, vanishes(primal(evidence)));
     const Real scale = filter::scale(primal(evidence));

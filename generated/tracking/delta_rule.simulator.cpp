@@ -50,13 +50,13 @@ template <class Setup> struct Simulator : Program<Setup> {
     const Tracked<0b10> value = where(data.outcome_known, tmp, past.value);
     past.value = value;
     // 9: response estimate ~ normal(probability, noise)
-    Tracked<0b11> tmp_b{};
+    Tracked<0b11> the_draw{};
     if (any(data.estimate_is_due)) {
       check(io, site::estimate_bad_mean, flaw(!normal::valid_mean(value), value), data.estimate_is_due);
       check(io, site::estimate_bad_sd, estimate_bad_sd, data.estimate_is_due);
-      tmp_b = normal::draw(stream(io, draw::estimate_as_response), value, noise);
+      the_draw = normal::draw(stream(io, draw::estimate_as_response), value, noise);
     }
-    const Tracked<0b11> drawn_estimate = where(data.estimate_is_due, tmp_b, data.estimate);
+    const Tracked<0b11> drawn_estimate = where(data.estimate_is_due, the_draw, data.estimate);
     // 5: input estimate : real
     write(io, column::estimate, or_missing(data.drawn_estimate_known, drawn_estimate));
   }

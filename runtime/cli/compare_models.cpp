@@ -96,7 +96,8 @@ std::vector<Score> score_by_fitting(const Call& call, const Dataset& data, std::
 }
 
 /// Likewise. Only one model's draws are held at a time.
-std::vector<Score> score_by_sampling(const Call& call, std::vector<GroupModel> groups, Resumable& resumable) {
+std::vector<Score> score_by_sampling(const Call& call, std::vector<GroupModel> groups, Resumable& resumable,
+                                     std::vector<std::string>& doubts) {
   const ChainOptions chains = read_chain_options(call);
   const ChainWork work{read_threads(call), true, store_in(resumable)};
   std::vector<Score> scores(groups.front().study().subjects.size() * groups.size());
@@ -109,6 +110,8 @@ std::vector<Score> score_by_sampling(const Call& call, std::vector<GroupModel> g
     Sampled sampled = sample_posterior(groups[m], chains, work);
     const GroupPosterior posterior = summarise_posterior(std::move(groups[m]), std::move(sampled), true, work.threads);
     tell_of_posterior(posterior, true);
+    for (const std::string& doubt : doubts_about(posterior))
+      doubts.push_back(posterior.model.model().info().name + ": " + doubt);
     const Study& study = posterior.model.study();
     for (std::size_t n = 0; n < study.sessions.size(); ++n) {
       const SessionLoo& loo = posterior.loo[n];
@@ -171,7 +174,8 @@ int compare_models(const Call& call, const CompareOptions& options) {
 
   Resumable resumable(call, describe_job(call, models, &data));
   if (resumable.finished_before()) return 0;
-  std::vector<Score> scores = samples ? score_by_sampling(call, std::move(groups), resumable)
+  std::vector<std::string> doubts;
+  std::vector<Score> scores = samples ? score_by_sampling(call, std::move(groups), resumable, doubts)
                                       : score_by_fitting(call, data, models, bindings, all, resumable);
   for (std::size_t i = 0; i < scores.size(); ++i) scores[i].stratum = strata[i / models.size()];
   const Comparison comparison = compare_scores(scores, options);
@@ -180,6 +184,7 @@ int compare_models(const Call& call, const CompareOptions& options) {
   resumable.finish();
   if (reporter.wanted()) {
     report::Page page = reporter.page(models, &data);
+    for (const std::string& doubt : doubts) page.warning(doubt);
     report::report_comparison(page, comparison);
     reporter.write(page);
   }

@@ -81,12 +81,16 @@ int do_export(const Call& call) {
   const std::vector<Model> models = call.models();
   require_one_model(call, models);
   const Model& model = models.front();
-  const ScanColumns columns{call.text("--onset").value_or("onset"), call.text("--duration").value_or("0"),
-                            call.text("--run"), call.text("--task").value_or(model.info().name)};
+  ScanColumns columns{call.text("--onset").value_or("onset"), call.text("--duration").value_or("0"), call.text("--run"),
+                      call.text("--task").value_or(model.info().name)};
   const ExportOptions options{
       read_exported_readouts(call, model), format,           folder, call.text("--unmodulated").value_or(columns.onset),
       call.has("--unmodulated"),           call.has("--raw")};
   const ParamOptions settings = read_param_options(call, models);
+  if (const auto within = settings.table ? settings.table->find(within_header) : std::nullopt;
+      within && settings.table->rows() > 0) {
+    columns.session = settings.table->text(0, *within);
+  }
   (void)read_seed(call);
   (void)read_threads(call);
   const Reporter reporter(call);

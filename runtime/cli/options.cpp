@@ -11,6 +11,7 @@
 
 #include "runtime/analysis/compare/comparability.hpp"
 #include "runtime/cli/job.hpp"
+#include "runtime/cli/recorded.hpp"
 #include "runtime/data/output/output_file.hpp"
 #include "runtime/data/output/record.hpp"
 #include "runtime/data/output/writer.hpp"
@@ -185,7 +186,10 @@ std::vector<Setting> read_settings(const Call& call) {
 ParamOptions read_param_options(const Call& call, std::span<const Model> models) {
   ParamOptions options{.set = read_settings(call)};
   for (const std::string& text : call.texts("--grid")) options.grid.push_back(parse_axis(text));
-  if (const auto path = call.text("--params")) options.table = std::make_shared<TextTable>(read_table(*path));
+  if (const auto path = call.text("--params")) {
+    options.table = std::make_shared<TextTable>(read_table(*path));
+    std::ranges::for_each(recorded_doubts(*path), warn);
+  }
   check_param_options(options, models);
   return options;
 }

@@ -91,10 +91,7 @@ ReplicateParams read_posterior(const Call& call, const TextTable& table, const M
   std::vector<Setting> held;
   if (const auto record = read_record(table.name())) {
     check_draws_format(*record, table.name());
-    if (record->models != std::vector{model.info().name}) {
-      warn(fmt::format("{} holds the draws of model {}, and is taken for '{}'", table.name(), show_list(record->models),
-                       model.info().name));
-    }
+    check_sampled_model(table.name(), model.info());
     if (const auto sampled = recorded_call(*record, call)) held = read_settings(*sampled);
   }
   return params_from_draws(draws, table.name(), model.info(), data, settings.set, held, replicates);
@@ -138,6 +135,9 @@ int do_predict(const Call& call) {
   for (const ModelChecks& checks : all) write_checks(writer, checks);
   writer.finish();
   record_output(call, models, &data, tables);
+  for (std::size_t m = 0; m < posteriors.size(); ++m) {
+    std::ranges::move(recorded_doubts(posteriors[m]), std::back_inserter(all[m].warnings));
+  }
   std::set<std::string> said;
   for (const ModelChecks& checks : all) {
     for (const std::string& note : checks.notes) {

@@ -13,6 +13,7 @@
 #include "runtime/cli/designs.hpp"
 #include "runtime/cli/fitting.hpp"
 #include "runtime/cli/job.hpp"
+#include "runtime/cli/recorded.hpp"
 #include "runtime/cli/reporting.hpp"
 #include "runtime/cli/sample_options.hpp"
 #include "runtime/data/output/output_file.hpp"
@@ -191,7 +192,11 @@ int recover_studies(const Call& call) {
   check_study_sizes(sizes, studies, designs, plan);
   const auto [first, last] = shard_range(call, studies, "studies");
   std::vector<TextTable> saved;
-  if (const auto file = call.text("--posterior")) plan.posterior = &saved.emplace_back(read_table(*file));
+  if (const auto file = call.text("--posterior")) {
+    plan.posterior = &saved.emplace_back(read_table(*file));
+    for (const Model& model : models) check_sampled_model(*file, model.info());
+    std::ranges::for_each(recorded_doubts(*file), warn);
+  }
   const std::vector<Simulator> simulators = make_simulators(call, models, designs);
   const std::vector<StudySimulator> all = plan_studies(call, simulators, settings, sizes, plan);
 

@@ -130,6 +130,7 @@ class SavedReporter {
     estimates.reserve(all.size());
     for (const report::SavedEstimates& saved : all) estimates.push_back(saved.estimates);
     page_.section(table_->name());
+    for (const std::string& doubt : recorded_doubts(table_->name())) tell(doubt);
     page_.table(report::status_table(estimates));
     for (auto& [own, divisions] : all) {
       page_.section("Model " + own.model);

@@ -101,7 +101,7 @@ Resumable::Resumable(const Call& call, Job job) : resuming_(call.has("--resume")
     }
   } else if (resuming_) {
     refuse_if_changed(journal.path(), journal.job(), job);
-    say(fmt::format("resuming from {} finished fit(s)", journal.size()));
+    say(fmt::format("resuming from {} finished {}(s)", journal.size(), call.words.at(1) == "sample" ? "part" : "fit"));
     if (const auto made_by = journal.job().find("version");
         made_by != journal.job().end() && made_by->second != job["version"]) {
       warn(fmt::format("they were made by hunch {}; to have all from this version, leave out --resume",

@@ -122,6 +122,8 @@ void save_draws(const Call& call, const std::string& path, const GroupModel& mod
   record_output(writing_only(call, path), {&model.model(), 1}, &data);
   if (auto record = is_ordinary_output(path) ? read_record(path) : std::nullopt) {
     record->job = job_of_draws(std::move(record->job), model.table_rows(), result);
+    // A shard's chains are judged once they are merged.
+    if (!call.has("--shard")) record->doubts = doubts_about(draws, summarise_table(draws, model.table_rows(), 1));
     write_record(path, *record);
   }
 }
@@ -142,9 +144,16 @@ Resumable make_resumable(const Call& call, std::span<const Model> models, const 
 
 void write_posteriors(const Call& call, std::span<const Model> models, std::span<const GroupPosterior> all,
                       const Dataset& data, std::span<const TextTable> saved) {
+  std::vector<std::string> doubts;
+  for (const GroupPosterior& posterior : all) {
+    const std::string lead = all.size() > 1 ? fmt::format("for '{}', ", posterior.model.model().info().name) : "";
+    for (const std::string& doubt : doubts_about(posterior.sampled.draws, posterior.table()))
+      doubts.push_back(lead + doubt);
+  }
   if (const auto path = call.text("--each")) {
     write_each(*path, models, all, data);
     record_output(writing_only(call, *path), models, &data, saved);
+    record_doubts(*path, doubts);
   }
   std::vector<PosteriorRows> rows;
   for (const GroupPosterior& posterior : all) {
@@ -152,6 +161,7 @@ void write_posteriors(const Call& call, std::span<const Model> models, std::span
   }
   write_posterior_table(call, rows);
   record_output(writing_only(call, call.text("--output").value_or("")), models, &data, saved);
+  record_doubts(call.text("--output").value_or(""), doubts);
   for (const GroupPosterior& posterior : all) tell_of_posterior(posterior, all.size() > 1);
 }
 
@@ -168,6 +178,11 @@ int do_sample(const Call& call) {
     (void)TableWriter(*path, each_headers(models, groups.front().study(), data));
   } else if (call.has("--keep")) {
     warn("--keep copies columns to the file of --each, and there is none");
+  }
+  if (call.text("--save").value_or("").ends_with(".mat")) {
+    warn(
+        "a .mat file cannot keep the names of the draws, so hunch will not read it back; for --posterior, save a .csv "
+        "file");
   }
   std::vector<TextTable> saved;
   if (const auto path = call.text("--posterior")) saved.push_back(read_table(*path));

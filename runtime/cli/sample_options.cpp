@@ -60,6 +60,13 @@ std::map<std::string, PriorInfo> read_priors(const Call& call) {
     const PriorInfo prior = parse_prior(typed, shape);
     std::string row = typed.substr(0, equals);
     while (row.ends_with(' ')) row.pop_back();
+    if (row.ends_with(".mean") && prior.family != PriorInfo::Family::normal &&
+        prior.family != PriorInfo::Family::uniform && prior.lo >= 0) {
+      warn(fmt::format(
+          "--prior {}: {} is on the unbounded scale, such as the logit, and this keeps it above 0; for a prior "
+          "on the declared scale, name {}.typical",
+          typed, row, row.substr(0, row.rfind('.'))));
+    }
     if (!priors.emplace(row, prior).second) throw UsageError(fmt::format("--prior is given twice for '{}'", row));
   }
   return priors;
@@ -104,9 +111,19 @@ void say_coding(const GroupModel& model) {
     if (std::ranges::count(said, covariate.column) > 0) continue;
     said.push_back(covariate.column);
     say(fmt::format("effect of {}: {}", covariate.column, covariate.coding));
+    if (covariate.doubt) warn(*covariate.doubt);
   }
   if (study.within && !model.options().separate) {
     say(fmt::format("effect of {}, within subjects: {}", study.within->column, study.within->coding));
+  }
+  const std::vector<ParamInfo>& declared = model.model().info().params;
+  const auto entry = std::ranges::find_if(
+      model.params(), [&](const SampledParam& param) { return declared[param.index].simplex >= 0; });
+  if (entry != model.params().end() && !model.options().separate) {
+    say(fmt::format(
+        "note: the means, sds and effects of '{}' are of its sticks: each entry's share of what the earlier entries "
+        "leave. Only .typical and the subjects' values are the entries",
+        declared[entry->index].declared));
   }
   if (study.subjects.size() == 1) say("a lone subject is no group, so it is sampled under the declared priors");
 }

@@ -158,6 +158,7 @@ void merge_chains(const Call& call, std::span<const std::string> parts, Record r
       std::min<std::size_t>(std::strtoul(record.job["rows of the table"].c_str(), nullptr, 10), draws.columns.size());
   const std::vector<sample::Summary> table = summarise_table(draws, rows, 1);
   const bool into_table = record.job.erase("output that it merges into") > 0;
+  record.doubts = doubts_about(draws, table);
   record.shard.reset();
   record.merged.assign(parts.begin(), parts.end());
   const auto save = [&](const std::string& path) {
@@ -174,7 +175,7 @@ void merge_chains(const Call& call, std::span<const std::string> parts, Record r
     save(output);
   }
   say(fmt::format("merged {} part(s)", parts.size()));
-  for (const std::string& doubt : doubts_about(draws, table)) warn(doubt);
+  std::ranges::for_each(record.doubts, warn);
 }
 
 }  // namespace hunch::cli

@@ -8,6 +8,7 @@
 #include "runtime/cli/compare.hpp"
 #include "runtime/cli/fitting.hpp"
 #include "runtime/cli/job.hpp"
+#include "runtime/cli/recorded.hpp"
 #include "runtime/cli/reporting.hpp"
 #include "runtime/data/output/record.hpp"
 #include "runtime/data/table/cells.hpp"
@@ -50,6 +51,16 @@ void warn_of_different_data(const std::vector<Record>& records) {
   }
 }
 
+/// It moves the estimates away from the likelihood's maximum, and so the scores.
+void warn_of_different_estimates(const std::vector<Record>& records) {
+  const auto has_it = [](const Record& record) { return record.job.contains("option --jacobian"); };
+  const auto with = std::ranges::find_if(records, has_it), without = std::ranges::find_if_not(records, has_it);
+  if (with == records.end() || without == records.end()) return;
+  warn(fmt::format(
+      "the fits of '{}' were made with --jacobian, and those of '{}' without; for a fair ranking, fit them alike",
+      fmt::join(with->models, "', '"), fmt::join(without->models, "', '")));
+}
+
 void warn_of_missing_shards(const std::vector<Record>& records) {
   for (const Record& record : records) {
     const long parts = std::ranges::count(records, record.job, &Record::job);
@@ -73,6 +84,7 @@ void check_records(std::span<const std::string> files, std::span<const Score> sc
   }
   refuse_different_responses(records, scores);
   warn_of_different_data(records);
+  warn_of_different_estimates(records);
   warn_of_missing_shards(records);
 }
 
@@ -92,7 +104,10 @@ int compare_saved(const Call& call, const CompareOptions& options) {
       scores.push_back(std::move(score));
     }
   }
-  const Comparison comparison = compare_scores(scores, options);
+  Comparison comparison = compare_scores(scores, options);
+  for (const std::string& file : call.texts("--fits")) {
+    std::ranges::move(recorded_doubts(file), std::back_inserter(comparison.warnings));
+  }
   check_records(call.texts("--fits"), scores);
   show_comparison(call, comparison, path);
   record_output(call, {}, nullptr, tables);

@@ -64,7 +64,8 @@ struct ResponseInfo {
   std::vector<int> reads;     ///< The inputs, of any row, that its distribution and its `when` depend on.
   /// The other response of a choice and its time. In predictions the choice has their joint score, and the time 0.
   int partner = -1;
-  bool leaks = false;  ///< Whether it is declared to depend on itself.
+  bool leaks = false;     ///< Whether it is declared to depend on itself.
+  bool is_angle = false;  ///< In radians.
 };
 
 struct ColumnInfo {

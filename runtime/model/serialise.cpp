@@ -45,8 +45,8 @@ auto fields_of(Is<ParamInfo> auto& param) {
                   concentration);
 }
 auto fields_of(Is<ResponseInfo> auto& response) {
-  auto& [input, same_row, reads, partner, leaks] = response;
-  return std::tie(input, same_row, reads, partner, leaks);
+  auto& [input, same_row, reads, partner, leaks, is_angle] = response;
+  return std::tie(input, same_row, reads, partner, leaks, is_angle);
 }
 auto fields_of(Is<ColumnInfo> auto& column) {
   auto& [name, declared, levels] = column;

@@ -12,6 +12,8 @@ namespace {
 
 constexpr long screened_per_search = 3;
 constexpr double contending_gap = 5;
+/// A search that ends this far above the best was stranded where the model blows up.
+constexpr double runaway_gap = 1e4;
 constexpr double rival_tolerance = 1e-7;
 constexpr long most_impossible_points = 4096;
 /// Enough to fill the widest lanes.
@@ -159,7 +161,9 @@ std::vector<Point> explore(Objective& objective, const Starts& starts, Draws& dr
 std::vector<Point> separate_minima(Objective& objective, const Point& best, std::vector<Point> ends) {
   std::ranges::stable_sort(ends, {}, &Point::cost);
   ends.resize(std::min<std::size_t>(ends.size(), searches_abreast));
-  std::erase_if(ends, [&](const Point& end) { return !ridge_between(objective, end, best); });
+  std::erase_if(ends, [&](const Point& end) {
+    return end.cost > best.cost + runaway_gap || !ridge_between(objective, end, best);
+  });
   // The contenders may have been given up short of their minima.
   Race race(objective, rival_tolerance);
   for (const Point& end : ends) {

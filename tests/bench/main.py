@@ -9,6 +9,7 @@ import against
 import commands
 import diffusion
 import kernels
+import large_models
 import limits
 import parameters
 import sampling
@@ -21,6 +22,7 @@ PARTS = {
     "parameters": parameters.growth,
     "structure": commands.structure,
     "latency": commands.latency,
+    "large": large_models.fits,
     "files": commands.files,
     "scaling": commands.scaling,
     "threads": commands.threads,

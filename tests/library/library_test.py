@@ -74,6 +74,8 @@ class Examples(InAFolder):
 
     def test_searches_names_and_text_in_any_case(self):
         self.assertEqual(listed("--search", "IGT_orl"), ["gambles/iowa"])
+        self.assertIn("planning/two_step", listed("--search", "two step"))
+        self.assertIn("conditioning/go_nogo", listed("--search", "go no go"))
         self.assertEqual(listed("--search", "social/"), [file.name for file in FILES if file.task == "social"])
         status, message = refusal("--search", "phrenology")
         self.assertEqual(status, 1)

@@ -187,6 +187,19 @@ class Leaks {
       if (step.node.part == Part::response || step.node.part == Part::task)
         return "one of them must come first; use `prev` in the other";
     }
+    const auto is_computed = [&](const typed::Likelihood& response) {
+      return model_.inputs[response.subject->ref].formula != nullptr;
+    };
+    const auto is_last = [&](const typed::Likelihood& response) {
+      return response.subject->ref == chain.back().node.index;
+    };
+    if (chain.back().node.part == Part::input && std::ranges::any_of(model_.responses, is_computed) &&
+        std::ranges::none_of(model_.responses, is_last)) {
+      return fmt::format(
+          "'{}' counts as the response, which is computed from it; if it is known before the answer, as a stimulus is, "
+          "score the recorded choice, or give the data a column for the response and drop its formula",
+          title(chain.back()));
+    }
     return "use `prev`, so that it depends only on its earlier rows";
   }
 

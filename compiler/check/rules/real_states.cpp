@@ -64,7 +64,8 @@ class RealStates {
     refuse(fault->span, fmt::format("{} is not affine in the real states", quote(fault->span)))
         .hint(
             "write a sum of states, each times a slope, plus an offset, as in `kappa * x + omega`; slopes, offsets, "
-            "indices and conditions may mention no state");
+            "indices and conditions may mention no state. `diffuse` takes the logarithm of the variance, so it needs "
+            "no `exp`");
     return {};
   }
 

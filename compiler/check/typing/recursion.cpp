@@ -37,7 +37,8 @@ double Checker::recursion_step(const Expr& call) {
   if (!(step > 0 && step == std::floor(step) && std::isfinite(step))) {
     fail(Code::recursion, passed.span,
          fmt::format("'{}' calls itself with {}, so it might never end", let.name, quote(passed.span)),
-         fmt::format("pass `{0} - 1` or `{0} + 1`, or another whole constant step", counter.name));
+         fmt::format("pass `{0} - 1` or `{0} + 1`, or another whole constant step{1}", counter.name,
+                     let.arguments.size() > 1 ? "; the argument that counts has to be the first" : ""));
   }
   if (passed.op == Op::subtract) step = -step;
   if (recursion_steps_.try_emplace(call.ref, step).first->second * step < 0) {

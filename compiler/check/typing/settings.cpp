@@ -87,7 +87,8 @@ void Checker::simplex_body(const syntax::Declaration& written, typed::Param& par
   const Written* prior = written.value("~");
   if (prior == nullptr) return;
   if (prior->kind != Written::Kind::call || prior->name.text != "dirichlet" || prior->args.size() != 1)
-    fail(Code::bad_distribution, prior->span, "the prior of a parameter `in simplex` is `dirichlet(counts)`");
+    fail(Code::bad_distribution, prior->span, "the prior of a parameter `in simplex` is `dirichlet(counts)`",
+         "give one count for all the entries, or a list, as in `dirichlet([2, 1, 1])`");
   const Written& given = *prior->args[0];
   const ExprPtr counts = to_numbers(infer(given, {.trailing = param.type.domains}));
   const Value values =

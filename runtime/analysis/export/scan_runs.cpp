@@ -51,15 +51,37 @@ class RunDivider {
           fmt::format("most events are over {} apart in {}; if that is milliseconds, convert them to seconds", long_gap,
                       show_cell(columns_.onset)));
     }
+    if (2 * long_events_ > data_.total_rows()) {
+      result_.warnings.push_back(
+          fmt::format("most events last over {}; if --duration is in milliseconds, convert it to seconds", long_gap));
+    }
     return std::move(result_);
   }
 
  private:
   static constexpr double long_gap = 120;
 
+  /// A run or a session may have parameters of its own, and so be among the subject's columns, but is no other person.
+  [[nodiscard]] std::string person_and_session(long subject) const {
+    std::string person, session;
+    for (const int column : data_.subject_columns()) {
+      const std::string& header = data_.headers()[column];
+      const std::string_view text = data_.text(subject, 0, column);
+      if (!person.empty() && column == run_) continue;
+      if (!person.empty() &&
+          (header == columns_.session || header_letters(header) == "session" || header_letters(header) == "ses")) {
+        session += text;
+      } else {
+        person += text;
+      }
+    }
+    return bids_label(person.empty() ? data_.subject_name(subject) : person, "sub") +
+           (session.empty() ? "" : "_" + bids_label(session, "ses"));
+  }
+
   [[nodiscard]] std::string stem_of(long subject, std::size_t table, std::optional<std::string_view> run) const {
     const std::string& path = data_.tables()[table].name();
-    std::string stem = bids_label(data_.subject_name(subject), "sub") + "_" + bids_label(columns_.task, "task");
+    std::string stem = person_and_session(subject) + "_" + bids_label(columns_.task, "task");
     if (bids_subject_of(path)) {
       stem = file_stem(path);
       stem.resize(stem.rfind('_'));
@@ -97,6 +119,7 @@ class RunDivider {
       run.rows.push_back(row);
       run.onsets.push_back(onsets[row]);
       run.durations.push_back(durations[row]);
+      if (durations[row] > long_gap) ++long_events_;
     }
     for (const ScanRun& run : runs) check_order(subject, run);
   }
@@ -138,7 +161,7 @@ class RunDivider {
   int onset_;
   std::optional<int> duration_, run_;
   std::map<std::string, std::pair<long, long>> claimed_;  ///< By stem: the subject, and its first row.
-  long gaps_ = 0, long_gaps_ = 0;
+  long gaps_ = 0, long_gaps_ = 0, long_events_ = 0;
   ScanRuns result_;
 };
 

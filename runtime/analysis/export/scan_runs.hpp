@@ -13,7 +13,8 @@ struct ScanColumns {
   std::string onset;
   std::string duration;  ///< A column, or a number.
   std::optional<std::string> run;
-  std::string task;  ///< For the files' names, where the data's files are not named as in BIDS.
+  std::string task;     ///< For the files' names, where the data's files are not named as in BIDS.
+  std::string session;  ///< May be empty.
 };
 
 struct ScanRun {

@@ -48,7 +48,10 @@ std::string warn_of_group(const ModelFits& fits, const Group& group, std::span<c
   const ModelInfo& model = fits.model.info();
   const std::string lead = fmt::format("\n{}model '{}': ", warning_mark, model.name);
   const FreeParams free = fits.free();
-  std::string text = group.converged ? "" : lead + "the group's means and deviations did not converge";
+  std::string text = group.converged ? ""
+                                     : lead +
+                                           "the group's means and deviations did not converge, as can happen with few "
+                                           "subjects or rows; 'hunch sample' does not need them to";
   std::vector<std::string> vanished, distorting;
   for (std::size_t i = 0; i < group.vanished.size(); ++i) {
     if (group.vanished[i]) vanished.push_back(free[i].name);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 #include <utility>
 
@@ -58,6 +59,7 @@ class ConductReader {
       std::vector<double>& cells = conduct_.responses[r] = *columns_[info.first_column(info.responses[r].input)];
       for (long row = 0; row < rows; ++row) {
         if (std::isnan(scored_[row * width + 2 * r])) cells[row] = NAN;
+        if (info.responses[r].is_angle) cells[row] = std::remainder(cells[row], 2 * std::numbers::pi);
       }
     }
     return std::nullopt;

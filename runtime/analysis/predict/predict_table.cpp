@@ -49,12 +49,16 @@ void write_checks(TableWriter& writer, const ModelChecks& checks) {
 std::string describe_checks(const ModelChecks& checks) {
   const ModelInfo& model = checks.model.info();
   std::vector<std::string> missed;
-  long total = 0, misses = 0, points = 0, missed_points = 0;
+  long total = 0, misses = 0, points = 0, missed_points = 0, idle = 0;
   for (const Check& check : checks.checks) {
     // The first of two levels says what the second does.
     const Statistic& statistic = check.statistic;
     if (statistic.kind == Statistic::Kind::share && statistic.at == 0 &&
         model.inputs[model.responses[statistic.index].input].levels.names.size() == 2) {
+      continue;
+    }
+    if (std::isnan(check.p) || (check.lower == check.upper && !check.is_missed())) {
+      ++idle;
       continue;
     }
     const bool on_curve = checks.is_on_curve(check);
@@ -63,10 +67,12 @@ std::string describe_checks(const ModelChecks& checks) {
     ++(on_curve ? missed_points : misses);
     if (!on_curve && std::ranges::count(missed, check.statistic.name) == 0) missed.push_back(check.statistic.name);
   }
-  return fmt::format("model '{}': the central 95% of {} misses {} of {}{}{}", model.name,
-                     show_count(checks.replicates, "replicate"), misses, show_count(total, "statistic"),
-                     missed.empty() ? "" : " (" + show_list(missed) + ")",
-                     points > 0 ? fmt::format(", and {} of {} points of the curves", missed_points, points) : "");
+  return fmt::format(
+      "model '{}': the central 95% of {} misses {} of {}{}{}{}", model.name, show_count(checks.replicates, "replicate"),
+      misses, show_count(total, "statistic"), missed.empty() ? "" : " (" + show_list(missed) + ")",
+      points > 0 ? fmt::format(", and {} of {} points of the curves", missed_points, points) : "",
+      idle > 0 ? fmt::format("; {} more test nothing, since the replicates lack them or always equal the data", idle)
+               : "");
 }
 
 }  // namespace hunch

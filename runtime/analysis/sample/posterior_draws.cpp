@@ -60,7 +60,7 @@ PosteriorDraws read_draws(const TextTable& table) {
       table.rows() == 0) {
     throw Error(
         fmt::format("{} holds no draws, whose first columns are .chain, .iteration, .draw and .divergent; give "
-                    "the file that 'hunch sample --save' wrote",
+                    "the file that 'hunch sample --save' wrote, in any format but .mat",
                     table.name()));
   }
   PosteriorDraws draws{.columns = {headers.begin() + labels, headers.end()}};

@@ -50,7 +50,8 @@ template <class Test>
 std::vector<std::string> sessions_where(const Study& study, const Test& test) {
   std::vector<std::string> names;
   for (std::size_t n = 0; n < study.sessions.size(); ++n) {
-    if (test(n)) names.push_back(study.name_of(study.sessions[n]));
+    const std::string name = study.name_of(study.sessions[n]);
+    if (test(n)) names.push_back(study.within ? "[" + name + "]" : name);
   }
   return names;
 }

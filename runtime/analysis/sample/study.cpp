@@ -9,6 +9,7 @@
 #include <numeric>
 #include <utility>
 
+#include "runtime/data/dataset/missing_codes.hpp"
 #include "runtime/data/table/cells.hpp"
 #include "runtime/model/error.hpp"
 
@@ -34,6 +35,9 @@ std::vector<std::string> distinct_values(std::span<const std::string> cells) {
 
 void standardise_numbers(Covariate& covariate, std::span<const std::string> cells) {
   for (const std::string& cell : cells) covariate.numbers.push_back(cell_number_or_nan(cell));
+  MissingCodes codes;
+  for (const double number : covariate.numbers) codes.add(number);
+  covariate.doubt = codes.doubt(covariate.column, "subject");
   const auto count = static_cast<double>(cells.size());
   std::vector<double> weights = covariate.numbers;
   const double mean = std::accumulate(weights.begin(), weights.end(), 0.0) / count;
@@ -60,11 +64,14 @@ void contrast_labels(Covariate& covariate) {
 }
 
 Covariate read_covariate(const Dataset& data, const StudyColumns::Effect& effect) {
-  const int column = data.require(effect.column, "--effect takes a column that is constant within each subject");
+  const int column = data.require(effect.column, effect.column.find(',') == std::string::npos
+                                                     ? "--effect takes a column that is constant within each subject"
+                                                     : "give each column an --effect of its own");
   data.check_unambiguous(column);
   std::vector<std::string> cells;
   for (long s = 0; s < data.subjects(); ++s) {
-    const auto cell = data.constant(s, column);
+    const auto cell =
+        data.constant(s, column, "for conditions that each subject goes through, use --within " + effect.column);
     if (!cell) {
       throw Error(
           fmt::format("{}: subject {} has no value of {}, which --effect needs\n  hint: fill it in, or leave "

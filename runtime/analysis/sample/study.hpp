@@ -26,6 +26,7 @@ struct Covariate {
   std::vector<std::size_t> label_of;
   std::vector<double> numbers;
   std::string coding;  ///< In words.
+  std::optional<std::string> doubt;
 };
 
 /// From a cell for each subject. Two values are -0.5 and +0.5, more numbers are standardised unless they are to be

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 #include <utility>
 
 #include "runtime/kernel/random.hpp"
@@ -25,6 +27,24 @@ std::vector<Need> needs_of(const InputSources& origins) {
   return needs;
 }
 
+/// A choice that occurs, and never has a time, beside one that has: a withheld response.
+std::optional<std::size_t> level_without_times(const Dataset& data, const Binding& binding, std::size_t choice,
+                                               std::size_t time) {
+  std::map<double, bool> has_time;
+  for (long subject = 0; subject < data.subjects(); ++subject) {
+    const std::vector<OwnedSeries::Column>& columns = binding.owned(subject).columns();
+    if (!columns[choice] || !columns[time]) return std::nullopt;
+    for (long row = 0; row < data.rows(subject); ++row) {
+      if (const double level = (*columns[choice])[row]; !std::isnan(level))
+        has_time[level] |= !std::isnan((*columns[time])[row]);
+    }
+  }
+  const auto is_timed = [](const auto& level) { return level.second; };
+  const auto untimed = std::ranges::find_if_not(has_time, is_timed);
+  if (untimed == has_time.end() || std::ranges::none_of(has_time, is_timed)) return std::nullopt;
+  return static_cast<std::size_t>(untimed->first);
+}
+
 }  // namespace
 
 Simulator::Simulator(Model model, const Dataset& data, const std::vector<std::string>& replay, std::uint64_t seed)
@@ -44,6 +64,18 @@ std::vector<std::string> Simulator::warnings() const {
   if (data_->tables().empty() && !model.episodes_by.empty()) {
     all.push_back(fmt::format("without --data, '{}' never changes, so each subject of model '{}' has one episode",
                               model.episodes_by, model.name));
+  }
+  for (const ResponseInfo& response : model.responses) {
+    if (response.partner < 0 || !model.inputs[response.input].levels.names.empty()) continue;
+    const int choice = model.responses[response.partner].input;
+    if (const auto level =
+            level_without_times(*data_, binding_, model.first_column(choice), model.first_column(response.input))) {
+      all.push_back(fmt::format(
+          "'{0}' is empty wherever '{1}' is {2}, and those rows stay empty whatever choice is drawn, so the simulated "
+          "times are "
+          "not like the data's; trust only the simulated choices, or give a design without '{0}'",
+          model.inputs[response.input].name, model.inputs[choice].name, model.inputs[choice].levels.names[*level]));
+    }
   }
   return all;
 }

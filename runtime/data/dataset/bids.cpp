@@ -32,9 +32,8 @@ std::vector<std::string> find_event_files(const std::string& folder) {
   }
   // By name, since a subject's runs may lie in the folders of several modalities.
   std::ranges::sort(paths);
-  std::ranges::stable_sort(paths, naturally_before, [](const std::string& path) {
-    return std::string_view{path}.substr(path.find_last_of("/\\") + 1);
-  });
+  std::ranges::stable_sort(paths, naturally_before, file_stem);
+  std::ranges::stable_sort(paths, naturally_before, bids_run_of);
   return paths;
 }
 
@@ -63,6 +62,14 @@ std::optional<std::string> bids_subject_of(const std::string& path) {
   return tidy_text(name.substr(0, name.find('_')));
 }
 
+std::string bids_run_of(const std::string& path) {
+  std::string name = bids_subject_of(path).value_or("");
+  for (const auto& [key, label] : labels_in_name(path)) {
+    if (key == "ses" || key == "task" || key == "run") name += fmt::format("_{}-{}", key, label);
+  }
+  return name;
+}
+
 std::vector<TextTable> read_bids_events(const std::string& folder, const ReadOptions& options,
                                         std::vector<std::string>& notes) {
   const std::vector<std::string> paths = find_event_files(folder);
@@ -82,6 +89,8 @@ std::vector<TextTable> read_bids_events(const std::string& folder, const ReadOpt
     }
     TextTable& table = tables.emplace_back(parse_table(std::move(bytes), path, options));
     table.fill_column(bids_subject_header, bids_subject_of(path).value_or(""));
+    if (!table.find("datatype"))
+      table.fill_column("datatype", std::filesystem::path(path).parent_path().filename().string());
     const auto labels = labels_in_name(path);
     std::map<std::string, std::string> by_key(labels.begin(), labels.end());
     for (const std::string& key : keys) {

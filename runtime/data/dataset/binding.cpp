@@ -11,6 +11,7 @@
 
 #include "runtime/data/dataset/coding.hpp"
 #include "runtime/data/dataset/time_steps.hpp"
+#include "runtime/data/dataset/units.hpp"
 #include "runtime/data/table/cells.hpp"
 #include "runtime/data/table/unicode.hpp"
 #include "runtime/model/doubts.hpp"
@@ -348,6 +349,7 @@ Binding::Binding(const Dataset& data, const ModelInfo& model, const std::vector<
   warnings_ = data.warnings();
   std::ranges::move(doubt_responses(model), std::back_inserter(warnings_));
   std::ranges::move(doubt_time_steps(data, model, *this), std::back_inserter(warnings_));
+  std::ranges::move(doubt_units(data, model, *this), std::back_inserter(warnings_));
   if (auto warning = warn_of_lone_row(data, series_)) warnings_.push_back(std::move(*warning));
   for (std::size_t i = 0; i < inputs_.size(); ++i) {
     if (!decoded[i]) readers[i].add_warnings(warnings_);

@@ -277,10 +277,7 @@ std::optional<std::string> Coding::warn_of_code() const {
   const auto suspect = codes_.suspect();
   if (!suspect || std::ranges::count(recodings_, suspect->first, &std::pair<std::string, double>::second) > 0)
     return std::nullopt;
-  return fmt::format(
-      "column {0} has {1} on {2}, far from its other values, and it is read as a number; if it stands for a missing "
-      "value, say --missing {1}",
-      show_cell(data_.headers()[column_]), suspect->first, show_count(suspect->second, "row"));
+  return codes_.doubt(data_.headers()[column_], "row");
 }
 
 /// 987 beside 1.050, in a file with no decimal comma to give it away.

@@ -277,15 +277,15 @@ std::vector<double> Dataset::numbers(long subject, int column) const {
   return values;
 }
 
-std::optional<std::string_view> Dataset::constant(long subject, int column) const {
+std::optional<std::string_view> Dataset::constant(long subject, int column, std::string_view mend) const {
   const std::optional<std::string_view> first = cell(subject, 0, column);
   for_each_cell(subject, column, [&](long row, std::string_view written) {
     if (first ? same_value(written, *first) : is_missing(written)) return;
     throw Error(
         fmt::format("{}: column {} changes from {} to {} within subject {}, but must have one value for each\n"
-                    "  hint: to treat its values apart, add the column to --subject",
+                    "  hint: {}",
                     where(subject, row), show_cell(headers_[column]), show_cell(first.value_or("NA")),
-                    show_cell(written), show_cell(names_[subject])));
+                    show_cell(written), show_cell(names_[subject]), mend));
   });
   return first;
 }

@@ -86,7 +86,8 @@ class Dataset {
   /// NaN where missing; true and false are 1 and 0. Throws Error at a cell that is not a number.
   [[nodiscard]] std::vector<double> numbers(long subject, int column) const;
   /// The one value of a column within a subject, or nothing if it is missing. Throws Error if it varies.
-  [[nodiscard]] std::optional<std::string_view> constant(long subject, int column) const;
+  [[nodiscard]] std::optional<std::string_view> constant(
+      long subject, int column, std::string_view mend = "to treat its values apart, add the column to --subject") const;
   /// "file:line", or "row N" where there is no file.
   [[nodiscard]] std::string where(long subject, long row) const;
   /// The same of a cell, which may be in a table of subjects.

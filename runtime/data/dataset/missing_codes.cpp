@@ -1,6 +1,10 @@
 #include "runtime/data/dataset/missing_codes.hpp"
 
+#include <fmt/format.h>
+
 #include <array>
+
+#include "runtime/data/table/cells.hpp"
 
 namespace hunch {
 
@@ -19,6 +23,15 @@ std::optional<std::pair<double, long>> MissingCodes::suspect() const {
       return std::pair(code, count);
   }
   return std::nullopt;
+}
+
+std::optional<std::string> MissingCodes::doubt(const std::string& header, const char* unit) const {
+  const auto found = suspect();
+  if (!found) return std::nullopt;
+  return fmt::format(
+      "column {0} has {1} on {2}, far from its other values, and it is read as a number; if it stands for a missing "
+      "value, say --missing {1}",
+      show_cell(header), found->first, show_count(found->second, unit));
 }
 
 }  // namespace hunch

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 #include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -25,6 +26,8 @@ class MissingCodes {
 
   /// The code, and how many cells have it.
   [[nodiscard]] std::optional<std::pair<double, long>> suspect() const;
+  /// The warning about it. `unit` is what a cell belongs to.
+  [[nodiscard]] std::optional<std::string> doubt(const std::string& header, const char* unit) const;
 
  private:
   static constexpr std::size_t varied = 10;

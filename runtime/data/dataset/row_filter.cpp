@@ -29,6 +29,7 @@ RowFilter::Condition RowFilter::parse(const Dataset& data, const std::string& ty
   Condition condition{.typed = typed, .drops = typed[first] == '!'};
   condition.column = data.require(typed.substr(0, first), "--where names it");
   if (typed[first] == '<' || typed[first] == '>') {
+    condition.header = data.headers()[condition.column];
     condition.order = typed.substr(first, last + 1 - first);
     condition.bound = cell_number(tidy_text(std::string(right))).value_or(NAN);
     if (!std::isfinite(condition.bound)) throw refuse();
@@ -73,9 +74,11 @@ bool RowFilter::keeps(const TextTable& table, const std::vector<int>& local, lon
     if (condition.order.empty() && matched == condition.drops) kept = false;
   }
   // Last, since a row that is dropped anyway need not hold a number.
-  for (const Condition& condition : conditions_) {
+  for (Condition& condition : conditions_) {
     if (!kept || condition.order.empty() || local[condition.column] < 0) continue;
-    kept = is_in_order(condition, table.number(row, local[condition.column]));
+    const double number = table.number(row, local[condition.column]);
+    if (!std::isnan(number)) condition.codes.add(number);
+    kept = is_in_order(condition, number);
   }
   return kept;
 }
@@ -91,6 +94,10 @@ std::vector<std::string> RowFilter::review(long kept) const {
   std::string refusal = "no row is left";
   for (const Condition& condition : conditions_) {
     refusal += fmt::format("\n  --where {}; the column has: {}", condition.typed, show_list(condition.found));
+    // A bound that leaves the code out may be meant to.
+    if (const auto code = condition.codes.suspect(); code && is_in_order(condition, code->first)) {
+      warnings.push_back(condition.codes.doubt(condition.header, "row").value_or(""));
+    }
     for (std::size_t i = 0; i < condition.values.size(); ++i) {
       if (condition.matched[i] || spells_missing(condition.values[i])) continue;
       if (!condition.other_case[i].empty()) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runtime/data/dataset/dataset.hpp"
+#include "runtime/data/dataset/missing_codes.hpp"
 
 namespace hunch {
 
@@ -28,6 +29,8 @@ class RowFilter {
     bool as_text = false;  ///< For subjects' names, where 007 is not 7.
     std::string order;     ///< One of <, <=, > and >=, or empty for a list of values.
     double bound = 0;
+    std::string header;
+    MissingCodes codes;  ///< Of the numbers that passed or failed the bound.
     std::vector<std::string> values;
     std::vector<bool> matched;
     std::vector<std::string> other_case;  ///< By value: a subject whose name differs from it only in case.

@@ -78,10 +78,15 @@ class SubjectIndex {
       const std::string_view text = table_->text(row, column);
       if (table_->is_missing(text)) {
         const std::string& header = table_->headers()[column];
-        throw Error(
-            fmt::format("{}: the subject is missing from column {}\n"
-                        "  hint: fill it in or, if the row holds units, leave it out with --where {}",
-                        table_->where(row), show_cell(header), show_cell(header + "!=NA")));
+        long lacking = 0;
+        for (long each = 0; each < table_->rows(); ++each)
+          lacking += table_->is_missing(table_->text(each, column)) ? 1 : 0;
+        throw Error(fmt::format(
+            "{}: the subject is missing from column {}\n  hint: {}", table_->where(row), show_cell(header),
+            lacking > 1 && 2 * lacking > table_->rows()
+                ? "most rows lack it; write it on every row, or save each subject's rows apart, and say "
+                  "--subject-per-file"
+                : "fill it in or, if the row holds units, leave it out with --where " + show_cell(header + "!=NA")));
       }
       name.append(name.empty() ? "" : ".").append(text);
       origin.append(origin.empty() ? "" : " and ").append(text);

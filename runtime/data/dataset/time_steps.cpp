@@ -26,8 +26,8 @@ bool starts_a_sequence(const Binding& binding, long subject, long row) {
 }
 
 bool counts_trials(const std::string& header) {
-  constexpr std::array names{"trial",   "trials",  "trialindex", "trialidx",   "trialnumber", "trialnum",
-                             "trialno", "trialnr", "trialn",     "trialcount", "trialsthisn"};
+  constexpr std::array names{"trial",   "trials", "trialindex", "trialidx",    "trialnumber", "trialnum", "trialno",
+                             "trialnr", "trialn", "trialcount", "trialsthisn", "ntrial",      "itrial"};
   return std::ranges::count(names, header_letters(header)) > 0;
 }
 
@@ -93,9 +93,10 @@ Doubt doubt_row_order(const Dataset& data, const Binding& binding, int column) {
       const std::string& header = data.headers()[column];
       return fmt::format(
           "{}: column {} goes from {} to {} within subject {}, and the model learns from the rows as they stand; if "
-          "they are out of order, sort them with --order {}",
+          "they are out of order, sort them with --order {}{}",
           data.where(subject, fall->row), show_cell(header), (fall - 1)->number, fall->number,
-          show_cell(data.subject_name(subject)), show_cell(header));
+          show_cell(data.subject_name(subject)), show_cell(header),
+          has_return(counts) ? fmt::format(", after the column of blocks, as in --order BLOCK,{}", header) : "");
     }
   }
   return std::nullopt;
@@ -103,10 +104,11 @@ Doubt doubt_row_order(const Dataset& data, const Binding& binding, int column) {
 
 /// jsPsych's trial_index runs through a whole session, where other counts start again in each block.
 Doubt doubt_one_subject(const Dataset& data, const Binding& binding) {
-  const std::optional<int> column = data.subject_columns().empty() && !data.options().subject_per_file &&
-                                            std::ranges::count(data.headers(), "trial_index") == 1
-                                        ? data.find("trial_index")
-                                        : std::nullopt;
+  if (!data.subject_columns().empty() || data.options().subject_per_file) return std::nullopt;
+  const auto exactly = [&](std::string_view header) {
+    return std::ranges::count(data.headers(), header) == 1 ? data.find(header) : std::nullopt;
+  };
+  const std::optional<int> column = exactly("trial_index");
   for (long subject = 0; column && subject < data.subjects(); ++subject) {
     const std::vector<Count> counts = counts_in(data, subject, *column);
     const auto again = std::ranges::is_sorted_until(counts, {}, &Count::number);
@@ -147,6 +149,31 @@ Doubt doubt_file_order(const Dataset& data, const Binding& binding) {
         return joined +
                ", against the order of their numbers; give --data the files in order, or sort the rows with --order";
       }
+    }
+  }
+  return std::nullopt;
+}
+
+/// A BIDS data set may keep one run's events for each echo, or for each modality.
+Doubt doubt_copies(const Dataset& data, const Binding& binding) {
+  for (long subject = 0; subject < data.subjects(); ++subject) {
+    if (data.table_of(subject, 0) == data.table_of(subject, data.rows(subject) - 1)) continue;
+    std::map<std::size_t, std::vector<long>> rows_of;
+    for (long row = 0; row < data.rows(subject); ++row) rows_of[data.table_of(subject, row)].push_back(row);
+    const auto are_alike = [&](long one, long other) {
+      return std::ranges::all_of(binding.sources(), [&](const std::optional<int>& column) {
+        return !column || data.text(subject, one, *column) == data.text(subject, other, *column);
+      });
+    };
+    for (auto earlier = rows_of.begin(), later = std::next(earlier); later != rows_of.end(); earlier = later++) {
+      const std::string &one = data.tables()[earlier->first].name(), &other = data.tables()[later->first].name();
+      if (!bids_subject_of(one) || bids_run_of(one) != bids_run_of(other) ||
+          !std::ranges::equal(earlier->second, later->second, are_alike))
+        continue;
+      return fmt::format(
+          "{} and {} hold the same events of one run, which are counted twice; choose one, as with "
+          "--where echo=1 or --where datatype=func",
+          one, other);
     }
   }
   return std::nullopt;
@@ -245,6 +272,7 @@ std::vector<std::string> doubt_time_steps(const Dataset& data, const ModelInfo& 
     }
   }
   add(doubt_one_subject(data, binding));
+  add(doubt_copies(data, binding));
   if (has_lasting_state || std::ranges::any_of(model.inputs, &InputInfo::drawn_by_model))
     add(doubt_screens(data, model, binding));
   return warnings;

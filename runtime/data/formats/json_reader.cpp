@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 #include "runtime/data/formats/json_tree.hpp"
@@ -54,6 +55,42 @@ void for_each_object(const JsonNode& node, long line, const TableBuilder& builde
   for (const JsonNode& child : node.children) for_each_object(child, line, builder, visit);
 }
 
+/// An index that is more than a count of the rows may name the subjects.
+void keep_telling_index(const JsonNode& index, JsonNode& rows, TableBuilder& builder) {
+  std::unordered_set<std::string> seen;
+  const auto counts = [&](const JsonNode& cell) { return cell_number(cell.text) && seen.insert(cell.text).second; };
+  if (index.children.size() != rows.children.size() || std::ranges::all_of(index.children, counts) ||
+      field_at(rows.children[0], "index") != nullptr)
+    return;
+  for (std::size_t row = 0; row < rows.children.size(); ++row) {
+    JsonNode& cell = rows.children[row].children.emplace_back(index.children[row]);
+    cell.key = "index";
+    if (cell.kind == JsonNode::Kind::list) cell.kind = JsonNode::Kind::object;
+    for (std::size_t level = 0; level < cell.children.size(); ++level)
+      cell.children[level].key = std::to_string(level + 1);
+  }
+  const char* const name = index.children[0].children.empty() ? "index" : "index.1";
+  builder.note(
+      fmt::format("its index is read as the column '{0}'; if that names the subjects, say --subject {0}", name));
+}
+
+/// {"ann": {"choice": ...}, "bo": {"choice": ...}} is a list, whose keys become the column `index`.
+bool turn_keyed_into_list(JsonNode& root, std::span<const std::string> columns) {
+  const auto holds_one = [&](const JsonNode& object) {
+    return object.kind == JsonNode::Kind::object && std::ranges::any_of(columns, [&](const std::string& column) {
+             return holding_of(object, fold_case(tidy_text(column))) != Holding::none;
+           });
+  };
+  if (root.kind != JsonNode::Kind::object || root.children.size() < 2 || holds_one(root) ||
+      !std::ranges::all_of(root.children, holds_one))
+    return false;
+  root.kind = JsonNode::Kind::list;
+  for (JsonNode& child : root.children) {
+    if (field_at(child, "index") == nullptr) child.children.push_back({.key = "index", .text = child.key});
+  }
+  return true;
+}
+
 /// pandas writes each column as an object by the rows' index or, to "split", the names apart from the rows.
 void turn_frame_into_rows(JsonNode& root, TableBuilder& builder) {
   if (root.children.empty()) return;
@@ -68,6 +105,7 @@ void turn_frame_into_rows(JsonNode& root, TableBuilder& builder) {
       row.kind = JsonNode::Kind::object;
       for (std::size_t i = 0; i < row.children.size(); ++i) row.children[i].key = names->children[i].text;
     }
+    if (const JsonNode* const index = field_at(root, "index")) keep_telling_index(*index, list, builder);
     root.children = {std::move(list)};
     return;
   }
@@ -260,7 +298,8 @@ class NestingVote {
 void read_json_records(std::string& text, const std::string& column, TableBuilder& builder) {
   JsonRows rows(builder);
   long left_out = 0;
-  parse_json_values(text, builder, [&](const JsonNode& value, long line) {
+  parse_json_values(text, builder, [&](JsonNode& value, long line) {
+    if (line == 0) turn_keyed_into_list(value, builder.options().per_row);
     for_each_object(value, line, builder, [&](const JsonNode& object) {
       if (holding_of(object, column) == Holding::none) {
         ++left_out;
@@ -279,8 +318,10 @@ void read_json_records(std::string& text, const std::string& column, TableBuilde
 void read_json(std::string text, TableBuilder& builder) {
   JsonRows rows(builder);
   NestingVote vote(builder.options().per_row);
+  long lists = 0;
   parse_json_values(text, builder, [&](JsonNode& value, long line) {
-    if (line == 0 && value.kind == JsonNode::Kind::object) {
+    lists += value.kind == JsonNode::Kind::list && value.children.size() > 1 ? 1 : 0;
+    if (line == 0 && value.kind == JsonNode::Kind::object && !turn_keyed_into_list(value, builder.options().per_row)) {
       turn_frame_into_rows(value, builder);
       return rows.add_table(value, 0);
     }
@@ -291,6 +332,9 @@ void read_json(std::string text, TableBuilder& builder) {
   });
   if (vote.is_nested()) return read_json_records(text, vote.column(), builder);
   std::string().swap(text);
+  if (lists > 1)
+    builder.note(fmt::format(
+        "its {} lists of rows are joined; if they are several subjects', a column has to name them", lists));
   rows.finish();
 }
 

@@ -29,6 +29,7 @@ nlohmann::ordered_json record_as_json(const Record& record) {
     json["shard"] = {{"index", shard->index}, {"count", shard->count}, {"xxh128", shard->hash}};
   }
   if (!record.merged.empty()) json["merged"] = record.merged;
+  if (!record.doubts.empty()) json["warnings"] = record.doubts;
   return json;
 }
 
@@ -44,6 +45,7 @@ std::optional<Record> record_from_json(const nlohmann::json& json) {
   for (const auto& file : json.at("data")) record.data.push_back({file.at("path"), file.at("xxh128")});
   if (json.contains("responses")) json.at("responses").get_to(record.responses);
   if (json.contains("merged")) json.at("merged").get_to(record.merged);
+  if (json.contains("warnings")) json.at("warnings").get_to(record.doubts);
   if (!json.contains("shard")) return record;
   const auto& stored = json.at("shard");
   const Shard& shard = record.shard.emplace(Shard{stored.at("index"), stored.at("count"), stored.at("xxh128")});

@@ -41,6 +41,7 @@ struct Record {
   Job job;
   std::optional<Shard> shard;
   std::vector<std::string> merged;  ///< The parts, if `hunch merge` joined what the command made.
+  std::vector<std::string> doubts;  ///< About the chains behind it, for whatever reads it later to repeat.
 
   void add(const ModelInfo& model);
   /// Takes Dataset::tables(), or the tables of --params and --fits.

@@ -209,7 +209,16 @@ void refuse_absent_column(std::span<const std::string> headers, std::string_view
                           std::string_view mend) {
   std::string message = fmt::format("{}: there is no column {}", file, show_cell(wanted));
   if (!headers.empty()) message += "\n  found: " + show_list(headers);
-  if (const std::string* nearest = nearest_header(headers, wanted)) {
+  const std::string folded = fold_case(std::string(wanted));
+  const auto is_part = [&](const std::string& header) {
+    return fold_case(header).starts_with(folded + ".") || fold_case(header).ends_with("." + folded);
+  };
+  if (const long parts = std::ranges::count_if(headers, is_part); parts > 2) {
+    message += fmt::format(
+        "\n  hint: {} columns are named like {}; if each is a subject's or a trial's, save them one below "
+        "the other, with a row for each trial and a column for the subject",
+        parts, show_cell(*std::ranges::find_if(headers, is_part)));
+  } else if (const std::string* nearest = nearest_header(headers, wanted)) {
     message += fmt::format("\n  hint: did you mean {}?", show_cell(*nearest));
   }
   if (!mend.empty()) message += fmt::format("\n  hint: {}", mend);

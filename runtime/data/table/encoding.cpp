@@ -35,8 +35,10 @@ class Converter {
     // After a slash come iconv's own options, one of which drops what it cannot read.
     if (reinterpret_cast<std::intptr_t>(handle) != -1) handle_.reset(handle);
     if (handle_ && from.find('/') == std::string::npos) return;
-    throw UsageError(fmt::format("the encoding {} is not known here; 'iconv --list' names those that are",
-                                 show_cell(from == "UTF-8" ? to : from)));
+    throw UsageError(
+        fmt::format("the encoding {} is not known here; write it as latin1, windows-1250, utf-8 or shift_jis are, or "
+                    "see 'iconv --list'",
+                    show_cell(from == "UTF-8" ? to : from)));
   }
 
   /// Appends to `text` up to the first fault, and gives the bytes from there on.

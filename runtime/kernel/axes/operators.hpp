@@ -14,11 +14,13 @@ namespace hunch::kernel::inline HUNCH_TARGET {
     template <int... Ids>                                                           \
     static constexpr bool within = A::Expression::template within<Ids...>&& B::Expression::template within<Ids...>;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): NODE is a template
 #define HUNCH_BINARY_OPERATOR(NODE, OP)                                                     \
   template <class A, class B>                                                               \
   requires Indexed<A> || Indexed<B> HUNCH_INLINE auto operator OP(const A& a, const B& b) { \
     return NODE<Operand<0, A>, Operand<1, B>>{{{a}}, {{b}}};                                \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define HUNCH_BINARY(NODE, OP, COST)                                                              \
   HUNCH_BINARY_NODE(NODE, COST)                                                                   \

@@ -16,6 +16,12 @@ inline constexpr auto times = cellwise<3>([](const auto& adjoint, const auto& sl
 inline constexpr auto over = cellwise<6>([](const auto& adjoint, const auto& divisor)
                                              HUNCH_INLINED { return select(adjoint == 0.0, 0.0, adjoint / divisor); });
 
+/// The slopes of x^y, from the power that has been computed already.
+inline constexpr auto power_by_base =
+    cellwise<10>([](const auto& x, const auto& y, const auto& power) { return pow_slope(x, y, power); });
+inline constexpr auto power_by_exponent =
+    cellwise<20>([](const auto& x, const auto& power) { return xlogy(power, x); });
+
 template <bool Varies, class T>
 HUNCH_INLINE decltype(auto) seeded(const T& x) {
   if constexpr (Varies) {

@@ -38,7 +38,7 @@ inline constexpr auto stay = cellwise<3>([](const auto& p, const auto& total, co
 
 /// Σ p(i) over i ≠ j. Subtracting p(j) from the total would lose the small beside the large.
 template <auto A>
-HUNCH_INLINE auto others(const auto& p) {
+HUNCH_INLINE auto others(const auto& p) {  // NOLINT(readability-function-size): its loops are macros
   return whole([&]<class Result>(Result& result) HUNCH_INLINED {
     using Rest = typename Across<A, Result>::Shape;
     using Cell = typename Result::Cell;

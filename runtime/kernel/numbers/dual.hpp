@@ -223,7 +223,7 @@ HUNCH_INLINE Dual<double, Tangents> lane(const Dual<T, Tangents>& x, int i) {
 
 template <class T, Bits Tangents, Fits<T, Tangents> V>
 HUNCH_INLINE void set_lane(Dual<T, Tangents>& x, int i, const V& v) {
-  const Dual<PlainOf<V>, Tangents> cell = v;
+  const Dual<PlainOf<V>, Tangents>& cell = v;
   set_lane(x.primal, i, cell.primal);
   for (int slot = 0; slot < cell.count; ++slot) set_lane(x.tangents[slot], i, cell.tangents[slot]);
 }

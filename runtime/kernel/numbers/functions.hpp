@@ -139,16 +139,22 @@ inline Common<A, B, double> xlogy(const A& a, const B& b) {
       [&] { return select(vanishes, 0.0, x / y); });
 }
 
+/// y x^(y - 1), given x^y.
+template <Number A, Number B, Number C>
+PlainOf<A, B, C> pow_slope(const A& base, const B& exponent, const C& result) {
+  using T = PlainOf<A, B, C>;
+  const T x = base, y = exponent, power = result;
+  const auto regular = abs(power) >= smallest_normal && is_finite(power) && x != 0.0;
+  const T lower = all(regular) ? power / x : select(regular, power / x, numeric::power(x, y - 1.0));
+  return select(y == 0.0, 0.0, y * lower);
+}
+
 template <Number A, Number B>
 Common<A, B, double> pow(const A& base, const B& exponent) {
   using T = PlainOf<A, B>;
   const T x = value(base), y = value(exponent), power = numeric::power(x, y);
-  const auto by_base = [&] {
-    const auto regular = abs(power) >= smallest_normal && is_finite(power) && x != 0.0;
-    const T lower = all(regular) ? power / x : select(regular, power / x, numeric::power(x, y - 1.0));
-    return select(y == 0.0, 0.0, y * lower);
-  };
-  return numeric::chain(power, base, by_base, exponent, [&] { return xlogy(power, x); });
+  return numeric::chain(
+      power, base, [&] { return pow_slope(x, y, power); }, exponent, [&] { return xlogy(power, x); });
 }
 
 /// lgamma(b) - lgamma(a) - (b - a) digamma(a) for positive a and b, without the cancellation of those three terms.

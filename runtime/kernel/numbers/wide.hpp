@@ -5,101 +5,125 @@
 
 namespace hunch::kernel::inline HUNCH_TARGET {
 
-/// mantissa × 2^exponent. The exponent is a whole number, and |mantissa| is in [1, 2), unless it is zero, infinite or
-/// NaN: then the exponent is 0.
+/// scaled × 2^shift, for a whole number `shift`. Numbers of ordinary size have no shift, and two of one shift are
+/// combined as doubles. Only a result that leaves their range is taken apart.
 struct Wide {
-  double mantissa;
-  double exponent;
+  double scaled;
+  double shift;
+
+  /// mantissa × 2^exponent, with |mantissa| in [1, 2), unless it is zero, infinite or NaN: then the exponent is 0.
+  struct Parts {
+    double mantissa, exponent;
+  };
 
   Wide() = default;
-  Wide(double x) { *this = of_double(x); }
+  HUNCH_INLINE Wide(double x) : scaled(x), shift(0) {}
 
-  /// x × 2^shift.
-  HUNCH_INLINE Wide(double x, double shift) {
-    constexpr Bits exponent_bits = Bits{0x7FF} << 52;
-    const Bits biased = (to_bits(x) & exponent_bits) >> 52;
-    if (biased - 1 < 0x7FE && is_finite(shift)) {
-      mantissa = from_bits((to_bits(x) & ~exponent_bits) | to_bits(1.0));
-      exponent = shift + (static_cast<int>(biased) - 1023);
-    } else {
-      *this = at_edge(x, shift);
+  /// x × 2^exponent, for an x that is within a few hundred doublings of 1, or is zero, infinite or NaN.
+  HUNCH_INLINE Wide(double x, double exponent) : scaled(x), shift(0) {
+    if (abs(exponent) <= 400) {
+      scaled = x * two_to(exponent);
+    } else if (x != 0 && is_finite(x)) {
+      if (is_finite(exponent)) shift = exponent;
+      if (!is_finite(exponent)) scaled = x * (exponent < 0 ? 0 : exponent);
     }
   }
 
-  explicit operator double() const { return shifted(exponent); }
+  explicit operator double() const { return shift == 0 ? scaled : times_two_to(scaled, shift); }
 
-  bool regular() const { return mantissa != 0 && is_finite(mantissa); }
-
-  /// mantissa × 2^shift, as a double.
-  double shifted(double shift) const {
-    return __builtin_ldexp(mantissa, static_cast<int>(shift < -2000 ? -2000 : shift > 2000 ? 2000 : shift));
+  HUNCH_INLINE Parts parts() const {
+    if (scaled == 0 || !is_finite(scaled)) return {scaled, 0};
+    constexpr Bits exponent_bits = Bits{0x7FF} << 52;
+    const bool subnormal = (to_bits(scaled) & exponent_bits) == 0;
+    const Bits bits = to_bits(subnormal ? scaled * 0x1p64 : scaled);
+    return {from_bits((bits & ~exponent_bits) | to_bits(1.0)),
+            shift + (static_cast<int>((bits & exponent_bits) >> 52) - (subnormal ? 1087 : 1023))};
   }
+
+  double exponent() const { return parts().exponent; }
 
   [[gnu::noinline]] friend Wide operator+(Wide a, Wide b) {
-    if (b.mantissa == 0 && a.mantissa != 0) return a;
-    if (a.mantissa == 0 && b.mantissa != 0) return b;
-    if (!is_finite(a.mantissa + b.mantissa)) return as_it_is(a.mantissa + b.mantissa);
-    const Wide& larger = a.exponent < b.exponent ? b : a;
-    const Wide& smaller = a.exponent < b.exponent ? a : b;
-    const double gap = larger.exponent - smaller.exponent;
-    if (gap > 64) return larger;
-    return {larger.mantissa + smaller.mantissa * from_bits(static_cast<Bits>(1023 - static_cast<int>(gap)) << 52),
-            larger.exponent};
+    const double sum = a.scaled + b.scaled;
+    if (a.shift == b.shift && is_finite(sum)) return as_it_is(sum, a.shift);
+    if (a.scaled == 0 || b.scaled == 0) return as_it_is(sum, a.scaled == 0 ? b.shift : a.shift);
+    const Parts x = a.parts(), y = b.parts();
+    if (!is_finite(x.mantissa + y.mantissa)) return x.mantissa + y.mantissa;
+    const double gap = x.exponent - y.exponent;
+    if (abs(gap) > 64) return gap > 0 ? a : b;
+    return {x.mantissa + y.mantissa * two_to(-gap), x.exponent};
   }
 
-  friend Wide operator-(Wide a) {
-    a.mantissa = -a.mantissa;
-    return a;
+  [[gnu::noinline]] friend Wide operator*(Wide a, Wide b) {
+    const double product = a.scaled * b.scaled, shift = a.shift + b.shift;
+    if (is_normal(product) && is_finite(shift)) return as_it_is(product, shift);
+    if (a.scaled == 0 || b.scaled == 0) return product;
+    const Parts x = a.parts(), y = b.parts();
+    return {x.mantissa * y.mantissa, x.exponent + y.exponent};
   }
 
+  [[gnu::noinline]] friend Wide operator/(Wide a, Wide b) {
+    const double quotient = a.scaled / b.scaled, shift = a.shift - b.shift;
+    if (is_normal(quotient) && is_finite(shift)) return as_it_is(quotient, shift);
+    const Parts x = a.parts(), y = b.parts();
+    return {x.mantissa / y.mantissa, x.exponent - y.exponent};
+  }
+
+  friend Wide operator-(Wide a) { return as_it_is(-a.scaled, a.shift); }
   friend Wide operator-(Wide a, Wide b) { return a + -b; }
-  [[gnu::noinline]] friend Wide operator*(Wide a, Wide b) { return {a.mantissa * b.mantissa, a.exponent + b.exponent}; }
-  [[gnu::noinline]] friend Wide operator/(Wide a, Wide b) { return {a.mantissa / b.mantissa, a.exponent - b.exponent}; }
 
-  friend bool operator==(Wide a, Wide b) { return a.mantissa == b.mantissa && a.exponent == b.exponent; }
-  friend bool operator<(Wide a, Wide b) { return (a - b).mantissa < 0; }
+  friend bool operator==(Wide a, Wide b) { return are_alike(a, b) ? a.scaled == b.scaled : (a - b).scaled == 0; }
+  friend bool operator<(Wide a, Wide b) { return are_alike(a, b) ? a.scaled < b.scaled : (a - b).scaled < 0; }
+  friend bool operator<=(Wide a, Wide b) { return are_alike(a, b) ? a.scaled <= b.scaled : (a - b).scaled <= 0; }
   friend bool operator>(Wide a, Wide b) { return b < a; }
-  friend bool operator<=(Wide a, Wide b) { return a < b || a == b; }
   friend bool operator>=(Wide a, Wide b) { return b <= a; }
 
  private:
-  /// Zero, an infinity or NaN.
-  HUNCH_INLINE static Wide as_it_is(double x) {
+  HUNCH_INLINE static Wide as_it_is(double scaled, double shift) {
     Wide same;
-    same.mantissa = x;
-    same.exponent = 0;
+    same.scaled = scaled;
+    same.shift = shift;
     return same;
   }
 
-  HUNCH_INLINE static Wide at_edge(double x, double shift) {
-    if (x == 0 || !is_finite(x)) return as_it_is(x);
-    return is_finite(shift) ? of_subnormal(x, shift) : as_it_is(x * (shift < 0 ? 0 : shift));
+  HUNCH_INLINE static bool is_normal(double x) { return abs(x) > smallest_normal && abs(x) < infinity; }
+  HUNCH_INLINE static double two_to(double n) { return from_bits(static_cast<Bits>(1023 + static_cast<int>(n)) << 52); }
+
+  static double times_two_to(double x, double n) {
+    return __builtin_ldexp(x, static_cast<int>(n < -3000 ? -3000 : n > 3000 ? 3000 : n));
   }
 
-  [[gnu::noinline, gnu::cold]] static Wide of_subnormal(double x, double shift) { return {x * 0x1p64, shift - 64}; }
-  [[gnu::noinline, gnu::const]] static Wide of_double(double x) { return {x, 0}; }
+  /// Whether the shifts have no bearing on which is larger.
+  HUNCH_INLINE static bool are_alike(Wide a, Wide b) { return b.scaled == 0 || a.shift == b.shift; }
 };
 
 namespace numeric {
 
 /// Beyond these a function's leading term is exact to a double's precision, and within them doubles do.
-inline bool is_tiny(Wide x) { return x.exponent < -400; }
-inline bool is_huge(Wide x) { return x.exponent > 400; }
+inline bool is_tiny(Wide x) { return x.exponent() < -400; }
+inline bool is_huge(Wide x) { return x.exponent() > 400; }
 
 }  // namespace numeric
 
-inline Wide abs(Wide x) { return {abs(x.mantissa), x.exponent}; }
-inline Wide binary_scale(Wide x) { return {1, -x.exponent}; }
-inline Wide binary_exponent(Wide x) { return x.exponent; }
+HUNCH_INLINE bool is_nan(Wide x) { return is_nan(x.scaled); }
+HUNCH_INLINE bool is_finite(Wide x) { return is_finite(x.scaled); }
+
+inline Wide abs(Wide x) {
+  x.scaled = abs(x.scaled);
+  return x;
+}
+
+inline Wide binary_scale(Wide x) { return {1, -x.exponent()}; }
+inline Wide binary_exponent(Wide x) { return x.exponent(); }
 
 inline Wide floor(Wide x) {
-  if (numeric::is_tiny(x)) return x.mantissa < 0 ? -1.0 : 0.0;
+  if (numeric::is_tiny(x)) return x.scaled < 0 ? -1.0 : 0.0;
   return numeric::is_huge(x) ? x : floor(static_cast<double>(x));
 }
 
 inline Wide sqrt(Wide x) {
-  const double half = floor(x.exponent / 2);
-  return {sqrt(x.shifted(x.exponent - 2 * half)), half};
+  const auto [mantissa, exponent] = x.parts();
+  const double half = floor(exponent / 2);
+  return {sqrt(exponent == 2 * half ? mantissa : 2 * mantissa), half};
 }
 
 inline Wide exp(Wide x) {
@@ -112,8 +136,8 @@ inline Wide exp(Wide x) {
 }
 
 inline Wide log(Wide x) {
-  if (abs(x.exponent) < 1000) return log(static_cast<double>(x));
-  return mul_add(x.exponent, ln2, log(x.mantissa));
+  const auto [mantissa, exponent] = x.parts();
+  return abs(exponent) < 1000 ? log(static_cast<double>(x)) : mul_add(exponent, ln2, log(mantissa));
 }
 
 inline Wide log1p(Wide x) {
@@ -144,27 +168,31 @@ inline Wide log1p_unit(Wide t) { return log1p(t); }
 
 inline Wide power(Wide x, Wide y) {
   const auto narrow_y = static_cast<double>(y);
-  if (!x.regular()) return power(x.mantissa, is_tiny(y) ? y.mantissa / 4 : narrow_y);
-  const double narrow = power(static_cast<double>(x), narrow_y);
-  if (abs(x.exponent) < 1000 && abs(narrow) >= smallest_normal && is_finite(narrow)) return narrow;
-  const double sign = power(x.mantissa < 0 ? -1.0 : 1.0, narrow_y);
+  const auto [mantissa, exponent] = x.parts();
+  if (mantissa == 0 || !is_finite(mantissa)) return power(mantissa, is_tiny(y) ? y.parts().mantissa / 4 : narrow_y);
+  if (abs(exponent) < 1000) {
+    const double narrow = power(static_cast<double>(x), narrow_y);
+    if (abs(narrow) >= smallest_normal && is_finite(narrow)) return narrow;
+  }
+  const double sign = mantissa < 0 ? power(-1.0, narrow_y) : 1;
   if (!(abs(narrow_y) < 1000)) return sign * exp(y * log(abs(x)));
   // (m 2^e)^y = m^y 2^(e y), with e y split into a whole number and the rest.
-  const double whole = floor(x.exponent * narrow_y);
-  const double rest = abs(whole) < 0x1p52 ? __builtin_fma(x.exponent, narrow_y, -whole) : 0;
-  return {sign * power(abs(x.mantissa), narrow_y) * exp(rest * ln2), whole};
+  const double whole = floor(exponent * narrow_y);
+  const double rest = abs(whole) < 0x1p52 ? __builtin_fma(exponent, narrow_y, -whole) : 0;
+  return Wide(sign * power(abs(mantissa), narrow_y)) * Wide(exp(rest * ln2), whole);
 }
 
 inline Wide divergence(Wide a, Wide b) {
   if (a == b) return 0.0;
   // When both are tiny, or both huge, it depends on their ratio alone, or grows in proportion to them.
   const Wide scale = binary_scale(a);
-  if (abs(a.exponent - b.exponent) < 100 && (is_tiny(a) || is_huge(a))) {
+  if (abs(a.exponent() - b.exponent()) < 100 && (is_tiny(a) || is_huge(a))) {
     const Wide inside(1, is_tiny(a) ? -300 : 300);
     const Wide result = divergence(static_cast<double>(a * scale * inside), static_cast<double>(b * scale * inside));
     return is_tiny(a) ? result : result / (scale * inside);
   }
-  if (abs(a.exponent) < 500 && abs(b.exponent) < 500) return divergence(static_cast<double>(a), static_cast<double>(b));
+  if (abs(a.exponent()) < 500 && abs(b.exponent()) < 500)
+    return divergence(static_cast<double>(a), static_cast<double>(b));
   return lgamma(b) - lgamma(a) - (b - a) * digamma(a);
 }
 

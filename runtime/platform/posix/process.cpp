@@ -108,7 +108,7 @@ std::optional<std::filesystem::path> find_program(const std::string& name) {
   const std::string folders = std::getenv("PATH") != nullptr ? environment_variable("PATH") : "/usr/bin:/bin";
   for (std::size_t begin = 0; begin < folders.size();) {
     const std::size_t end = std::min(folders.find(':', begin), folders.size());
-    const auto file = std::filesystem::path(folders.substr(begin, end - begin)) / name;
+    auto file = std::filesystem::path(folders.substr(begin, end - begin)) / name;
     if (file.is_absolute() && is_program(file)) return file;
     begin = end + 1;
   }

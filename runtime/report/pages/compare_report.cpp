@@ -178,12 +178,13 @@ void report_comparison(Page& page, const Comparison& comparison) {
     page.section(fmt::format("{}: {}", by ? stratum : "Ranking", show_count(std::ssize(ranking.subjects), "subject")));
     const std::vector<Cells> lines = rounded_ranking(comparison, ranking);
     page.table({lines.front(), 1, {lines.begin() + 1, lines.end()}});
-    page.paragraph(
-        !comparison.options.families.empty()
-            ? "Best first, by frequency. A subject's evidence for a family is the mean of its models'."
-            : fmt::format(
-                  "Best first, by mean log evidence, which here is {}. Figures up to bic are means over subjects.",
-                  evidence_words(comparison.options.evidence)));
+    page.paragraph(!comparison.options.families.empty()
+                       ? "Best first, by frequency. A subject's evidence for a family is the mean of its models'."
+                       : fmt::format("Best first, by mean log evidence, which here is {}. {}",
+                                     evidence_words(comparison.options.evidence),
+                                     comparison.options.evidence == Evidence::loo
+                                         ? "The table sums it over subjects."
+                                         : "Figures up to bic are means over subjects."));
     const Order order(comparison, ranking);
     page.figure("frequencies-" + stratum, draw_shares(ranking, order), "How common each " + rivals + " is",
                 fmt::format("Random-effects selection. Exceedance is the probability of being the commonest in the "

@@ -72,7 +72,9 @@ void draw_by_label(Svg& svg, const Box& box, const GroupPosterior& posterior, co
     return covariate.label_of[within ? session.condition : session.subject];
   };
   std::vector<long> counts(covariate.labels.size());
-  for (const Session& session : sessions) ++counts[label_of(session)];
+  for (std::size_t n = 0; n < sessions.size(); ++n) {
+    if (within || n == 0 || sessions[n - 1].subject != sessions[n].subject) ++counts[label_of(sessions[n])];
+  }
   const Panel panel(svg, box, group_axis(covariate.labels, counts, box.width, covariate.column), number_axis(range, 5));
   panel.grid();
   std::vector<Point> points;
@@ -143,7 +145,8 @@ void add_by_covariate(Page& page, const GroupPosterior& posterior, const Covaria
   page.figure(
       model.model().info().name + "-by-" + covariate.column, svg, "Parameters by " + covariate.column,
       "Coloured dots are subjects' posterior means. In black is the typical value with its 95% interval, with any "
-      "other column at its average.");
+      "other column at its average." +
+          std::string(model.study().within && !within ? " A subject has a dot for each condition." : ""));
 }
 
 void add_ordered_subjects(Page& page, const GroupPosterior& posterior) {
@@ -157,7 +160,9 @@ void add_ordered_subjects(Page& page, const GroupPosterior& posterior) {
     std::ranges::sort(sorted, {}, &sample::Summary::mean);
     Range range;
     for (const sample::Summary& one : sorted) range.add(std::array{one.lower, one.upper});
-    const Panel panel(svg, tiles.next(), count_axis(static_cast<long>(count), 4, "subjects, in order"),
+    const Panel panel(svg, tiles.next(),
+                      count_axis(static_cast<long>(count), 4,
+                                 model.study().within ? "subjects by conditions, in order" : "subjects, in order"),
                       number_axis(range, 5));
     panel.grid();
     std::vector<Point> means;

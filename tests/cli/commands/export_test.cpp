@@ -72,6 +72,13 @@ TEST_CASE_METHOD(Scanned, "a subject's name stays within the folder, and is neve
   CHECK_THAT(refusal(1, command + "alike.csv"), says("would be called sub-110_task-sum, like that of '1.10'"));
 }
 
+TEST_CASE_METHOD(Scanned, "a run or a session among the subject's columns makes no other person", "[export]") {
+  write("twice.csv", "subject,session,run,onset,x\n1,1,1,0,1\n1,2,1,0,1\n");
+  output("export sum.hunch --readout scaled --as fsl -o out --data twice.csv --subject subject,session,run --run run");
+  CHECK(files_in("out") ==
+        Texts{"export.record.json", "sub-1_ses-1_task-sum_run-1_scaled.txt", "sub-1_ses-2_task-sum_run-1_scaled.txt"});
+}
+
 TEST_CASE_METHOD(Scanned, "export names times that cannot be right", "[export]") {
   const std::string command = "export sum.hunch -o out --data ";
   CHECK_THAT(refusal(1, command + "trials.csv"),
@@ -81,6 +88,7 @@ TEST_CASE_METHOD(Scanned, "export names times that cannot be right", "[export]")
   CHECK_THAT(refusal(2, command + "trials.csv --as afni"), says("bids, fsl or spm"));
   write("ms.csv", "onset,x\n0,1\n4000,2\n8000,4\n");
   CHECK_THAT(type(command + "ms.csv").err, says("milliseconds") && says("mean correlation of 1.00"));
+  CHECK_THAT(type(command + "trials.csv --run run --duration 2000").err, says("--duration is in milliseconds"));
 }
 
 }  // namespace hunch::test

@@ -21,6 +21,7 @@ TEST_CASE("compare says how saved fits were made differently") {
   CHECK(told("").err == "Compared on 3 subjects. Every fit is ok.\n");
   CHECK_THAT(told(" --column y=z").err, ContainsSubstring("'narrow' scores 'y' as a density, and 'wide' scores 'z'"));
   CHECK_THAT(told(" --missing 99").err, ContainsSubstring("differ in the option --missing"));
+  CHECK_THAT(told(" --jacobian").err, ContainsSubstring("'wide' were made with --jacobian"));
   console.write("wide.csv.record.json", "");
   CHECK_THAT(console.type("compare --fits narrow.csv wide.csv").err,
              ContainsSubstring("warning: wide.csv.record.json cannot be read"));

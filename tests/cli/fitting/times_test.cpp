@@ -1,4 +1,6 @@
 // Choices with their times, and the spreads of mixtures.
+#include <numbers>
+
 #include "tests/support/catch.hpp"
 #include "tests/support/console.hpp"
 
@@ -42,6 +44,23 @@ TEST_CASE("A diffusion is fitted and sampled although most delays, and the decla
   CHECK_THAT(console.refusal(1, "compare m.hunch:diffusion,alone --data d.csv"), ContainsSubstring("cells of 'rt'"));
   CHECK_THAT(console.refusal(1, "fit m.hunch:diffusion --data d.csv --set delay=0.3"),
              ContainsSubstring(", rt = 0.") && ContainsSubstring("at or below the delay"));
+}
+
+TEST_CASE("Milliseconds, degrees and withheld responses in a design are named") {
+  Times console;
+  console.write("ms.csv", "choice,rt\nleft,1500\nright,1620\n");
+  CHECK_THAT(console.type("run m.hunch:diffusion --data ms.csv --summary").err, ContainsSubstring("milliseconds"));
+  console.write("go.csv", "choice,rt\nleft,NA\nright,1.2\nleft,NA\n");
+  CHECK_THAT(console.type("simulate m.hunch:diffusion --data go.csv").err,
+             ContainsSubstring("'rt' is empty wherever 'choice' is left"));
+  CHECK_THAT(console.type("simulate m.hunch:diffusion --data d.csv").err, !ContainsSubstring("warning"));
+
+  console.write("a.hunch", "input y : real\nparam kappa in [0, 50] = 20\nresponse y ~ von_mises(0, kappa)");
+  console.write("turns.csv", "y\n6.2\n0.1\n6.1\n0.2\n");
+  const Printed checks = console.table("predict a.hunch --data turns.csv --set kappa=20 --replicates 5");
+  CHECK_THAT(checks.where("statistic", "y.mean").numbers("observed").at(0), WithinAbs(3.15 - std::numbers::pi, 1e-12));
+  console.write("degrees.csv", "y\n355\n5\n");
+  CHECK_THAT(console.type("predict a.hunch --data degrees.csv --replicates 5").err, ContainsSubstring("takes radians"));
 }
 
 TEST_CASE("A term of a mixture that shrinks onto a few responses has collapsed") {

@@ -155,6 +155,36 @@ TEST_CASE("a run that is too short says so, and the report draws each part") {
   }
 }
 
+TEST_CASE("what was amiss with the chains is said again by whatever reads their files") {
+  Learners study;
+  study.simulate({.sessions = 2}, 4);
+  (void)study.succeed({"--within", "session", "--effect", "group", "--warmup", "5", "--draws", "10", "--each",
+                       "each.csv", "--save", "draws.csv", "--report", "r.html"});
+  CHECK_THAT(study.read("r.html"), ContainsSubstring("n = 4"));
+  const Words data{"learner.hunch", "--data", "trials.csv", "--subject", "subject,session"};
+  const auto said = [&](Words words, bool with_data) {
+    if (with_data) words.insert(words.begin() + 1, data.begin(), data.end());
+    return run_hunch(study, words).err;
+  };
+  const auto repeats = ContainsSubstring("was sampled, the chains disagree");
+  CHECK_THAT(said({"compare", "--fits", "each.csv", "--evidence=loo"}, false), repeats);
+  CHECK_THAT(said({"report", "each.csv"}, false), repeats);
+  CHECK_THAT(said({"run", "--params", "each.csv", "--summary"}, true), repeats);
+  (void)said({"compare", "--evidence=loo", "--warmup", "5", "--draws", "10", "--report", "c.html"}, true);
+  CHECK_THAT(study.read("c.html"), ContainsSubstring("the chains disagree"));
+}
+
+TEST_CASE("a code for a missing score, a condition taken for a group and a prior on the wrong scale are named") {
+  Learners study;
+  study.simulate({.sessions = 2}, 4);
+  study.write("people.csv", "subject,score\ns0,3\ns1,4\ns2,-999\ns3,5\ns4,3\ns5,6\ns6,2\ns7,4\n");
+  CHECK_THAT(
+      study.sample(briefly({"--subject-table", "people.csv", "--effect", "score", "--prior", "alpha.mean=beta(2, 2)"}))
+          .err,
+      ContainsSubstring("--missing -999") && ContainsSubstring("name alpha.typical"));
+  CHECK_THAT(study.sample({"--effect", "session"}).err, ContainsSubstring("use --within session"));
+}
+
 TEST_CASE("mistakes in a call or a covariate are named") {
   Learners study;
   study.write("trials.csv",

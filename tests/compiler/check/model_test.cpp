@@ -57,6 +57,22 @@ TEST_CASE("models are chosen by name, and only those are checked") {
   CHECK_THROWS_WITH(load_models(in_project("models").string()), ContainsSubstring("it is a folder"));
 }
 
+TEST_CASE("only the arguments of a let that go into a jump make steps") {
+  const ModelInfo info = describe(load(R"(
+    input x : real
+    input y : real
+    param gain = 1
+    param threshold = 0
+    param far = 0
+    let gate(size: real, level: real) = if x > level then size else 0
+    let outer(a: real, b: real) = gate(a, 2 * b)
+    response y ~ normal(gate(gain, threshold) + outer(gain, far), 1))")
+                                      .front());
+  CHECK_FALSE(info.params[0].stepped);
+  CHECK(info.params[1].stepped);
+  CHECK(info.params[2].stepped);
+}
+
 TEST_CASE("the description names columns, and says what reads each input") {
   const ModelInfo info = describe(load(R"(
     input cost : real[{low, high}] from "price"

@@ -64,6 +64,25 @@ TEST_CASE("a frame whose index is out of order keeps the file's, with a note") {
   CHECK_THAT(data.describe(), ContainsSubstring("not that of their index"));
 }
 
+TEST_CASE("an index or keys that may name the subjects are kept") {
+  const std::string split = R"({"columns":["x"],"index":["a","a","b"],"data":[[1],[2],[3]]})";
+  CHECK(cells_by_subject(dataset_of(split, {.subject = {"index"}})) == "a: 1 2; b: 3");
+  CHECK_THAT(dataset_of(split).describe(), ContainsSubstring("--subject index"));
+  CHECK(read_as(R"({"columns":["x"],"index":[["a",1],["b",1]],"data":[[1],[2]]})") ==
+        "x|index.1|index.2 / 1|a|1 / 2|b|1");
+  CHECK(cells_by_subject(nested(R"({"0":{"subject":"a","x":1},"1":{"subject":"a","x":2}})")) == "a: 1 2");
+  const std::string keyed = R"({"a":{"x":[1,2]},"b":{"x":[3,4]}})";
+  CHECK(cells_by_subject(nested(keyed)) == "t_1: 1 2; t_2: 3 4");
+  CHECK(cells_by_subject(nested(keyed, {.subject = {"index"}})) == "a: 1 2; b: 3 4");
+  CHECK_THAT(dataset_of(R"([{"x":1},{"x":2}] [{"x":3},{"x":4}])").describe(), ContainsSubstring("2 lists of rows"));
+}
+
+TEST_CASE("a hint does not lead to one of many columns, or to leaving most rows out") {
+  CHECK_THROWS_WITH(dataset_of("x.1,x.2,x.3\n1,2,3\n").require("x"),
+                    ContainsSubstring("one below") && !ContainsSubstring("did you mean"));
+  CHECK_THROWS_WITH(dataset_of("subject,x\na,\n,1\n,2\n,3\nb,4\n"), ContainsSubstring("most rows lack it"));
+}
+
 TEST_CASE("JSON's rows are where the model's columns are") {
   const std::string people =
       R"({"data":[{"x":1},{"x":2}],"who":{"id":7}} {"data":[]} {"who":{"id":8},"data":[{"x":3}]})";

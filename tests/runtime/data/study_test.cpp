@@ -99,6 +99,27 @@ TEST_CASE("a BIDS folder gives its events, with their labels and participants") 
   CHECK(cells_by_subject(study({"task=a"})) == "sub-2: 1 2; sub-10: 3");
 }
 
+TEST_CASE("BIDS runs come in their order whatever else their names hold, and copies get a warning") {
+  const Sandbox sandbox;
+  const auto study = [&](const std::vector<std::string>& where) {
+    return Dataset({.files = {sandbox.path("study")}, .where = where});
+  };
+  sandbox.write("study/sub-1/func/sub-1_task-a_dir-PA_run-1_events.tsv", "onset\tx\n0\t1\n");
+  sandbox.write("study/sub-1/func/sub-1_task-a_dir-AP_run-2_events.tsv", "onset\tx\n0\t2\n");
+  sandbox.write("study/sub-1/func/sub-1_task-a_dir-PA_run-3_events.tsv", "onset\tx\n0\t2\n");
+  CHECK(cells_by_subject(study({})) == "sub-1: 1 2 2");
+  CHECK(doubts_of(study({})).empty());
+  sandbox.write("study/sub-1/eeg/sub-1_task-a_run-2_events.tsv", "onset\tx\n0.4\t2\n");
+  CHECK_THAT(doubts_of(study({}), false), ContainsSubstring("counted twice"));
+  CHECK(doubts_of(study({"datatype=func"})).empty());
+}
+
+TEST_CASE("a code such as 999 that passes a bound of --where is named") {
+  const std::string trials = "subject,x\na,1\nb,1\nc,1\n", people = "subject,age\na,17\nb,30\nc,999\n";
+  CHECK_THAT(joined(trials, people, {.where = {"age>=18"}}).describe(), ContainsSubstring("--missing 999"));
+  CHECK_THAT(joined(trials, people, {.where = {"age<100"}}).describe(), !ContainsSubstring("--missing"));
+}
+
 TEST_CASE("one person's BIDS files, given one by one, get a warning") {
   const auto given = [](const std::string& second, bool per_file = false) {
     return doubts_of({{parse_table("x\n1\n", "sub-1_run-1_events.tsv"), parse_table("x\n1\n", second)},
@@ -119,6 +140,11 @@ TEST_CASE("--order sorts within subjects, and keeps ties as they were") {
   CHECK(doubts_of(dataset_of(blocks, {.order = {"block,trial"}})).empty());
   CHECK_THAT(doubts_of(dataset_of(blocks, {.order = {"trial"}})),
              ContainsSubstring("t.csv:4: column 'trial' starts again"));
+  const Dataset as_text = dataset_of(counted("trial", {1, 10, 2, 1, 10, 2}), {.order = {"trial"}});
+  CHECK_THAT(doubts_of(as_text), ContainsSubstring("t.csv:5: column 'trial' starts again"));
+  CHECK_THAT(doubts_of(dataset_of(counted("trial", {1, 10, 2, 1, 10, 2}))), ContainsSubstring("--order BLOCK,trial"));
+  CHECK(doubts_of(dataset_of(counted("cue", {2, 1, 1, 2, 1, 2}), {.order = {"cue"}})).empty());
+  CHECK_THROWS_WITH(dataset_of("n,x\npre,1\n", {.order = {"n"}}), ContainsSubstring("sorts by numbers"));
   CHECK_THROWS_WITH(dataset_of("n,x\n1,1\nNA,2\n", {.order = {"n"}}),
                     ContainsSubstring("t.csv:3: column 'n' is missing"));
 }

@@ -1,5 +1,7 @@
 #include "runtime/kernel/numbers.hpp"
 
+#include <cmath>
+#include <random>
 #include <type_traits>
 
 #include "tests/support/catch.hpp"
@@ -94,6 +96,32 @@ TEST_CASE("scaling by binary_scale is exact at the ends of the range") {
   }
   CHECK(cap(infinity) == 1e290);
   CHECK(is_nan(cap(not_a_number)));
+}
+
+TEST_CASE("Wide arithmetic rounds as that of doubles does, however far it is shifted") {
+  std::mt19937_64 engine(1);
+  const auto any_double = [&] {
+    return std::ldexp(std::uniform_real_distribution(-2.0, 2.0)(engine), static_cast<int>(engine() % 140) - 70);
+  };
+  // Each way of making a scale leaves it shared in another way between the double and its shift.
+  const Wide scales[] = {
+      1.0, 0x1p-1000, 0x1p1000, 0x1p-1070, Wide(1, -1000), Wide(1, -5000), Wide(0x1p-900) * Wide(1, 900), Wide(1, 1e9)};
+  for (int i = 0; i < 200; ++i) {
+    const double x = any_double(), y = i % 10 == 0 ? x : i % 10 == 1 ? 0 : any_double();
+    for (const Wide s : scales) {
+      for (const Wide t : scales) {
+        const Wide a = x * s, b = y * t, b_as_a = b * (s / t);
+        const bool agrees = narrow((a + b_as_a) / s) == x + y && narrow((a - b_as_a) / s) == x - y &&
+                            narrow(a * b / s / t) == x * y && narrow(a / b * t / s) == x / y &&
+                            (a < b_as_a) == (x < y) && (a == b_as_a) == (x == y) && (a >= b_as_a) == (x >= y);
+        if (!agrees) FAIL(x << " and " << y << ", shifted by " << s.exponent() << " and " << t.exponent());
+      }
+    }
+  }
+  CHECK(Wide(1, 1e308) * Wide(1, 1e308) == infinity);
+  CHECK(Wide(1, -1e308) * Wide(1, -1e308) == 0);
+  CHECK(Wide(1.5e308) + 1.5e308 == 2 * Wide(1.5e308));
+  CHECK((Wide(infinity) > Wide(1, 1e300) && Wide(infinity) == infinity && !(Wide(not_a_number) <= Wide(1, 5000))));
 }
 
 TEST_CASE("Wide numbers go on where doubles underflow") {
