@@ -4,13 +4,15 @@
 
 #include "runtime/model/error.hpp"
 #include "runtime/platform/loader.hpp"
+#include "runtime/platform/system.hpp"
 
 namespace hunch {
 
 SharedLibrary::SharedLibrary(const std::string& path, const std::string& format) {
   const std::string name = path.substr(path.rfind('/') + 1);
   std::string problem;
-  handle_ = load_library(name, problem);
+  handle_ =
+      load_library(name == path ? own_binary().parent_path().parent_path() / "lib" / name : name.c_str(), problem);
   if (handle_ == nullptr) handle_ = load_library(path, problem);
   if (handle_ == nullptr) {
     throw Error(

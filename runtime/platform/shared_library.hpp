@@ -10,7 +10,8 @@ namespace hunch {
 /// Stays loaded until the program ends.
 class SharedLibrary {
  public:
-  /// `path` is where it was at build time; it is also looked for by name. Throws Error, which says what to install.
+  /// `path` is where it was at build time; it is also looked for by name. A bare name is that of one which the
+  /// installation carries in lib/. Throws Error, which says what to install.
   SharedLibrary(const std::string& path, const std::string& format);
 
   template <class Function>

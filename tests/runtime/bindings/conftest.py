@@ -1,4 +1,5 @@
 import io
+import os
 import subprocess
 
 import numpy as np
@@ -46,7 +47,7 @@ def typed():
     """The table that a command line prints."""
 
     def run(line):
-        printed = subprocess.run(["hunch", *line.split()], check=True, stdout=subprocess.PIPE, text=True).stdout
+        printed = subprocess.run(["hunch", *line.split()], check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
         table = pd.read_csv(io.StringIO(printed), dtype={"subject": str})
         cells = pd.read_csv(io.StringIO(printed), dtype=str)
         return table.assign(**{name: list(map(float, cells[name])) for name in table.select_dtypes(float)})
@@ -54,7 +55,13 @@ def typed():
     return run
 
 
+def pytest_runtest_setup(item: pytest.Item) -> None:
+    if os.name == "nt" and (mark := item.get_closest_marker("not_on_windows")):
+        pytest.skip(f"{item.name}: {mark.args[0]}")
+
+
 def pytest_sessionfinish(session):
-    """A test that is skipped has not passed."""
-    if session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped"):
+    """A test that is skipped has not passed, unless it cannot apply."""
+    skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped", [])
+    if any(os.name != "nt" or "not_on_windows" not in report.keywords for report in skipped):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED

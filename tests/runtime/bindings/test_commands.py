@@ -101,7 +101,7 @@ def test_models_are_chosen_joined_and_written_as_text(models, trials):
 
 def test_errors_have_the_command_lines_message(models, trials):
     def said(*words):
-        message = subprocess.run(["hunch", *words], capture_output=True, text=True).stderr
+        message = subprocess.run(["hunch", *words], capture_output=True, encoding="utf-8").stderr
         return with_keywords(message.removeprefix("error: ").rstrip())
 
     Path("model.hunch").write_text("readout y = x")
@@ -136,6 +136,7 @@ def test_warnings_and_failed_fits_keep_the_table(models, trials):
         models["free"].fit(trials.drop(columns="outcome"), output="fits.csv")
 
 
+@pytest.mark.not_on_windows("it uses POSIX's signals and process groups")
 def test_ctrl_c_stops_hunch_and_leaves_nothing(models, tmp_path):
     models["free"].fit("trials.csv")  # So that no compiler is running.
     script = "import hunch; hunch.load('learners.hunch:free').fit('trials.csv', starts=10**7)"
@@ -162,7 +163,7 @@ def test_ctrl_c_stops_hunch_and_leaves_nothing(models, tmp_path):
 )
 def test_the_typed_keywords_are_the_options(command):
     options = set(
-        re.findall(r"(?m)^  (?:-o, )?--([\w-]+)", subprocess.check_output(["hunch", command, "--help"], text=True))
+        re.findall(r"(?m)^  (?:-o, )?--([\w-]+)", subprocess.check_output(["hunch", command, "--help"], encoding="utf-8"))
     )
     keywords = getattr(_options, f"{command.title()}Options").__annotations__
     positional = {"data", "fits", "signals", "signal-file"} | {{"sample": "shard", "export": "output"}.get(command)}

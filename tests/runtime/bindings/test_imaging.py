@@ -32,6 +32,7 @@ def test_nilearn_builds_a_design_matrix(exported):
         np.testing.assert_allclose(design[name], expected[:, 0], atol=1e-12)
 
 
+@pytest.mark.not_on_windows("it needs Octave")
 def test_octave_loads_the_shapes_that_spm_documents(exported):
     Path("script").write_text("""
 load('spm/sub-007_task-free_conditions.mat');

@@ -121,6 +121,7 @@ def test_subjects_in_lanes_give_the_bits_of_one_at_a_time(models, trials):
     assert list(np.flatnonzero(np.isinf(values))) == [2, 5]
 
 
+@pytest.mark.not_on_windows("it reads an ELF library")
 def test_it_needs_no_version_of_the_cpp_library_that_python_has_loaded():
     needs = subprocess.check_output(["readelf", "--version-info", prefix() / "lib/libhunch_embed.so"], text=True)
     assert "GLIBC_" in needs

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.not_on_windows("it needs R, Octave and tcsh")
 BINDINGS = Path(__file__).parents[3] / "runtime/bindings"
 
 R = """
