@@ -229,7 +229,7 @@ void StudySimulator::append_findings(long study, const std::vector<double>& numb
   if (numbers.size() != rows.size() * numbers_of_row + numbers_of_study) {
     throw Error("the kept studies do not fit this model; leave out --resume to start afresh");
   }
-  const bool calibrates = std::ranges::none_of(given_, &std::optional<double>::has_value);
+  const bool calibrates = std::ranges::none_of(given_, [](const auto& value) { return value.has_value(); });
   const double* const whole = &numbers[rows.size() * numbers_of_row];
   for (std::size_t r = 0; r < rows.size(); ++r) {
     const double* const own = &numbers[r * numbers_of_row];
