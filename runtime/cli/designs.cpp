@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <limits>
 #include <set>
 
 #include "runtime/cli/options.hpp"
@@ -31,8 +32,8 @@ std::optional<long> read_subject_count(const Call& call) { return count_up_to(ca
 Dataset read_designs(const Call& call, std::span<const Model> models) {
   check_replay(call.names("--replay"), models);
   const auto rows = count_up_to(call, "--rows", 100'000'000);
-  constexpr long most_rows = 10'000'000'000;
-  const auto check_total = [&](long each) {
+  constexpr auto most_rows = std::min<std::int64_t>(10'000'000'000, std::numeric_limits<long>::max());
+  const auto check_total = [&](std::int64_t each) {
     const long subjects = read_subject_count(call).value_or(1);
     if (subjects * each <= most_rows) return;
     throw UsageError(

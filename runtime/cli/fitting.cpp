@@ -22,7 +22,7 @@ void weigh_holdout(const std::string& header, std::span<const FitSubject> subjec
   for (const FitSubject& subject : subjects) {
     std::set<int> folds(subject.folds.begin(), subject.folds.end());
     folds.erase(-1);
-    most_folds = std::max(most_folds, std::ssize(folds));
+    most_folds = std::max<long>(most_folds, std::ssize(folds));
     fits += models * (1 + std::ssize(folds));
   }
   const std::string text =

@@ -23,7 +23,7 @@ std::vector<std::string> find_event_files(const std::string& folder) {
       if (!subject.path().filename().string().starts_with("sub-") || !subject.is_directory()) continue;
       for (const fs::directory_entry& file :
            fs::recursive_directory_iterator(subject, fs::directory_options::follow_directory_symlink)) {
-        if (bids_subject_of(file.path())) paths.push_back(file.path());
+        if (std::string path = file.path().string(); bids_subject_of(path)) paths.push_back(std::move(path));
       }
     }
   } catch (const fs::filesystem_error& error) {
@@ -58,7 +58,7 @@ bool has_second_line(std::string_view bytes) {
 }  // namespace
 
 std::optional<std::string> bids_subject_of(const std::string& path) {
-  const std::string name = std::filesystem::path(path).filename();
+  const std::string name = std::filesystem::path(path).filename().string();
   if (!name.starts_with("sub-") || !name.ends_with("_events.tsv")) return std::nullopt;
   return tidy_text(name.substr(0, name.find('_')));
 }

@@ -66,7 +66,7 @@ void Dataset::read_files() {
     const std::filesystem::path participants = std::filesystem::path(path) / "participants.tsv";
     if (std::filesystem::exists(participants, unresolved) &&
         !std::filesystem::equivalent(participants, options_.subject_table, unresolved)) {
-      subject_tables.push_back(read_table(participants, of_subjects));
+      subject_tables.push_back(read_table(participants.string(), of_subjects));
     }
   }
   if (!options_.subject_table.empty()) subject_tables.push_back(read_table(options_.subject_table, of_subjects));

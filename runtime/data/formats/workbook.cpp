@@ -73,7 +73,7 @@ std::vector<std::string> read_shared_strings(const XmlArchive& archive, const st
 
 /// The part that a relationship of a part in `folder` points to.
 std::string target_part(const std::filesystem::path& folder, const XmlAttributes& attributes) {
-  return (folder / attributes["Target"]).lexically_normal().relative_path().string();
+  return (folder / attributes["Target"]).lexically_normal().relative_path().generic_string();
 }
 
 std::string main_part(const XmlArchive& archive) {
@@ -90,18 +90,18 @@ std::string main_part(const XmlArchive& archive) {
 Contents read_contents(const XmlArchive& archive) {
   Contents contents;
   const std::filesystem::path book = main_part(archive);
-  if (!archive.has(book) || book.extension() == ".bin") return contents;
+  if (!archive.has(book.string()) || book.extension() == ".bin") return contents;
   std::map<std::string, std::string, std::less<>> worksheets;
   std::string strings;
   std::string styles;
-  const std::string relationships = (book.parent_path() / "_rels" / book.filename()).string() + ".rels";
+  const std::string relationships = (book.parent_path() / "_rels" / book.filename()).generic_string() + ".rels";
   archive.visit(relationships, {.open = [&](std::string_view, const XmlAttributes& attributes) {
                   const std::string part = target_part(book.parent_path(), attributes);
                   if (attributes["Type"].ends_with("/worksheet")) worksheets.emplace(attributes["Id"], part);
                   if (attributes["Type"].ends_with("/sharedStrings")) strings = part;
                   if (attributes["Type"].ends_with("/styles")) styles = part;
                 }});
-  archive.visit(book, {.open = [&](std::string_view name, const XmlAttributes& attributes) {
+  archive.visit(book.string(), {.open = [&](std::string_view name, const XmlAttributes& attributes) {
                   const std::string_view on_load = attributes["fullCalcOnLoad"];
                   if (on_load == "1" || on_load == "true") contents.awaits_calculation = true;
                   const auto found = worksheets.find(attributes["id"]);

@@ -68,7 +68,7 @@ void Record::add(std::span<const TextTable> tables) {
 void write_record(const std::string& output, const Record& record) {
   if (!is_ordinary_output(output)) return;
   const std::string text = record_as_json(record).dump(2, ' ', false, nlohmann::json::error_handler_t::replace);
-  write_file(std::filesystem::path(output + ".record.json"), text + "\n");
+  write_file(output + ".record.json", text + "\n");
   release_output();
 }
 
