@@ -3,4 +3,8 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 target_include_directories(hunch_platform SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 if(WIN32)
   target_link_libraries(hunch_platform PRIVATE shlwapi)
+  # See windows/paths.cpp.
+  set(widening _ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_)
+  target_compile_definitions(hunch_platform PRIVATE HUNCH_WIDENING="${widening}")
+  target_link_options(hunch_platform INTERFACE LINKER:--wrap=${widening})
 endif()
