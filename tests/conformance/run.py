@@ -90,7 +90,12 @@ def last_outcome(hunch: Path, folder: Path, calls: list[list[str]]) -> subproces
         shutil.copytree(folder, scratch, dirs_exist_ok=True)
         return [
             subprocess.run(
-                [hunch, *call], cwd=scratch, capture_output=True, encoding="utf-8", errors="replace", timeout=PATIENCE_SECONDS
+                [hunch, *call],
+                cwd=scratch,
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                timeout=PATIENCE_SECONDS,
             )
             for call in calls
         ][-1]

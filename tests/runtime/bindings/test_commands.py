@@ -163,7 +163,9 @@ def test_ctrl_c_stops_hunch_and_leaves_nothing(models, tmp_path):
 )
 def test_the_typed_keywords_are_the_options(command):
     options = set(
-        re.findall(r"(?m)^  (?:-o, )?--([\w-]+)", subprocess.check_output(["hunch", command, "--help"], encoding="utf-8"))
+        re.findall(
+            r"(?m)^  (?:-o, )?--([\w-]+)", subprocess.check_output(["hunch", command, "--help"], encoding="utf-8")
+        )
     )
     keywords = getattr(_options, f"{command.title()}Options").__annotations__
     positional = {"data", "fits", "signals", "signal-file"} | {{"sample": "shard", "export": "output"}.get(command)}

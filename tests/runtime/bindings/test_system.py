@@ -34,7 +34,9 @@ def test_the_cache_and_temporary_files_may_be_in_any_folder(typed: Typed, monkey
     )
     assert (done.returncode, done.stderr.count(b"warning")) == (0, 0), done.stderr
     assert [path.is_file() for path in home.glob("*/*")] == [True]
-    Path("echo.hunch").write_text("input probability : real readout y = probability")
+    Path("echo.hunch").write_text(
+        "input probability : real param mean = 0 response probability ~ normal(mean, 1) readout y = probability"
+    )
     expected = typed("run learners.hunch:free --data trials.csv").probability
     assert list(hunch.load("echo.hunch").likelihood("rows.mat").subjects) == ["007", "7", "1.10"]
     assert list(typed("run echo.hunch --data rows.mat").y) == list(expected)
