@@ -83,8 +83,12 @@ bool is_sealed(const std::string& key, const fs::path& file) {
 void keep(const fs::path& draft, const std::string& key, const fs::path& file) {
   std::error_code problem;
   fs::permissions(draft, fs::perms::owner_all, problem);
-  fs::create_hard_link(draft, file, problem);
-  if (!problem || is_sealed(key, file)) return;
+  // On Windows, no name of a library can be removed once it is loaded, and so the draft's folder would stay.
+  if (this_system != System::windows) {
+    fs::create_hard_link(draft, file, problem);
+    if (!problem) return;
+  }
+  if (is_sealed(key, file)) return;
   if (fs::is_directory(file, problem)) fs::remove_all(file, problem);
   fs::rename(draft, file, problem);
 }

@@ -55,6 +55,8 @@ void ready_streams() {
       SetConsoleMode(handle_of(stream), mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
     }
   }
+  // Into a pipe or a file, messages would otherwise wait until the end.
+  if (!is_terminal(stderr)) std::setvbuf(stderr, nullptr, _IONBF, 0);
   // The console outlives the program.
   static const UINT before = GetConsoleOutputCP();
   if (SetConsoleOutputCP(CP_UTF8) != 0) std::atexit([] { SetConsoleOutputCP(before); });

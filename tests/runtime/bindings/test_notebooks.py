@@ -126,9 +126,9 @@ def test_a_model_has_its_inputs_and_parameters_and_shows_them(models):
     assert list(models["free"].inputs.response) == [False, True]
     assert list(models["free"].readouts.name) == ["probability"]
     assert "<td>beta(2, 3)</td>" in models._repr_html_()
-    unbounded = hunch.load("param k = 1 readout y = k", name="a<b")
+    unbounded = hunch.load("param k = 1 readout y = k", name="a&b")
     assert list(unbounded.parameters.iloc[0, 2:4]) == [-np.inf, np.inf]
-    assert "model a&lt;b" in unbounded._repr_html_()
+    assert "model a&amp;b" in unbounded._repr_html_()
 
 
 def test_the_version_is_the_programs():

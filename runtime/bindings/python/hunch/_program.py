@@ -85,7 +85,7 @@ def _listen(descriptor: int, call: Call, said: _Said) -> None:
         _, erased, last = unfinished.rpartition(_ERASE_LINE)
         unfinished = erased + last
         if erased:
-            said.show_bar(last)
+            said.show_bar(last.partition("\r")[0])  # The next erasure may have come only in part.
     if unfinished and not unfinished.startswith(_ERASE_LINE):
         said.add(call.without_folders(unfinished))
 
