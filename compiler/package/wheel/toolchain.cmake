@@ -19,4 +19,6 @@ endforeach()
 if(CMAKE_SYSTEM_NAME STREQUAL "Darwin")
   # CMake insists on one, though no library is renamed.
   set(CMAKE_INSTALL_NAME_TOOL true CACHE FILEPATH "")
+  # Zig passes over -bundle. Python loads a dynamic library just as well.
+  set(CMAKE_MODULE_LINKER_FLAGS -shared CACHE STRING "" FORCE)
 endif()
