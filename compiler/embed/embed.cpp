@@ -4,13 +4,16 @@
 
 #include "compiler/embed/session.hpp"
 #include "runtime/model/error.hpp"
+#include "runtime/platform/per_thread.hpp"
 #include "runtime/platform/thread.hpp"
 
 namespace {
 
 using hunch::embed::Session;
 
-thread_local std::string last_text;
+std::string& last_text() {
+  return hunch::per_thread([] { return std::string(); });
+}
 
 template <class Work>
 int status_of(std::string& text, Work work) {
@@ -38,11 +41,11 @@ int status_of(std::string& text, Work work) {
 
 extern "C" {
 
-HUNCH_EXPORTED const char* hunch_text() { return last_text.c_str(); }
+HUNCH_EXPORTED const char* hunch_text() { return last_text().c_str(); }
 
 HUNCH_EXPORTED int hunch_open(std::int64_t count, const char* const* arguments, Session** session) {
   int status = 1;
-  hunch::on_deep_stack([&, &text = last_text] {
+  hunch::on_deep_stack([&, &text = last_text()] {
     status = status_of(text, [&] {
       auto fresh = std::make_unique<Session>(std::vector<std::string>(arguments, arguments + count));
       text = fresh->describe();
@@ -56,15 +59,15 @@ HUNCH_EXPORTED void hunch_close(Session* session) { delete session; }
 
 HUNCH_EXPORTED int hunch_log_likelihood(Session* session, std::int64_t count, const std::int64_t* subjects,
                                         const double* points, double* values, double* slopes) {
-  return status_of(last_text, [&] { session->log_likelihood({subjects, subjects + count}, points, values, slopes); });
+  return status_of(last_text(), [&] { session->log_likelihood({subjects, subjects + count}, points, values, slopes); });
 }
 
 HUNCH_EXPORTED int hunch_log_prior(const Session* session, std::int64_t count, const double* points, double* values,
                                    double* slopes) {
-  return status_of(last_text, [&] { session->log_prior(count, points, values, slopes); });
+  return status_of(last_text(), [&] { session->log_prior(count, points, values, slopes); });
 }
 
 HUNCH_EXPORTED int hunch_why_impossible(Session* session, std::int64_t subject, const double* point) {
-  return status_of(last_text, [&] { last_text = session->why_impossible(subject, point); });
+  return status_of(last_text(), [&] { last_text() = session->why_impossible(subject, point); });
 }
 }

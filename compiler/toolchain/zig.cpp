@@ -24,6 +24,17 @@ constexpr Imports windows_imports[] = {
     {"nt", "LIBRARY ntdll.dll\nEXPORTS\n___chkstk_ms == __chkstk\n"},
 };
 
+/// clang makes one call of this from a sine and a cosine, though Windows's C library lacks it.
+constexpr const char* windows_sincos = R"(namespace hunch::windows {
+extern "C" double sin(double), cos(double);
+extern "C" void sincos(double x, double* sine, double* cosine) {
+  double (*volatile const apart[])(double) = {sin, cos};
+  *sine = apart[0](x);
+  *cosine = apart[1](x);
+}
+}
+)";
+
 }  // namespace
 
 std::vector<Words> zig_commands(const std::filesystem::path& zig, const Words& arguments,
@@ -44,7 +55,8 @@ std::vector<Words> zig_commands(const std::filesystem::path& zig, const Words& a
             {program, "cc", "-target", "aarch64-macos.13.0", "-nostdlib", "-shared", "-s", object, "-o", library}};
   }
   std::erase(compile, "-fPIC");
-  compile.insert(compile.end(), {"-target", "x86_64-windows-gnu"});
+  append_bytes(library + ".hpp", windows_sincos);
+  compile.insert(compile.end(), {"-target", "x86_64-windows-gnu", "-include", library + ".hpp"});
   std::vector<Words> commands{compile};
   Words link{program,         "lld-link",  "-lldmingw",           "-dll", "-noentry",
              "-nodefaultlib", "-noimplib", "-export-all-symbols", object, "-out:" + library};

@@ -13,6 +13,7 @@
 #include "runtime/data/table/unicode.hpp"
 #include "runtime/model/error.hpp"
 #include "runtime/platform/file.hpp"
+#include "runtime/platform/per_thread.hpp"
 #include "runtime/platform/system.hpp"
 
 namespace hunch::matlab {
@@ -20,10 +21,12 @@ namespace {
 
 constexpr std::size_t header_bytes = 128;
 
-thread_local std::string complaint;
+std::string& complaint() {
+  return per_thread([] { return std::string(); });
+}
 
 void keep_complaint(int level, const char* message) {
-  if (level <= MATIO_LOG_LEVEL_CRITICAL && complaint.empty()) complaint = message;
+  if (level <= MATIO_LOG_LEVEL_CRITICAL && complaint().empty()) complaint() = message;
 }
 
 template <class Visit>
@@ -168,23 +171,23 @@ Workspace read_workspace(std::string_view bytes, const std::string& name, std::s
   if (!is_hdf5 && !count_variables(bytes)) throw damaged("");
   const ScratchFile scratch;
   write_file(scratch.path(), is_hdf5 ? bytes : without_subsystem(bytes));
-  complaint.clear();
-  if (!File(api().open(scratch.path().c_str(), MAT_ACC_RDONLY))) throw damaged(complaint);
+  complaint().clear();
+  if (!File(api().open(scratch.path().c_str(), MAT_ACC_RDONLY))) throw damaged(complaint());
   Workspace workspace;
-  for (;; complaint.clear()) {
+  for (;; complaint().clear()) {
     const std::vector<std::string> read = read_shapes(scratch.path(), name, most_values);
-    const auto removed = is_hdf5 && !complaint.empty() ? remove_next_variable(scratch.path(), read) : std::nullopt;
+    const auto removed = is_hdf5 && !complaint().empty() ? remove_next_variable(scratch.path(), read) : std::nullopt;
     if (!removed) break;
     workspace.unread.push_back(*removed);
   }
   const File file(api().open(scratch.path().c_str(), MAT_ACC_RDONLY));
-  if (!file) throw damaged(complaint);
+  if (!file) throw damaged(complaint());
   while (Variable variable{api().read_next(file.get())}) workspace.variables.push_back(std::move(variable));
-  if (!complaint.empty()) {
+  if (!complaint().empty()) {
     throw Error(
         fmt::format("{}: cannot read the MATLAB file: {}\n"
                     "  hint: save numeric vectors and cell arrays of text with save -v7, or use writetable",
-                    name, complaint));
+                    name, complaint()));
   }
   return workspace;
 }

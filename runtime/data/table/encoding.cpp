@@ -13,6 +13,7 @@
 #include "runtime/data/table/cells.hpp"
 #include "runtime/data/table/utf8proc.hpp"
 #include "runtime/model/error.hpp"
+#include "runtime/platform/per_thread.hpp"
 
 // The C library's own, or runtime/platform's on Windows. In a conda environment <iconv.h> may be GNU libiconv's, which
 // renames them and must be linked.
@@ -116,12 +117,12 @@ WideForm wide_form(std::string_view bytes) {
 }  // namespace
 
 std::string from_utf16(std::u16string_view units) {
-  thread_local Converter converter(native_utf16, "UTF-8");
+  Converter& converter = per_thread([] { return Converter(native_utf16, "UTF-8"); });
   return converter.mended({reinterpret_cast<const char*>(units.data()), 2 * units.size()}, 2);
 }
 
 std::u16string to_utf16(std::string_view text) {
-  thread_local Converter converter("UTF-8", native_utf16);
+  Converter& converter = per_thread([] { return Converter("UTF-8", native_utf16); });
   std::string valid(text);
   mend_utf8(valid);
   std::string bytes;
