@@ -115,7 +115,7 @@ class Runner:
             [str(row // rows), *(f"{draw.gauss(0, 1):.3f}" for _ in range(count))] for row in range(subjects * rows)
         )
         design.write_text("".join(",".join(line) + "\n" for line in lines))
-        self.hunch("simulate", model, "--data", design, "-o", drawn)
+        self.hunch("simulate", model, "--data", design, "--replay", "x", "-o", drawn)
         return drawn
 
     def python(self, name: str, *requirements: str) -> Path:
