@@ -74,6 +74,8 @@ std::string first_lines(const std::string& text, int count) {
 Words for_quicker_builds([[maybe_unused]] bool is_library) {
   Words words{"--param=ggc-min-heapsize=500000", "-fno-ipa-cp", "-fno-ipa-icf",      "-fno-ipa-modref", "-fno-ipa-sra",
               "-fno-partial-inlining",           "-fno-gcse",   "-fno-thread-jumps", "-fno-tree-vrp"};
+  // Hoisting what two unrolled branches share spills it all to the stack.
+  words.emplace_back("-fno-code-hoisting");
 #ifndef HUNCH_SANITIZE
   // A model needs nothing of the C++ library, which the linker is slow to read.
   if (is_library) words.insert(words.end(), {"-nodefaultlibs", "-lm", "-lc", "-lgcc"});
