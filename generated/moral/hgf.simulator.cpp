@@ -77,17 +77,18 @@ template <class Setup> struct Simulator : Program<Setup> {
     write(io, column::shocks, or_missing(drawn_shocks_known, number(drawn_shocks)));
     // 15: let p_harm(k: real) = sigmoid(100 * ((1 - k) * money - k * shocks))
     DataFlag tmp{};
-    Real harmful_log_odds{};
+    Real harmful_log_odds{}, p_harm{};
     if (io.is_from_task(input::harmful)) {
       harmful_log_odds = 100.0 * (data.one_minus_agent_number * drawn_money - data.agent_number *
           (1.0 + number(drawn_shocks)));
       tmp = data.agent_known && drawn_money_known && (data.agent_known && drawn_shocks_known);
+      p_harm = sigmoid(harmful_log_odds);
       // 10: input harmful : bool ~ bernoulli(p_harm(agent))
       check(io, site::harmful_nan, is_nan(harmful_log_odds), io.is_from_task(input::harmful) && tmp);
     }
     const auto drawn_harmful_known = where(io.is_from_task(input::harmful), tmp, data.harmful_known);
     const Level drawn_harmful = io.is_from_task(input::harmful) ?
-        Level(categorical::draw<Bool>(sigmoid(bernoulli::sign(Bool) * harmful_log_odds),
+        Level(categorical::draw<Bool>(where(Bool == 1, p_harm, sigmoid(-harmful_log_odds)),
         stream(io, draw::harmful_by_task))) : Level(data.harmful);
     write(io, column::harmful, or_missing(drawn_harmful_known, number(drawn_harmful)));
     // 76: observe helpful ~ bernoulli(sigmoid(kindness))

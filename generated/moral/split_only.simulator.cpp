@@ -217,9 +217,10 @@ template <class Setup> struct Simulator : Program<Setup> {
     const Real drawn_shocks_number = 1.0 + number(drawn_shocks);
     const auto drawn_money_known_and_drawn_shocks_known = drawn_money_known && drawn_shocks_known;
     DataFlag tmp{};
-    Real harmful_log_odds{};
+    Real harmful_log_odds{}, p_harm{};
     if (!io.is_from_model(input::harmful) && io.is_from_task(input::harmful)) {
       harmful_log_odds = 100.0 * (data.one_minus_agent_number * drawn_money - data.agent_number * drawn_shocks_number);
+      p_harm = sigmoid(harmful_log_odds);
       DataFlag agent_known_and_drawn_shocks_known{};
       if (any(drawn_money_known)) agent_known_and_drawn_shocks_known = data.agent_known && drawn_shocks_known;
       tmp = data.agent_known && drawn_money_known && agent_known_and_drawn_shocks_known;
@@ -228,7 +229,7 @@ template <class Setup> struct Simulator : Program<Setup> {
           !io.is_from_model(input::harmful) && (io.is_from_task(input::harmful) && tmp));
     }
     // 48: observe harmful ~ bernoulli(p_harm(kappa))
-    Real harmful_log_odds_b{};
+    Real harmful_log_odds_b{}, p_harm_b{};
     DataFlag tmp_d{};
     if (io.is_from_model(input::harmful)) {
       tmp_d = !drawn_money_known_and_drawn_shocks_known && io.time() <= 0.0;
@@ -237,6 +238,7 @@ template <class Setup> struct Simulator : Program<Setup> {
         // 15: let p_harm(k: real) = sigmoid(100 * ((1 - k) * money - k * shocks))
         harmful_log_odds_b = 100.0 * ((1.0 - drawn_kappa_start_number) * drawn_money - drawn_kappa_start_number *
             drawn_shocks_number);
+        p_harm_b = sigmoid(harmful_log_odds_b);
         // 10: input harmful : bool ~ bernoulli(p_harm(agent))
         if (any(drawn_money_known) && any(drawn_shocks_known)) check(io, site::harmful_nan_b,
             is_nan(harmful_log_odds_b), io.is_from_model(input::harmful) &&
@@ -249,13 +251,13 @@ template <class Setup> struct Simulator : Program<Setup> {
     // 48: observe harmful ~ bernoulli(p_harm(kappa))
     Level drawn_harmful_by_model{};
     if (io.is_from_model(input::harmful) && !all(tmp_d)) drawn_harmful_by_model =
-        categorical::draw<Bool>(sigmoid(bernoulli::sign(Bool) * harmful_log_odds_b), tmp_c);
+        categorical::draw<Bool>(where(Bool == 1, p_harm_b, sigmoid(-harmful_log_odds_b)), tmp_c);
     const auto harmful_seen = drawn_harmful_known && drawn_money_known_and_drawn_shocks_known;
     // 10: input harmful : bool ~ bernoulli(p_harm(agent))
     const Level drawn_harmful = io.is_from_model(input::harmful) ?
         Level(where(tmp_d, categorical::draw<Bool>(1.0, tmp_c), drawn_harmful_by_model)) :
-        Level(io.is_from_task(input::harmful) ? Level(categorical::draw<Bool>(sigmoid(bernoulli::sign(Bool) *
-        harmful_log_odds), stream(io, draw::harmful_by_task))) : Level(data.harmful));
+        Level(io.is_from_task(input::harmful) ? Level(categorical::draw<Bool>(where(Bool == 1, p_harm,
+        sigmoid(-harmful_log_odds)), stream(io, draw::harmful_by_task))) : Level(data.harmful));
     write(io, column::harmful, or_missing(drawn_harmful_known, number(drawn_harmful)));
     // 15: let p_harm(k: real) = sigmoid(100 * ((1 - k) * money - k * shocks))
     if (any(harmful_seen)) {

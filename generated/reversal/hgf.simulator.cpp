@@ -62,8 +62,8 @@ template <class Setup> struct Simulator : Program<Setup> {
       check(io, site::right_better_nan, right_better_nan, data.choice_is_due);
       const Tracked<0b11> choice_log_odds = beta * (2.0 * right_better_forecast - 1.0);
       check(io, site::choice_nan, is_nan(choice_log_odds), data.choice_is_due);
-      drawn_choice_as_response = categorical::draw<Arm>(sigmoid(bernoulli::sign(Arm) * choice_log_odds),
-          stream(io, draw::choice_as_response));
+      drawn_choice_as_response = categorical::draw<Arm>(where(Arm == 1, sigmoid(choice_log_odds),
+          sigmoid(-choice_log_odds)), stream(io, draw::choice_as_response));
     }
     const Level drawn_choice = where(data.choice_is_due, drawn_choice_as_response, data.choice);
     // 5: input choice : Arm

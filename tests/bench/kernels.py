@@ -109,7 +109,8 @@ def time_peers(runner: Runner, name: str) -> list[dict[str, Any]]:
     if runner.packages and name in PACKAGES:
         package, requirement = PACKAGES[name]
         python = runner.python(package, requirement, "pandas")
-        results += runner.lines(python, HERE / f"packages/with_{package}.py", data)
+        # The JAX that a package pins may be too old to be held to AVX2.
+        results += runner.lines("env", "-u", "XLA_FLAGS", python, HERE / f"packages/with_{package}.py", data)
     return results
 
 
