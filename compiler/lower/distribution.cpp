@@ -110,6 +110,9 @@ class Constructor {
       Value z = given;
       z.term = given.term.arg(0);
       Value p = from_logit(z.term, given);
+      // Over both levels, the sigmoid that was written is often wanted elsewhere too.
+      if (level_.node().op == ir::Op::axis && z.term.axes().empty())
+        p.term = select(equal(level_, lowering_.level(1)), given.term, map(fn::sigmoid, {-z.term}));
       lowering_.checks.reject_nan(p, z, *expr_.args[0], {});
       return p;
     }

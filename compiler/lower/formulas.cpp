@@ -17,11 +17,7 @@ Term expectation(Term p, Term x, AxisId axis) {
 
 Value logistic(Term z, Term level) {
   const Term toward_level = map(fn::bernoulli::sign, {level}) * z;
-  // Over both levels, sigmoid(z) itself is often wanted elsewhere too.
-  const bool has_both = level.node().op == ir::Op::axis && z.axes().empty();
-  Value p = certain(
-      has_both ? select(equal(level, constant(*z.graph, 1, Sort::level)), map(fn::sigmoid, {z}), map(fn::sigmoid, {-z}))
-               : map(fn::sigmoid, {toward_level}));
+  Value p = certain(map(fn::sigmoid, {toward_level}));
   p.log = map(fn::log_sigmoid, {toward_level});
   p.is_distribution = true;
   return p;

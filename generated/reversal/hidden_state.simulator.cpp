@@ -83,9 +83,8 @@ template <class Setup> struct Simulator : Program<Setup> {
     if (any(data.choice_is_due)) {
       const Over<Tracked<0b111>, Arm> choice_values = beta * (prior(Arm) / sum<better>(prior));
       check(io, site::choice_softmax_nan, softmax::bad_pair(choice_values(0), choice_values(1)), data.choice_is_due);
-      const Tracked<0b111> choice_log_odds = softmax::log_odds(choice_values(0), choice_values(1));
-      drawn_choice_as_response = categorical::draw<Arm>(where(Arm == 1, sigmoid(choice_log_odds),
-          sigmoid(-choice_log_odds)), stream(io, draw::choice_as_response));
+      drawn_choice_as_response = categorical::draw<Arm>(sigmoid(bernoulli::sign(Arm) *
+          softmax::log_odds(choice_values(0), choice_values(1))), stream(io, draw::choice_as_response));
     }
     const Level drawn_choice = where(data.choice_is_due, drawn_choice_as_response, data.choice);
     // 5: input choice : Arm

@@ -60,8 +60,7 @@ template <class Setup> struct Observer : Program<Setup> {
       if constexpr (wants(for_summaries)) io.tally(response::choice, data.choice_scored);
       if constexpr (wants(for_predictions)) {
         write(io, output::choice_score, or_missing(data.choice_scored, log_sigmoid(choice_own_log_odds)));
-        write(io, output::choice_mean, sum<Arm>(where(Arm == 1, sigmoid(choice_log_odds), sigmoid(-choice_log_odds)) *
-            arm_numbers));
+        write(io, output::choice_mean, sum<Arm>(sigmoid(bernoulli::sign(Arm) * choice_log_odds) * arm_numbers));
       }
       // 12: memory value : real[Arm] start 0 step prev(value) + alpha * point(choice) * (outcome - prev(value))
       Over<Tracked<0b10>, Arm> tmp{};
