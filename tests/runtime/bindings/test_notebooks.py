@@ -96,9 +96,9 @@ def test_hints_name_keywords(models, trials):
 
 def test_a_notebook_shows_compiling_and_progress(models, trials, tmp_path, monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "ipykernel", sys)
-    # The wait for the compiler makes the work long enough to be shown.
     monkeypatch.setenv("HUNCH_CACHE", str(tmp_path / "cache"))
-    notes = models["free"].fit(trials).attrs["notes"]
+    # So many starts make the work long enough to be shown.
+    notes = models["free"].fit(trials, starts=50_000, threads=1).attrs["notes"]
     shown = capsys.readouterr().err
     assert "compiling model 'free'\n" in shown
     assert "/3" in shown.rpartition("[")[2]
