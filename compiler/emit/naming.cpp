@@ -20,8 +20,8 @@ bool Naming::is_carried_forward(ir::NodeId id) const {
 bool Naming::is_carried_back(ir::NodeId id) const {
   const ir::Node& node = graph_[id];
   if (!graph_.estimates || node.op != ir::Op::carried || node.stage != ir::Stage::backward) return false;
-  return std::ranges::none_of(graph_.slots[node.ref].effects,
-                              [&](ir::NodeId effect) { return graph_[effect].op == ir::Op::accumulate; });
+  return std::ranges::any_of(graph_.slots[node.ref].effects,
+                             [&](ir::NodeId effect) { return graph_[effect].op == ir::Op::assign; });
 }
 
 void Naming::name_axes() {
