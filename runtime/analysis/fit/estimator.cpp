@@ -167,6 +167,9 @@ std::optional<Face> Estimator::search_faces(const Estimate& inside, optimise::Dr
       const FreeParam& param = from.free()[bound.axis];
       // A spread that runs to its bound has collapsed, which is reported as such.
       if (param.response_sd) continue;
+      // Where the prior is zero, no likelihood can win.
+      const Coordinate& axis = from.posterior_.axes()[bound.axis];
+      if (!axis.prior().flat() && axis.log_prior(bound.value).value == -optimise::impossible) continue;
       FitOptions held = from.options_;
       held.on_bounds[param.index] = bound.value;
       held.starts = std::max(fewest_searches_on_a_face, options_.starts / 8);
