@@ -97,6 +97,7 @@ void write_includes(Text& text, const Plan& plan, const ir::Program& program, bo
   for (const std::string_view header : apart) {
     if (used.contains(header)) text.line(fmt::format("#include \"runtime/kernel/distributions/{}.hpp\"", header));
   }
+  if (used.contains("derivatives")) text.line("#include \"runtime/kernel/axes/derivatives.hpp\"");
   if (reverses) text.line("#include \"runtime/kernel/inference/adjoint.hpp\"");
   text.line("#include \"runtime/kernel/kernels.hpp\"");
 }

@@ -48,6 +48,11 @@ std::string qualified(std::string_view family, std::string_view name) {
 
 std::string spell_function(const ir::Function& function) { return qualified(function.family, function.name); }
 
+std::string spell_tangents(ir::Tangents tangents) {
+  constexpr ir::Tangents long_in_binary = 1U << 12U;
+  return tangents < long_in_binary ? fmt::format("{:#b}", tangents) : fmt::format("{:#x}", tangents);
+}
+
 Code spell_constant(const Node& node) {
   if (node.sort == Sort::flag) return {node.number != 0 ? "true" : "false"};
   if (node.sort == Sort::level) return {fmt::format("{:.0f}", node.number)};
@@ -175,7 +180,8 @@ Code Spelling::ask_driver(NodeId id, const Point& point) const {
   if (function.family == "io") return {fmt::format("io.{}({})", function.name, operands)};
   if (function.family == "score") return {fmt::format("io.score.{}({})", function.name, operands)};
   std::string axes = axis_list(node.bound, point);
-  if (&function == &fn::io::parameter) axes = "<" + cell_type(id) + (axes.empty() ? ">" : ", " + axes.substr(1));
+  if (function.name == fn::io::parameter.name)
+    axes = "<" + cell_type(id) + (axes.empty() ? ">" : ", " + axes.substr(1));
   return {fmt::format("{}{}(io{}{})", spell_function(function), axes, operands.empty() ? "" : ", ", operands)};
 }
 
@@ -217,6 +223,7 @@ Code Spelling::apply(NodeId id, const Point& point) const {
     return {fmt::format("adjoint::slope<{}>({}{})({})", operand, spell_function(*function),
                         function->family.empty() ? "_of_cells" : "", arguments(args, point))};
   }
+  if (graph_[id].moved_from != 0) return move_derivatives(id, point);
   if (function == &fn::copy || fn::is_seal(function) || (function == &fn::primal && graph_[args[0]].tangents == 0))
     return use(args[0], point);
 
@@ -236,6 +243,15 @@ Code Spelling::apply(NodeId id, const Point& point) const {
   }
   if (found->precedence != prefix) return spell_infix(*found, first, use(args[1], point));
   return {fmt::format("{}{}", found->sign, bracketed(first, Code::tightest).text), prefix};
+}
+
+Code Spelling::move_derivatives(NodeId id, const Point& point) const {
+  const Node& node = graph_[id];
+  std::vector<NodeId> args = node.args;
+  const std::string to = args.size() == 1 ? spell_tangents(node.tangents) : holder(args[1], point.stage);
+  if (args.size() > 1) args.erase(args.begin() + 1);
+  return {fmt::format("{}<{}, {}>({})", spell_function(*node.function), spell_tangents(node.moved_from), to,
+                      arguments(args, point))};
 }
 
 double Spelling::inline_work(NodeId id) const {
@@ -277,10 +293,7 @@ std::string spell_purposes(ir::Purposes purposes) {
   return names.empty() ? "0" : fmt::format("{}", fmt::join(names, " | "));
 }
 
-std::string spell_tracked(ir::Tangents tangents) {
-  constexpr ir::Tangents long_in_binary = 1U << 12U;
-  return tangents < long_in_binary ? fmt::format("Tracked<{:#b}>", tangents) : fmt::format("Tracked<{:#x}>", tangents);
-}
+std::string spell_tracked(ir::Tangents tangents) { return "Tracked<" + spell_tangents(tangents) + ">"; }
 
 const char* spell_listing(ir::Listing listing) {
   constexpr std::array names{"site", "column", "param", "input", "response", "output", "draw", "table"};

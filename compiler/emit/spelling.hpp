@@ -59,6 +59,7 @@ class Spelling {
   [[nodiscard]] Code apply(ir::NodeId id, const Point& point) const;
   [[nodiscard]] Code look_along(ir::NodeId id, const Point& outer) const;
   [[nodiscard]] Code ask_driver(ir::NodeId id, const Point& point) const;
+  [[nodiscard]] Code move_derivatives(ir::NodeId id, const Point& point) const;
   [[nodiscard]] Code choose(ir::NodeId id, const Point& point) const;
   [[nodiscard]] bool is_plain_double(ir::NodeId id, bool& from_array) const;
   [[nodiscard]] double inline_work(ir::NodeId id) const;

@@ -5,7 +5,8 @@
 
 namespace hunch {
 
-/// A model that learns by episodes or by `estimate` has no reverse mode, and takes forward mode in its place.
+/// A model that has no reverse mode, such as one with `estimate`, takes forward mode in its place.
+/// `forward` also compresses tangents where that saves nothing.
 enum class Derivatives : std::uint8_t { cheapest, forward, reverse };
 
 }  // namespace hunch

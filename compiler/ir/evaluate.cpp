@@ -2,12 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 
 namespace hunch::ir {
 namespace {
-
-using Levels = std::map<AxisId, int>;
 
 /// Moves to the next cell of some axes. False after the last.
 bool advance(const Graph& graph, const Axes& axes, Levels& at) {
@@ -28,7 +25,7 @@ class Evaluator {
     switch (node.op) {
       case Op::constant: return node.number;
       case Op::axis: return at.at(node.axes[0]);
-      case Op::literal: return literal(node, at);
+      case Op::literal: return graph_.literals[node.ref][position_of(graph_, node.axes, at)];
       case Op::map: return apply(node, at);
       case Op::list: return cell(node.args[at.at(node.bound[0])], at);
       case Op::index: return index(node, at);
@@ -42,12 +39,6 @@ class Evaluator {
   }
 
  private:
-  [[nodiscard]] double literal(const Node& node, const Levels& at) const {
-    std::size_t position = 0;
-    for (const AxisId axis : node.axes) position = position * graph_.axes[axis].size + at.at(axis);
-    return graph_.literals[node.ref][position];
-  }
-
   std::optional<double> apply(const Node& node, const Levels& at) {
     if (node.function->fold == nullptr || node.ref >= 0) return std::nullopt;
     std::vector<double> numbers;
@@ -94,6 +85,24 @@ bool positive_within(Term term, int depth) {
 }
 
 }  // namespace
+
+void for_each_cell(const Graph& graph, const Axes& axes, const std::function<void(const Levels&)>& visit) {
+  Levels at;
+  for (const AxisId axis : axes) at[axis] = 0;
+  do {
+    visit(at);
+  } while (advance(graph, axes, at));
+}
+
+std::size_t position_of(const Graph& graph, const Axes& axes, const Levels& at) {
+  std::size_t position = 0;
+  for (const AxisId axis : axes) position = position * graph.axes[axis].size + at.at(axis);
+  return position;
+}
+
+std::optional<double> constant_cell(const Graph& graph, NodeId id, const Levels& at) {
+  return Evaluator(graph).cell(id, at);
+}
 
 bool holds_of_every_cell(Term term, const std::function<bool(double)>& test) {
   const Node& node = term.node();

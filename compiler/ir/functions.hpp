@@ -173,6 +173,7 @@ inline constexpr Function share = partial("mixture", "share", 25);
 
 namespace race {
 inline constexpr Function log_any_finishes = rereading(partial("race", "log_any_finishes", 60));
+inline constexpr Function alone = partial("race", "alone", 60);
 inline constexpr Function finishers{
     .family = "race", .name = "finishers", .cost = 100, .has_tangent = false, .lines = 1, .rereads = true};
 }  // namespace race
@@ -303,6 +304,16 @@ inline constexpr Function power_by_base = partial("adjoint", "power_by_base", 10
 inline constexpr Function power_by_exponent = partial("adjoint", "power_by_exponent", 20);
 }  // namespace adjoint
 
+/// The passes make these. Their tangents are set, and not inferred.
+namespace derivatives {
+inline constexpr Function parameter = total("derivatives", "parameter", 1);
+inline constexpr Function moved = flat("derivatives", "moved", 0);
+/// Takes a value, a literal table, and the levels of the table's axes but the last.
+inline constexpr Function routed = flat("derivatives", "routed", 1);
+/// The same, never stored: a sum or an index needs less than all of it.
+inline constexpr Function routed_when_read = flat("derivatives", "routed", 0);
+}  // namespace derivatives
+
 namespace summary {
 inline constexpr Function add{
     .family = "summary", .name = "add", .cost = 4, .sort = std::nullopt, .has_tangent = false};
@@ -314,6 +325,7 @@ inline constexpr Function exists = giving(flag, "summary", "exists");
 namespace io {
 inline constexpr Function starts_subject = giving(flag, "io", "starts_subject");
 inline constexpr Function starts_sequence = giving(flag, "io", "starts_sequence");
+inline constexpr Function in_first_episode = giving(flag, "io", "in_first_episode");
 inline constexpr Function starts_episode = giving(flag, "io", "starts_episode");
 inline constexpr Function ends_episode = giving(flag, "io", "ends_episode");
 inline constexpr Function starts_sweep = giving(flag, "io", "starts_sweep");

@@ -12,6 +12,12 @@ Stage join(Stage a, Stage b) {
   return sides_meet ? Stage::row : late;
 }
 
+double rate_of(Stage stage) {
+  constexpr double usual_rows = 200;
+  if (stage == Stage::constant || stage == Stage::data) return 0;
+  return stage == Stage::params || stage == Stage::summary ? 1 / usual_rows : 1;
+}
+
 NodeId Graph::intern(Node node) {
   const auto id = static_cast<NodeId>(nodes.size());
   if (node.op != Op::final) {
@@ -51,6 +57,37 @@ const Function& Graph::adopt(const Function& function, const std::string& name) 
 double Graph::visits(const Node& node) const {
   if (node.op != Op::reduce) return cells(node.axes);
   return cells(node.axes) * (node.function->reads > 0 ? node.function->reads : cells(node.bound));
+}
+
+int Graph::derivatives_of(const Node& node) const {
+  if (node.function == &fn::derivatives::moved || node.function == &fn::derivatives::routed_when_read) return 0;
+  const bool scatters = node.function == &fn::sum && nodes[node.args[0]].function == &fn::derivatives::routed_when_read;
+  return std::popcount(scatters ? nodes[node.args[0]].moved_from : node.tangents);
+}
+
+void Graph::restore_order() {
+  std::vector<NodeId> new_ids(nodes.size(), -1);
+  std::vector<Node> ordered;
+  const auto place = [&](const auto& self, NodeId id) -> NodeId {
+    if (id < 0) return id;
+    if (new_ids[id] >= 0) return new_ids[id];
+    for (NodeId& arg : nodes[id].args) arg = self(self, arg);
+    for (NodeId& guard : nodes[id].guards) guard = self(self, guard);
+    ordered.push_back(std::move(nodes[id]));
+    return new_ids[id] = static_cast<NodeId>(ordered.size()) - 1;
+  };
+  const auto renumber = [&](NodeId& id) { id = place(place, id); };
+  for (NodeId id = 0; id < std::ssize(nodes); ++id) place(place, id);
+  for (Slot& slot : slots) {
+    renumber(slot.node);
+    std::ranges::for_each(slot.effects, renumber);
+  }
+  std::ranges::for_each(roots, renumber);
+  renumber(sweep);
+  renumber(ends_episode);
+  nodes = std::move(ordered);
+  indexed.clear();
+  interned_.clear();
 }
 
 double Graph::cells(const Axes& of) const {

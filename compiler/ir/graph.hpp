@@ -42,6 +42,9 @@ inline constexpr int stage_count = 8;
 [[nodiscard]] Stage join(Stage a, Stage b);
 [[nodiscard]] inline bool available(Stage value, Stage at) { return join(value, at) == at; }
 
+/// How often a stage's work is done, roughly, for each row.
+[[nodiscard]] double rate_of(Stage stage);
+
 /// Whether lanes may differ in a value: never, if they differ in their data, or in any case.
 enum class Variation : std::uint8_t { uniform, by_data, by_run };
 
@@ -94,6 +97,7 @@ struct Node {
   Stage stage = Stage::constant;
   Variation variation = Variation::uniform;
   Tangents tangents = 0;
+  Tangents moved_from = 0;  ///< Of one of fn::derivatives: the operand's tangents that it passes on as its own.
 
   bool never_nan = false;  ///< Whether it is surely not NaN, where it is not missing.
   bool rare = false;       ///< Of a flag: whether it so seldom holds that any work is worth a branch on it.
@@ -147,6 +151,10 @@ struct Graph {
   [[nodiscard]] double cells(const Axes& of) const;
   /// The cells of an operand that a node looks at.
   [[nodiscard]] double visits(const Node& node) const;
+  /// The derivatives that a node computes on each of those visits.
+  [[nodiscard]] int derivatives_of(const Node& node) const;
+  /// Puts each node after its arguments again, once later ones have been given to it. That changes their ids.
+  void restore_order();
   [[nodiscard]] const Node& operator[](NodeId id) const { return nodes[id]; }
 
   /// What `index` gave, so that shared subexpressions are rewritten once.

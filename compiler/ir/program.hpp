@@ -97,6 +97,9 @@ struct Program {
 void infer(Graph& graph);
 /// Which purposes need each node.
 void find_purposes(Program& program);
+/// Lets parameters that reach different cells of an array share a tangent, wherever that saves `least_saving`
+/// multiplications on a row. It runs the first two passes again.
+void compress_tangents(Program& program, double least_saving);
 /// The conditions without which nothing needs each node.
 void find_guards(Program& program);
 /// Which nodes are stored, and where.

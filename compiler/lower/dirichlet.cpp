@@ -33,7 +33,7 @@ Tables::Dirichlet& Tables::dirichlet(int table) {
                  .present = positive ? lowering_.flag(true) : labelled(0 < prior.term, declared.name + "_present")};
   if (lowering_.model.episodes) {
     made.slot = carry(graph_, declared.name, Sort::real, axes, Stage::row);
-    const Term afresh = context(graph_, fn::io::starts_sequence, Stage::episode);
+    const Term afresh = context(graph_, fn::io::in_first_episode, Stage::episode);
     made.counts = named(select(afresh, prior.term, final_value(made.slot, Stage::episode)), declared.name);
   } else {
     made.slot = carry(graph_, declared.name, Sort::real, axes, Stage::data, lowering_.row.starts_sequence, prior.term);

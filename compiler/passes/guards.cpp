@@ -1,7 +1,6 @@
 // A node's guards are those that all of its uses share. A use is guarded by the branch of a select that it is in, and
 // by the left side of an `and`.
 #include <algorithm>
-#include <bit>
 #include <map>
 #include <optional>
 
@@ -13,7 +12,7 @@ namespace {
 using Guards = std::vector<Guard>;
 
 /// Less work than this, in multiplications, is done sooner than a branch around it.
-constexpr double worth_skipping = 24;
+constexpr double worth_skipping = 23;
 /// Keeps a long chain of conditions from taking quadratic time.
 constexpr std::size_t most_guards = 12;
 constexpr Purposes fitting = only(kernel::Purpose::loglik) | only(kernel::Purpose::gradient);
@@ -122,6 +121,8 @@ class GuardFinder {
     }
     const bool branches = node.op == Op::select || node.op == Op::carried || node.function == &fn::both;
     for (std::size_t i = 0; i < node.args.size(); ++i) {
+      // A check may lose its guards, and then relies on its condition.
+      if (node.function == &fn::check && i == 2) guards.clear();
       use(node.args[i], branches && i > 0 ? with_guard(graph_, guards, node.args[0], i == 1) : guards);
     }
   }
@@ -133,7 +134,7 @@ class GuardFinder {
 
 double work_of(const Graph& graph, const Node& node) {
   if (node.op == Op::index || node.op < Op::map) return 0;
-  const int cost = (node.function != nullptr ? node.function->cost : 1) + std::popcount(node.tangents);
+  const int cost = (node.function != nullptr ? node.function->cost : 1) + graph.derivatives_of(node);
   return cost * graph.visits(node);
 }
 

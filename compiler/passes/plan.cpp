@@ -1,6 +1,6 @@
 #include "compiler/passes/plan.hpp"
 
-#include <bit>
+#include <algorithm>
 #include <cmath>
 
 #include "compiler/diagnostics/diagnostics.hpp"
@@ -29,10 +29,12 @@ void refuse_large_arrays(const ir::Program& program, const typed::Model& model) 
   }
 }
 
-ir::Program optimised(Lowering& lowering, ir::Purposes purposes, Division division) {
+ir::Program optimised(Lowering& lowering, ir::Purposes purposes, Division division,
+                      std::optional<double> least_saving = {}) {
   ir::Program program{std::move(lowering.graph), purposes, division};
   infer(program.graph);
   find_purposes(program);
+  if (least_saving) compress_tangents(program, *least_saving);
   find_guards(program);
   choose_storage(program);
   refuse_large_arrays(program, lowering.model);
@@ -59,20 +61,23 @@ ir::Program plan_simulator(const typed::Model& model, ModelInfo& info, lower::Si
 }
 
 /// Of a gradient, for one row, roughly in multiplications.
-double work_of(const ir::Program& program, bool with_tangents) {
-  constexpr double usual_rows = 200;
+double work_of(const ir::Program& program, const ModelInfo& info, bool with_tangents) {
+  constexpr int usual_episode = 8;
   const ir::Graph& graph = program.graph;
+  const auto waits = [&](ir::Guard guard) {
+    return guard.or_else.flag < 0 && guard.test.holds && graph[guard.test.flag].function == &ir::fn::io::ends_episode;
+  };
   double work = 0;
   for (ir::NodeId id = 0; id < program.size(); ++id) {
     const ir::Node& node = graph[id];
     const ir::Placement& placement = program.placements[id];
     if ((placement.purposes & kernel::for_gradient) == 0 || node.op < ir::Op::map || node.op == ir::Op::index) continue;
-    if (node.stage == ir::Stage::constant || node.stage == ir::Stage::data) continue;
     double cost = node.function != nullptr ? node.function->cost : 1;
-    if (with_tangents) cost += std::popcount(node.tangents) * (node.function == &ir::fn::multiply ? 2 : 1);
+    if (with_tangents) cost += graph.derivatives_of(node) * (node.function == &ir::fn::multiply ? 2 : 1);
     if (placement.storage == ir::Storage::tape) cost += 2;
-    const bool on_each_row = node.stage != ir::Stage::params && node.stage != ir::Stage::summary;
-    work += cost * graph.visits(node) / (on_each_row ? 1 : usual_rows);
+    if (node.stage == ir::Stage::episode || std::ranges::any_of(placement.guards, waits))
+      cost /= info.episodes_of > 0 ? info.episodes_of : usual_episode;
+    work += cost * graph.visits(node) * rate_of(node.stage);
   }
   return work;
 }
@@ -81,14 +86,15 @@ std::optional<ir::Program> plan_reverse_mode(const typed::Model& model, const Pl
                                              Division division, Derivatives derivatives) {
   if (derivatives == Derivatives::forward || model.estimate || model.responses.empty()) return std::nullopt;
   const double passes = std::ceil(static_cast<double>(plan.info.params.size()) / ir::tangents_per_pass);
-  const double forward = passes * work_of(plan.observer, true);
+  const double forward = passes * work_of(plan.observer, plan.info, true);
   // Reverse mode does each operation about three times.
-  if (derivatives == Derivatives::cheapest && forward < 3 * work_of(plan.observer, false)) return std::nullopt;
+  if (derivatives == Derivatives::cheapest && forward < 3 * work_of(plan.observer, plan.info, false))
+    return std::nullopt;
   Lowering lowering(model, plan.info, sites, Role::observer);
   lower_observer(lowering);
   if (!ir::add_adjoints(lowering.graph)) return std::nullopt;
   ir::Program reversed = optimised(lowering, kernel::for_gradient, division);
-  const bool pays = derivatives == Derivatives::reverse || work_of(reversed, false) < forward;
+  const bool pays = derivatives == Derivatives::reverse || work_of(reversed, plan.info, false) < forward;
   return pays ? std::optional(std::move(reversed)) : std::nullopt;
 }
 
@@ -98,11 +104,19 @@ Plan make_plan(const typed::Model& model, Division division, Derivatives derivat
   Plan plan{describe(model)};
   lower::SiteList sites;
 
-  Lowering observer(model, plan.info, sites, Role::observer);
-  lower_observer(observer);
-  plan.info.looks_ahead = observer.looks_ahead;
-  plan.observer = optimised(observer, ir::every_purpose & ~ir::only(kernel::Purpose::simulate), division);
+  const auto plan_observer = [&](std::optional<double> least_saving) {
+    Lowering observer(model, plan.info, sites, Role::observer);
+    lower_observer(observer);
+    plan.info.looks_ahead = observer.looks_ahead;
+    plan.observer =
+        optimised(observer, ir::every_purpose & ~ir::only(kernel::Purpose::simulate), division, least_saving);
+  };
+  // A smaller saving is not worth the longer code.
+  constexpr double worth_compressing = 8;
+  plan_observer(derivatives == Derivatives::forward ? -HUGE_VAL : worth_compressing);
   plan.gradient = plan_reverse_mode(model, plan, sites, division, derivatives);
+  const auto is_moved = [](const ir::Node& node) { return node.moved_from != 0; };
+  if (plan.gradient && std::ranges::any_of(plan.observer.graph.nodes, is_moved)) plan_observer(std::nullopt);
 
   std::vector<int> observed_now;
   if (model.estimate) {

@@ -22,6 +22,15 @@ Term over(Term adjoint, Term divisor) {
   return divisor.constant() && !divisor.is(0) ? adjoint / divisor : map(fn::adjoint::over, {adjoint, divisor});
 }
 
+/// Whether an adjoint is zero on all but the last row of an episode.
+bool waits_for_episode(Term adjoint) {
+  return adjoint.node().op == Op::select && adjoint.arg(0).applies(fn::io::ends_episode) && adjoint.arg(2).is(0);
+}
+
+Term plus(Term a, Term b) {
+  return waits_for_episode(a) && waits_for_episode(b) ? select(a.arg(0), a.arg(1) + b.arg(1), 0) : a + b;
+}
+
 bool is_score(const Node& node) { return node.op == Op::call && node.function->family == "score"; }
 
 class Reverser {
@@ -56,12 +65,24 @@ class Reverser {
     return {&graph_, id};
   }
 
+  /// The tape has room only for what rows compute.
+  void do_episodes_work_on_each_row() {
+    for (Node& node : graph_.nodes) {
+      if (node.stage != Stage::episode) continue;
+      node.stage = Stage::row;
+      if (node.op != Op::final) continue;
+      node.op = Op::map;
+      node.function = &fn::copy;
+    }
+  }
+
   /// Those that lead from a parameter to a score. False if the gradient needs a stage that cannot be reversed.
   bool find_active() {
+    do_episodes_work_on_each_row();
     Program program{std::move(graph_), kernel::for_gradient};
     infer(program.graph);
     find_purposes(program);
-    const bool is_plain = program.users_of(Stage::episode) == 0 && program.users_of(Stage::backward) == 0;
+    const bool is_plain = program.users_of(Stage::backward) == 0;
     graph_ = std::move(program.graph);
     graph_.sweep = graph_.ends_episode = -1;
     std::vector<NodeId> waiting;
@@ -101,6 +122,7 @@ class Reverser {
         carry(graph_, name_for(slot, "next_"), Sort::real, slot.axes(), Stage::backward, starts_sums_, slot.real(0));
     Term kept = later;
     for (const NodeId id : std::vector(graph_.slots[slot.node().ref].effects)) {
+      if (graph_[id].op != Op::assign) continue;
       const Term assignment = at(id);
       Term happens = constant(graph_, 1, Sort::flag);
       for (const NodeId guard : std::vector(assignment.node().guards)) happens = happens && Term{&graph_, guard};
@@ -122,13 +144,16 @@ class Reverser {
     const Term total = sum(term, without(axes, operand.axes()));
     if (!crosses_stages(user, operand) || operand.axes().empty()) {
       Term& adjoint = crosses_stages(user, operand) ? row_sums_[operand.id] : adjoints_[operand.id];
-      adjoint = adjoint.exists() ? adjoint + total : total;
+      adjoint = adjoint.exists() ? plus(adjoint, when_due(total)) : when_due(total);
       return;
     }
     Substitution cells;
     for (const AxisId axis : operand.axes()) cells.emplace_back(axis, level_at(graph_, axis));
     add_over_rows(operand, total, cells);
   }
+
+  /// Restores the condition that `hand_back` has taken off.
+  [[nodiscard]] Term when_due(Term term) const { return due_.exists() ? select(due_, term, 0) : term; }
 
   static bool crosses_stages(Term user, Term operand) { return user.node().stage != operand.node().stage; }
 
@@ -140,6 +165,7 @@ class Reverser {
   }
 
   void add_over_rows(Term value, Term term, const Substitution& cells) {
+    term = when_due(term);
     const bool is_guarded = term.node().op == Op::select && term.arg(2).is(0) && term.arg(0).axes().empty();
     accumulate(sum_slot(value), term, cells, is_guarded ? Terms{term.arg(0)} : Terms{});
   }
@@ -153,13 +179,17 @@ class Reverser {
       const Term over_rows = final_value(found->second, Stage::summary);
       adjoint = adjoint.exists() ? adjoint + over_rows : over_rows;
     }
-    return adjoint.exists() && adjoint.id >= size_ ? labelled(adjoint, name_for(value)) : adjoint;
+    return adjoint;
   }
 
   bool hand_back(Term y) {
     const Node node = y.node();
-    const Term bar = adjoint_of(y);
+    Term bar = adjoint_of(y);
     if (!bar.exists()) return true;
+    // The condition goes on outside each term, so that other rows can skip all that learning hands back.
+    due_ = waits_for_episode(bar) && node.op != Op::carried ? bar.arg(0) : Term{};
+    if (due_.exists()) bar = bar.arg(1);
+    if (bar.id >= size_) labelled(bar, name_for(y));
     switch (node.op) {
       case Op::read: call(graph_, {fn::io::write_slope, {y.arg(0), bar}, node.bound, Stage::summary}); return true;
       case Op::carried:
@@ -240,7 +270,8 @@ class Reverser {
     const Stage stage = node.stage == Stage::params ? Stage::summary : sum_stage_;
     const Term slot =
         carry(graph_, name_for(array), Sort::real, array.axes(), stage, constant(graph_, 1, Sort::flag), y.real(0));
-    give_over(array.axes(), y, array, map(fn::copy, {final_value(slot, stage, accumulate(slot, bar, cells, {}))}));
+    const Term scattered = accumulate(slot, bar, cells, due_.exists() ? Terms{due_} : Terms{});
+    give_over(array.axes(), y, array, map(fn::copy, {final_value(slot, stage, scattered)}));
   }
 
   /// A step along neighbours is its own transpose.
@@ -286,6 +317,8 @@ class Reverser {
     } else if (is(fn::surprise::kl)) {
       give(y, a, select(0 < a, times(bar, 1 + log(a / y.arg(1))), 0));
       give(y, y.arg(1), select(0 < a, -times(bar, a / y.arg(1)), 0));
+    } else if (is(fn::race::log_any_finishes)) {
+      give(y, a, times(bar, whole(fn::race::alone, node.bound[0], {a})));
     } else if (is(fn::gaussian::closeness)) {
       give(y, y.arg(1), times(bar, 2 * (a - map(fn::min, {map(fn::max, {y.arg(1), y.arg(2)}), y.arg(3)}))));
     } else {
@@ -304,6 +337,7 @@ class Reverser {
   std::map<NodeId, Term> row_sums_, sum_slots_;
   Stage sum_stage_ = Stage::row;
   Term starts_sums_;
+  Term due_;  ///< If it exists, the flag without which the adjoint at hand is zero.
 };
 
 }  // namespace

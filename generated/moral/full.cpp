@@ -191,17 +191,17 @@ template <class Setup> struct Observer : Program<Setup> {
 
   void begin_episode(auto& io) {
     // 35: table prevalence -> Person ~ dirichlet([psi_split * psi_bad, 1 - psi_split, psi_split * (1 - psi_bad)])
-    prevalence = where(io.starts_sequence(), prevalence_prior, past.prevalence);
+    prevalence = where(io.in_first_episode(), prevalence_prior, past.prevalence);
     // 43: state person : Person start prevalence
     const Over<Tracked<0b11111>, Person> prevalence_mean = categorical::normalized<Person>(prevalence);
     // 39: table circumstance(p: Person) -> Situation ~ dirichlet(psi_ext * pressures(p) + (1 - psi_ext) * point(0))
-    circumstance = where(io.starts_sequence(), circumstance_prior, past.circumstance);
+    circumstance = where(io.in_first_episode(), circumstance_prior, past.circumstance);
     // 45: state situation : Situation start circumstance(person) step walk(prev(situation), 0.001)
     const Over<Tracked<0b11111>, Person> circumstance_total_by_person = sum<Situation>(circumstance);
     // Predict.
     person_start_times_situation_start = prevalence_mean * (circumstance / circumstance_total_by_person);
     // 37: table disposition(p: Person) -> Kappa ~ dirichlet(gaussian(p, if p == integrated then sd_int else 0.1))
-    disposition = where(io.starts_sequence(), disposition_prior, past.disposition);
+    disposition = where(io.in_first_episode(), disposition_prior, past.disposition);
     // 44: state intent : Kappa start disposition(person) step walk(prev(intent), 0.001)
     disposition_mean = categorical::normalized<Kappa>(disposition);
     // Predict.

@@ -161,11 +161,11 @@ template <class Setup> struct Observer : Program<Setup> {
 
   void begin_episode(auto& io) {
     // 29: table prevalence -> Person ~ dirichlet([psi_split * psi_bad, 1 - psi_split, psi_split * (1 - psi_bad)])
-    prevalence = where(io.starts_sequence(), prevalence_prior, past.prevalence);
+    prevalence = where(io.in_first_episode(), prevalence_prior, past.prevalence);
     // 38: state person : Person start prevalence
     const Over<Real, Person> prevalence_mean = categorical::normalized<Person>(prevalence);
     // 31: table disposition(p: Person) -> Intent ~ dirichlet(intents(p))
-    disposition = where(io.starts_sequence(), intents, past.disposition);
+    disposition = where(io.in_first_episode(), intents, past.disposition);
     // 39: state intent : Intent start disposition(person) step walk(prev(intent), 0.001)
     const Over<Real, Person> disposition_total_by_person = sum<Intent>(disposition);
     disposition_mean = disposition / disposition_total_by_person;
@@ -180,7 +180,7 @@ template <class Setup> struct Observer : Program<Setup> {
       check(io, site::good_disposition_nan, any_of<Intent>(is_nan(disposition_mean(2, Intent))));
     }
     // 33: table circumstance(p: Person) -> Situation ~ dirichlet(situations(p))
-    circumstance = where(io.starts_sequence(), situations, past.circumstance);
+    circumstance = where(io.in_first_episode(), situations, past.circumstance);
     // 40: state situation : Situation start circumstance(person) step walk(prev(situation), 0.001)
     const Over<Real, Person> circumstance_total_by_person = sum<Situation>(circumstance);
     const Over<Real, Person, Situation> circumstance_mean = circumstance / circumstance_total_by_person;

@@ -132,11 +132,11 @@ template <class Setup> struct Simulator : Program<Setup> {
 
   void begin_episode(auto& io) {
     // 29: table prevalence -> Person ~ dirichlet([psi_split * psi_bad, 1 - psi_split, psi_split * (1 - psi_bad)])
-    prevalence = where(io.starts_sequence(), prevalence_prior, past.prevalence);
+    prevalence = where(io.in_first_episode(), prevalence_prior, past.prevalence);
     // 31: table disposition(p: Person) -> Intent ~ dirichlet(intents(p))
-    disposition = where(io.starts_sequence(), intents, past.disposition);
+    disposition = where(io.in_first_episode(), intents, past.disposition);
     // 33: table circumstance(p: Person) -> Situation ~ dirichlet(situations(p))
-    circumstance = where(io.starts_sequence(), situations, past.circumstance);
+    circumstance = where(io.in_first_episode(), situations, past.circumstance);
     // 38: state person : Person start prevalence
     const Over<Real, Person> prevalence_mean = categorical::normalized<Person>(prevalence);
     // 39: state intent : Intent start disposition(person) step walk(prev(intent), 0.001)

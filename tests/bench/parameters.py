@@ -19,6 +19,14 @@ let prediction : real = sum(prev(weights) * x)
 memory weights : real[Feature] start 0 step prev(weights) + rates * x * (outcome - prediction)
 response choice ~ bernoulli(sigmoid(prediction))
 """,
+    "episodes": """episodes of 4
+param prior_counts : real[Feature] in [0.1, 5] = 1
+table relevance -> Feature ~ dirichlet(prior_counts)
+state relevant : Feature start relevance
+input outcome : bool ~ bernoulli(sigmoid(x[1]))
+observe outcome ~ bernoulli(sigmoid(x[relevant]))
+response choice ~ bernoulli(forecast(outcome)[true])
+""",
 }
 
 

@@ -20,8 +20,9 @@ TEST_CASE("generated code agrees with the reference evaluator on awkward models"
       INFO(file.filename().string() << ":" << model.name);
       std::string faults;
       CHECK_NOTHROW([&] {
-        const Comparison comparison(model, turn, turn % 5 == 0 ? Build::divided : Build::quick);
-        faults = comparison.faults_in_turn(turn) + (comparison.has_results() ? "" : "every job fails");
+        const int seed = file.stem() == "sparse" ? 4 * turn : turn;  // Every fourth takes forward mode.
+        const Comparison comparison(model, seed, turn % 5 == 0 ? Build::divided : Build::quick);
+        faults = comparison.faults_in_turn(seed) + (comparison.has_results() ? "" : "every job fails");
       }());
       INFO(faults);
       CHECK(faults.empty());

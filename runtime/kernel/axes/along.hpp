@@ -65,6 +65,17 @@ HUNCH_INLINE auto along(Formula /*formula*/, const Es&... operands) {
   HUNCH_RETURN_CLOSED(Result, {{operands}}...)
 }
 
+/// `total` plus the cell of x at a point. A product is added with one rounding.
+template <class E>
+HUNCH_INLINE auto plus_cell(const auto& total, const E& x, const auto& at) {
+  if constexpr (is_product<E>) {
+    const Factors<E> both{x, x};
+    return mul_add(both.first.operand[at], both.second.operand[at], total);
+  } else {
+    return total + x[at];
+  }
+}
+
 /// `Held` is the type of the summand E, or a reference to it.
 template <auto A, class E, class Held>
 struct Summed {
@@ -78,22 +89,21 @@ struct Summed {
 
   static constexpr int terms = A.size;
 
-  /// `total` plus the ith term of the cell at a point.
+  /// Adds the ith term of the cell at a point.
   template <class At>
-  HUNCH_INLINE auto add_term(const auto& total, const At& at, int i) const {
+  HUNCH_INLINE void add_term(auto& total, const At& at, int i) const {
     const Point<At, A.id> there{at, {i}};
-    if constexpr (is_product<E>) {
-      const Factors<E> both{summand, summand};
-      return mul_add(both.first.operand[there], both.second.operand[there], total);
+    if constexpr (requires { summand.add_to(total, there); }) {
+      summand.add_to(total, there);
     } else {
-      return total + summand[there];
+      total = plus_cell(total, summand, there);
     }
   }
 
   HUNCH_INLINE auto operator[](const auto& at) const {
     decltype(0.0 + summand[moved<A>(at, 0)]) total = -0.0;
     HUNCH_LOOP(unrolls(A.size, E::span, (1 + E::cost) * numbers_in<decltype(total)>), i, A.size,
-               { total = add_term(total, at, i); })
+               { add_term(total, at, i); })
     return total;
   }
 
@@ -102,10 +112,10 @@ struct Summed {
     const Anywhere at{};
     decltype(0.0 + summand[moved<A>(at, 0)]) even = -0.0, odd = -0.0;
     HUNCH_LOOP(unrolls(A.size / 2, E::span, (1 + E::cost) * numbers_in<decltype(even)>), i, A.size / 2, {
-      even = add_term(even, at, 2 * i);
-      odd = add_term(odd, at, 2 * i + 1);
+      add_term(even, at, 2 * i);
+      add_term(odd, at, 2 * i + 1);
     })
-    if constexpr (A.size % 2 == 1) even = add_term(even, at, A.size - 1);
+    if constexpr (A.size % 2 == 1) add_term(even, at, A.size - 1);
     return even + odd;
   }
 };

@@ -176,7 +176,7 @@ struct Over : Cells<T, Axes...> {
       HUNCH_UNROLL for (int n = 0; n < tile; ++n) totals[n] = -0.0;
       for (int i = 0; i < E::terms; ++i) {
         HUNCH_UNROLL for (int n = 0; n < tile; ++n) {
-          totals[n] = sum.add_term(totals[n], Shape::point(Anywhere{}, plane, row, column + n), i);
+          sum.add_term(totals[n], Shape::point(Anywhere{}, plane, row, column + n), i);
         }
       }
       HUNCH_UNROLL for (int n = 0; n < tile; ++n) this->array.cells[first + n] = totals[n];

@@ -26,6 +26,15 @@ struct Chances {
       none = none * fails[k];
     }
   }
+
+  /// Calls use(k, the chance that k alone finishes, given that some do) for each runner.
+  HUNCH_INLINE void for_each_alone(const auto& use) const {
+    T later_fail = select(total == 0.0, 0.0, 1.0 / total);
+    for (int k = Runners - 1; k >= 0; --k) {
+      use(k, first[k] * later_fail);
+      later_fail = later_fail * fails[k];
+    }
+  }
 };
 
 /// log(1 - Π (1 - q)) along A. Its derivative by log q_k is the chance that k alone finishes, given that some do.
@@ -43,15 +52,27 @@ HUNCH_INLINE auto log_any_finishes(const auto& log_finishes) {
         Result result = log(select(likely, 1.0 - chances.none, chances.total)) +
                         select(likely, numeric::complement_error(chances.none), chances.shift);
         if constexpr (has_dual<Result>) {
-          T later_fail = select(chances.total == 0.0, 0.0, 1.0 / chances.total);
-          for (int k = A.size - 1; k >= 0; --k) {
-            result = result + numeric::chain(static_cast<T>(0.0), chances.first[k] * later_fail, cells[k]);
-            later_fail = later_fail * chances.fails[k];
-          }
+          chances.for_each_alone([&](int k, const T& slope) HUNCH_INLINED {
+            result = result + numeric::chain(static_cast<T>(0.0), slope, cells[k]);
+          });
         }
         return result;
       },
       log_finishes);
+}
+
+/// Those derivatives, for reverse mode.
+template <auto A>
+HUNCH_INLINE auto alone(const auto& log_finishes) {
+  return whole([&]<class Result>(Result& result) HUNCH_INLINED {
+    using Rest = typename Across<A, Result>::Shape;
+    using T = typename Result::Cell;
+    HUNCH_EACH(Rest, A.size, 100 * A.size, {
+      T log_q[A.size];
+      for (int k = 0; k < A.size; ++k) log_q[k] = cell_of(log_finishes, moved<A>(at, k));
+      Chances(log_q).for_each_alone([&](int k, const T& slope) HUNCH_INLINED { result.cell(moved<A>(at, k)) = slope; });
+    })
+  });
 }
 
 /// One uniform draw picks the first runner in their order that finishes, and those after it are free.

@@ -63,6 +63,7 @@ struct Cursor {
 
   HUNCH_INLINE bool starts_subject() const { return row == 0; }
   HUNCH_INLINE bool starts_sequence() const { return row == sequence_start; }
+  HUNCH_INLINE bool in_first_episode() const { return episode_start == sequence_start; }
   HUNCH_INLINE bool starts_episode() const { return row == episode_start; }
   HUNCH_INLINE bool ends_episode() const { return row + 1 == episode_end; }
   /// Of a gradient in reverse mode, which goes back over the whole subject.

@@ -74,6 +74,50 @@ TEST_CASE("a value has tangents only for the parameters that reach it") {
   CHECK(std::popcount(plan.node("guess").tangents) == 1);
 }
 
+TEST_CASE("a cell has tangents only for the parameters that reach that cell") {
+  const Plan plan = make_plan(checked(R"(
+    input x : real[1..12]
+    input y : real
+    param rates : real[1..12] in [0, 1] = 0.5
+    param loadings : real[1..3][1..12] = 0
+    param gain = 1
+    memory traces : real[1..12] start 0 step prev(traces) + rates * (gain * x - prev(traces))
+    let terms : real[1..3][1..12] = [sigmoid(loadings[k] * x) for k in 1..3]
+    let factors : real[1..3] = [exp(sum(terms[k])) for k in 1..3]
+    let lone = exp(traces[5])
+    let guess = sum(traces) + sum(factors) + lone
+    response y ~ normal(guess, 1))"),
+                              {}, Derivatives::forward);
+  const auto tangents_in = [&](const std::string& name) {
+    const auto found = std::ranges::find(plan.observer.graph.nodes, name, &Node::name);
+    REQUIRE(found != plan.observer.graph.nodes.end());
+    return std::popcount(found->tangents);
+  };
+  CHECK(tangents_in("traces") == 2);
+  CHECK(tangents_in("lone") == 2);
+  CHECK(tangents_in("factors") == 12);
+  CHECK(tangents_in("guess") == 49);
+}
+
+TEST_CASE("races, and tables that learn by episodes, have a reverse mode") {
+  const std::string head = "input x : real[1..30]\nparam weights : real[1..30] in [0.1, 2] = 1\n";
+  CHECK(make_plan(checked(head + R"(
+    input key : 0..1
+    input rt : real
+    memory trace : real start 0 step sigmoid(prev(trace) + sum(weights * x))
+    response key, rt ~ race([ballistic(trace * k, 1, 0.5, 1) for k in 0..1], 0.1))"),
+                  {}, Derivatives::reverse)
+            .gradient);
+  CHECK(make_plan(checked(head + R"(
+    input y : bool
+    episodes of 4
+    table relevance -> 1..30 ~ dirichlet(weights)
+    state relevant : 1..30 start relevance
+    observe y ~ bernoulli(sigmoid(x[relevant]))
+    response y ~ forecast(y))"))
+            .gradient);
+}
+
 TEST_CASE("a fit computes no readout, and smooths nothing that only a readout needs") {
   CHECK(Planned(learner).placement("shown").purposes == only(kernel::Purpose::readouts));
   const Planned plan(R"(

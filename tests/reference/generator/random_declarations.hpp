@@ -57,6 +57,7 @@ class RandomDeclarations : protected RandomExpressions {
       scope->units.emplace_back("share");
       if (with_vector) scope->distributions.push_back({"softmax(bias)", domain});
     }
+    bias_domain_ = with_vector ? domain : -1;
   }
 
   void offer(const std::string& real, bool may_miss) {
@@ -180,12 +181,12 @@ class RandomDeclarations : protected RandomExpressions {
            {name, late ? "missing" : real(constants_, 0), before, unit(sure_, 0), real(gappy_, 1), before});
       offer(chance(50) ? name : "prev(" + name + ")", late);
     } else {
-      const int domain = any_domain();
+      const int domain = bias_domain_ >= 0 ? bias_domain_ : any_domain();
       line(
           "memory {} : real[{}] start {} step [if k == {} then 0.6 * prev({})[k] + {} else prev({})[k] * {} for k in "
           "{}]",
           {name, domains[domain].name, constant(0, 1), level(domain, gappy_, 0), name, real(gappy_, 0), name,
-           unit(sure_, 0), domains[domain].name});
+           bias_domain_ >= 0 ? "sigmoid(bias[k])" : unit(sure_, 0), domains[domain].name});
       offer_distribution({fill(chance(50) ? "softmax({})" : "softmax(prev({}))", {name}), domain});
     }
   }
@@ -193,6 +194,7 @@ class RandomDeclarations : protected RandomExpressions {
   std::string text_;
   /// Each allows more than the one before: parameters; complete inputs; all that is never missing; everything.
   Scope constants_, inputs_, sure_, gappy_;
+  int bias_domain_ = -1;     ///< Of the parameter that is a vector, if there is one.
   bool has_choice_ = false;  ///< Whether the model reads the last `choice`, which then has to become a response.
 };
 
