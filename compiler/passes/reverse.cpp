@@ -93,9 +93,12 @@ class Reverser {
       waiting.pop_back();
       const Node& node = graph_[id];
       if (active_[id] || node.tangents == 0) continue;
-      if (node.sort == Sort::record || node.op == Op::accumulate || node.op == Op::final) return false;
+      const bool is_opaque = node.sort == Sort::record && node.function != &fn::gamma_terms;
+      if (is_opaque || node.op == Op::accumulate || node.op == Op::final) return false;
       active_[id] = true;
-      waiting.insert(waiting.end(), node.args.begin(), node.args.end());
+      std::ranges::copy_if(node.args, std::back_inserter(waiting), [&](NodeId arg) {
+        return node.function != &fn::dirichlet::divergence || arg != node.args[1];
+      });
       if (node.op != Op::carried) continue;
       slots_[id] = {};
       waiting.insert(waiting.end(), graph_.slots[node.ref].effects.begin(), graph_.slots[node.ref].effects.end());
@@ -216,11 +219,13 @@ class Reverser {
     const Function* function = y.node().function;
     const auto is = [&](const auto&... functions) { return ((function == &functions) || ...); };
     const Term a = y.arg(0);
-    if (is(fn::copy) || fn::is_seal(function)) return give(y, a, bar);
+    if (is(fn::copy, fn::dirichlet::lgamma_of) || fn::is_seal(function)) return give(y, a, bar);
     if (is(fn::negate)) return give(y, a, -bar);
     if (is(fn::exp)) return give(y, a, times(bar, y));
     if (is(fn::sigmoid)) return give(y, a, times(bar, y * (1 - y)));
     if (is(fn::log)) return give(y, a, over(bar, a));
+    // The adjoint of gamma terms is that of their lgamma. A divergence answers for its own.
+    if (is(fn::gamma_terms)) return give(y, a, times(bar, map(fn::digamma, {a})));
     if (is(fn::square)) return give(y, a, times(bar, 2 * a));
     if (is(fn::add, fn::subtract)) {
       give(y, a, bar);
@@ -234,6 +239,10 @@ class Reverser {
     } else if (is(fn::pow)) {
       give(y, a, times(bar, map(fn::adjoint::power_by_base, {a, y.arg(1), y})));
       give(y, y.arg(1), times(bar, map(fn::adjoint::power_by_exponent, {a, y})));
+    } else if (is(fn::dirichlet::divergence)) {
+      give(y, a, times(bar, (a - y.arg(2)) * slope_by(map(fn::digamma, {a}), 0)));
+      give(y, y.arg(2), times(bar, slope_by(y, 2)));
+      give(y, y.arg(3), bar);
     } else if (is(fn::surprise::predictive)) {
       give(y, a, -over(bar, a));
       give(y, y.arg(1), over(bar, y.arg(1)));
@@ -319,6 +328,10 @@ class Reverser {
       give(y, y.arg(1), select(0 < a, -times(bar, a / y.arg(1)), 0));
     } else if (is(fn::race::log_any_finishes)) {
       give(y, a, times(bar, whole(fn::race::alone, node.bound[0], {a})));
+    } else if (is(fn::surprise::correction)) {
+      const Term share = select(0 < y.arg(1), times(bar, exp(-y)) / y.arg(1), 0);
+      give(y, a, share);
+      give(y, y.arg(1), select(0 < y.arg(1), -times(share, a / y.arg(1)), 0));
     } else if (is(fn::gaussian::closeness)) {
       give(y, y.arg(1), times(bar, 2 * (a - map(fn::min, {map(fn::max, {y.arg(1), y.arg(2)}), y.arg(3)}))));
     } else {

@@ -20,7 +20,8 @@ TEST_CASE("generated code agrees with the reference evaluator on awkward models"
       INFO(file.filename().string() << ":" << model.name);
       std::string faults;
       CHECK_NOTHROW([&] {
-        const int seed = file.stem() == "sparse" ? 4 * turn : turn;  // Every fourth takes forward mode.
+        // The seed chooses between forward and reverse mode.
+        const int seed = file.stem() == "sparse" ? 4 * turn : file.stem() == "reversed" ? 4 * turn + 2 : turn;
         const Comparison comparison(model, seed, turn % 5 == 0 ? Build::divided : Build::quick);
         faults = comparison.faults_in_turn(seed) + (comparison.has_results() ? "" : "every job fails");
       }());

@@ -99,13 +99,24 @@ TEST_CASE("a cell has tangents only for the parameters that reach that cell") {
   CHECK(tangents_in("guess") == 49);
 }
 
-TEST_CASE("races, and tables that learn by episodes, have a reverse mode") {
+TEST_CASE("races, surprises and tables that learn by episodes have a reverse mode") {
   const std::string head = "input x : real[1..30]\nparam weights : real[1..30] in [0.1, 2] = 1\n";
   CHECK(make_plan(checked(head + R"(
     input key : 0..1
     input rt : real
     memory trace : real start 0 step sigmoid(prev(trace) + sum(weights * x))
     response key, rt ~ race([ballistic(trace * k, 1, 0.5, 1) for k in 0..1], 0.1))"),
+                  {}, Derivatives::reverse)
+            .gradient);
+  CHECK(make_plan(checked(head + R"(
+    input y : 1..30
+    input cue : real
+    input rt : real
+    table habit -> 1..30 ~ dirichlet(weights)
+    state s : bool start uniform step stay(prev(s), sigmoid(sum(weights * x)))
+    observe y ~ habit
+    observe cue ~ normal(s, 1)
+    response rt ~ normal(bayesian_surprise(habit) + corrected_surprise(habit) + corrected_surprise(s), 1))"),
                   {}, Derivatives::reverse)
             .gradient);
   CHECK(make_plan(checked(head + R"(
