@@ -11,6 +11,9 @@ constexpr int most_polls = 150;
 /// A gain that matters to nobody, and one that is not worth an evaluation.
 constexpr double negligible_gain = 1e-6;
 constexpr double no_gain = 1e-11;
+/// A pattern search crawls if so many polls neither shorten its step nor gain this much.
+constexpr std::size_t polls_in_a_crawl = 16;
+constexpr double crawling_gain = 1e-3;
 
 /// The quadratic model at a point, over its loose coordinates.
 struct Bowl {
@@ -65,12 +68,23 @@ std::vector<Point> poll_points(const Box& box, const Point& from, const Matrix& 
   return points;
 }
 
+struct Polled {
+  Point best;
+  bool crawls = false;
+};
+
 /// A pattern search, for where slopes mislead: on creases, steps, saddles and plateaus, and beside cliffs.
-Point poll(Objective& objective, Point best, const Curvature& curvature, Draws& draws) {
+Polled poll(Objective& objective, Point best, const Curvature& curvature, Draws& draws) {
   const Matrix principal = Eigensystem(curvature.hessian).vectors;
   const double smallest = curvature.shape == Shape::smooth ? 1e-3 : 1e-10;
   double size = 2;
+  std::vector<std::pair<double, double>> sizes_and_costs;
   for (int round = 0; round < most_polls && size > smallest; ++round) {
+    sizes_and_costs.emplace_back(size, best.cost);
+    if (sizes_and_costs.size() > polls_in_a_crawl) {
+      const auto [earlier_size, earlier_cost] = sizes_and_costs[round - polls_in_a_crawl];
+      if (size >= earlier_size / 2 && earlier_cost - best.cost < crawling_gain) return {std::move(best), true};
+    }
     std::vector<Point> points = poll_points(objective.box(), best, principal, size, draws);
     objective.evaluate_all(points);
     const auto lowest = std::ranges::min_element(points, {}, &Point::cost);
@@ -78,7 +92,7 @@ Point poll(Objective& objective, Point best, const Curvature& curvature, Draws& 
     if (gains) best = std::move(*lowest);
     size = gains ? std::min(2 * size, 2.0) : size / 4;
   }
-  return best;
+  return {std::move(best)};
 }
 
 }  // namespace
@@ -104,7 +118,8 @@ Minimum polish(Objective& objective, Point point, Draws& draws) {
       return {std::move(next), std::move(curvature), true};
     }
     if (point.cost - next.cost < negligible) {
-      next = poll(objective, std::move(next), curvature, draws);
+      const Polled polled = poll(objective, std::move(next), curvature, draws);
+      next = polled.best;
       if (point.cost - next.cost < negligible) {
         // A slope that promises a gain, with none to be had, is a crease or a cliff a little beyond the probes.
         if (next.at != point.at) curvature = measure_curvature(objective, next);
@@ -112,6 +127,8 @@ Minimum polish(Objective& objective, Point point, Draws& draws) {
         return {std::move(next), std::move(curvature), !misled};
       }
       next = descend(objective, std::move(next)).point;
+      // Along a narrow crease, more rounds would take long and gain as little.
+      if (polled.crawls && polled.best.cost - next.cost < crawling_gain) round = most_rounds - 1;
     }
     point = std::move(next);
   }

@@ -203,6 +203,23 @@ TEST_CASE("Where a bound is unlike the values beside it, the other parameters ar
   CHECK_THAT(fit.se[1], WithinAbs(0.5, 1e-6));
 }
 
+int runs_without_doubt = 0;
+
+Number steep(const Number* p, double, double y) {
+  runs_without_doubt += p[0].real() == 0 ? 1 : 0;
+  return log_normal(y, p[1], 1) - (p[0].real() == 0 ? 0.0 : std::pow(p[0], 0.05));
+}
+
+TEST_CASE("No search is made on a bound that the prior rules out") {
+  const auto runs_with = [](PriorInfo prior) {
+    runs_without_doubt = 0;
+    const Model model = hand_model<steep>(Response::real, param("doubt", 0, 1, 0.5, prior), param("mean", -9, 9, 1));
+    CHECK_THAT(fit_one(model, subject_of({-1, 1, -1, 1})).params[1], WithinAbs(0, 1e-5));
+    return runs_without_doubt;
+  };
+  CHECK(3 * runs_with({Shape::beta, 1.01, 2}) < runs_with({Shape::beta, 1, 2}));
+}
+
 Number tiny(const Number* p, double, double y) { return log_normal(y, std::log(p[0]), 1); }
 
 TEST_CASE("An optimum nearer to a bound than the search goes is not called converged") {

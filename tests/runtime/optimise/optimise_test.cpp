@@ -140,6 +140,19 @@ TEST_CASE("A cliff and a crease are told from a bowl, however narrow") {
   CHECK_THAT(bowl.curvature.hessian(0, 0), WithinRel(1e10 * 0.512, 1e-3));
 }
 
+TEST_CASE("A search that only crawls along a narrow valley gives up soon, and says so") {
+  Problem problem(3, -3, 3, [](const Vector& x, Vector& slope) {
+    // The slope says nothing of the valley, so only the pattern search can follow it.
+    slope[2] = x[2] > 0 ? 1 : -1;
+    return 300 * std::pow(x[0] - 0.7 * x[1], 2) + 0.05 * (x[0] + x[1]) + std::abs(x[2]);
+  });
+  const Point start = problem.point({0.7, 1, 0});
+  const Minimum minimum = polish(problem, start, problem.draws);
+  CHECK_FALSE(minimum.converged);
+  CHECK(minimum.point.cost < start.cost);
+  CHECK(problem.evaluations < 1000);
+}
+
 TEST_CASE("Polishing leaves a saddle") {
   Problem problem(2, -3, 3, [](const Vector& x, Vector& slope) {
     const double off = x[0] * x[1] - 1;
