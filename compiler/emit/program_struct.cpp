@@ -99,6 +99,12 @@ class ProgramWriter {
     for (const ir::NodeId root : graph_.roots) {
       if (graph_[root].function->family == "score") scored |= graph_[root].tangents;
     }
+    if (std::ranges::any_of(graph_.nodes, [](const ir::Node& node) { return node.moved_from != 0; })) {
+      text_.comment(
+          "Bit n of a Tracked type is the nth parameter. In an array it also stands for later ones that reach other");
+      text_.comment(
+          "cells; a table of routes says, for each cell, which bit each of its tangents becomes in the next value.");
+    }
     text_.line("HUNCH_NUMBERS(Setup);");
     if (scored != 0) text_.line(fmt::format("using Score = {};", spell_tracked(scored)));
     if (graph_.reverses) text_.line("static constexpr bool reverses = true;");

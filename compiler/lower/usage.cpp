@@ -103,14 +103,16 @@ class Counter {
                                        : filter_.occupancy(use.hidden(), ending);
   }
 
-  Term spread(const Use& use, Term weight) {
-    if (!declared_.outer || use.hidden().empty()) return scatter(weight, use.hidden(), use.levels, axes_, use.active);
+  Term spread(const Use& use, Term weight) { return spread(use, weight, axes_); }
+
+  Term spread(const Use& use, Term weight, const Axes& onto) {
+    if (!declared_.outer || use.hidden().empty()) return scatter(weight, use.hidden(), use.levels, onto, use.active);
     Term product = lowering_.real(1);
-    for (std::size_t i = 0; i < axes_.size(); ++i) {
+    for (std::size_t i = 0; i < onto.size(); ++i) {
       const Axes own = use.levels[i].axes();
       const Term marginal = own.empty() ? lowering_.real(1) : sum(weight, ir::without(use.hidden(), own));
       if (own.size() == 1) labelled(marginal, "posterior_" + lowering_.graph.axes[own[0]].name);
-      product = product * scatter(marginal, own, {use.levels[i]}, {axes_[i]}, lowering_.flag(true));
+      product = product * scatter(marginal, own, {use.levels[i]}, {onto[i]}, lowering_.flag(true));
     }
     return select(use.active, product, 0);
   }
@@ -127,21 +129,41 @@ class Counter {
   Term over_episode(const std::vector<Use>& uses) {
     Term n = lowering_.real(0);
     for (Use use : uses) {
-      if (use.hidden().empty() && !estimating_) {
-        const Term so_far = carry(lowering_.graph, declared_.name + "_uses_so_far", Sort::real, axes_, Stage::data,
-                                  lowering_.row.starts_episode, lowering_.real(0));
-        const Term with_this_row = so_far + spread(use, lowering_.real(1));
-        assign(so_far, with_this_row);
-        n = n + with_this_row;
-      } else if (use.kind == Use::Kind::start && filter_.is_static()) {
+      if (use.kind == Use::Kind::start && filter_.is_static()) {
         // What never moves is known as well on the last row as it would be on the first.
         use.active = lowering_.flag(true);
         n = n + spread(use, weight_of(use, filter_.nothing_ahead()));
       } else {
-        n = n + swept(use);
+        n = n + (can_tally(use) ? tallied(use) : swept(use));
       }
     }
     return estimating_ ? n : select(seen_in_episode(), n, 0);
+  }
+
+  /// Whether each level is either known on its row, or a fixed function of states that never move.
+  [[nodiscard]] bool can_tally(const Use& use) const {
+    if (estimating_ || (!use.hidden().empty() && !filter_.is_static())) return false;
+    return ir::without(use.hidden(), lowering_.axes_of(lowering_.state_graph.carried)).empty() &&
+           std::ranges::all_of(
+               use.levels, [](Term level) { return level.axes().empty() || level.node().stage == Stage::constant; });
+  }
+
+  /// How often each combination of the known levels came up, times the last posterior of the others.
+  Term tallied(const Use& use) {
+    Use known{.active = use.active};
+    Use hidden{.active = lowering_.flag(true)};
+    Axes known_axes, hidden_axes;
+    for (std::size_t i = 0; i < axes_.size(); ++i) {
+      const bool is_known = use.levels[i].axes().empty();
+      (is_known ? known : hidden).levels.push_back(use.levels[i]);
+      (is_known ? known_axes : hidden_axes).push_back(axes_[i]);
+    }
+    const Term so_far = carry(lowering_.graph, declared_.name + "_uses_so_far", Sort::real, known_axes, Stage::data,
+                              lowering_.row.starts_episode, lowering_.real(0));
+    const Term with_this_row = so_far + spread(known, lowering_.real(1), known_axes);
+    assign(so_far, with_this_row);
+    if (hidden_axes.empty()) return with_this_row;
+    return with_this_row * spread(hidden, weight_of(hidden, filter_.nothing_ahead()), hidden_axes);
   }
 
   Term swept(const Use& use) {

@@ -194,8 +194,9 @@ class Compressor {
                                            : &fn::derivatives::routed;
     if (!routes.keeps_order()) {
       const Axes axes = routes.is_same_in_all_cells() ? Axes{} : sparsity_[operand].axes;
-      node.args.push_back(
-          labelled(table_of(routes, axes), (source.name.empty() ? "" : source.name + "_") + "routes").id);
+      node.args.push_back(labelled(table_of(routes, axes),
+                                   (source.name.empty() ? graph_.origins[source.origin].name : source.name) + "_routes")
+                              .id);
       for (const AxisId axis : axes) node.args.push_back(level_at(graph_, axis).id);
     }
     graph_.nodes.push_back(std::move(node));
@@ -214,7 +215,8 @@ class Compressor {
       }
     }
     const int columns = std::popcount(routes.from);
-    if (!column_axes_.contains(columns)) column_axes_[columns] = graph_.add_axis("tangent", columns);
+    if (!column_axes_.contains(columns))
+      column_axes_[columns] = graph_.add_axis("tangent_of_" + std::to_string(columns), columns);
     axes.push_back(column_axes_.at(columns));
     return literal(graph_, axes, std::move(table));
   }

@@ -22,13 +22,14 @@ Term over(Term adjoint, Term divisor) {
   return divisor.constant() && !divisor.is(0) ? adjoint / divisor : map(fn::adjoint::over, {adjoint, divisor});
 }
 
-/// Whether an adjoint is zero on all but the last row of an episode.
-bool waits_for_episode(Term adjoint) {
-  return adjoint.node().op == Op::select && adjoint.arg(0).applies(fn::io::ends_episode) && adjoint.arg(2).is(0);
+/// Whether all the cells of an adjoint are zero unless one flag holds.
+bool is_conditional(Term adjoint) {
+  return adjoint.node().op == Op::select && adjoint.arg(0).axes().empty() && adjoint.arg(2).is(0);
 }
 
 Term plus(Term a, Term b) {
-  return waits_for_episode(a) && waits_for_episode(b) ? select(a.arg(0), a.arg(1) + b.arg(1), 0) : a + b;
+  const bool are_due_together = is_conditional(a) && is_conditional(b) && a.arg(0).id == b.arg(0).id;
+  return are_due_together ? select(a.arg(0), a.arg(1) + b.arg(1), 0) : a + b;
 }
 
 bool is_score(const Node& node) { return node.op == Op::call && node.function->family == "score"; }
@@ -169,8 +170,7 @@ class Reverser {
 
   void add_over_rows(Term value, Term term, const Substitution& cells) {
     term = when_due(term);
-    const bool is_guarded = term.node().op == Op::select && term.arg(2).is(0) && term.arg(0).axes().empty();
-    accumulate(sum_slot(value), term, cells, is_guarded ? Terms{term.arg(0)} : Terms{});
+    accumulate(sum_slot(value), term, cells, is_conditional(term) ? Terms{term.arg(0)} : Terms{});
   }
 
   /// Does not exist if nothing has been given.
@@ -189,8 +189,8 @@ class Reverser {
     const Node node = y.node();
     Term bar = adjoint_of(y);
     if (!bar.exists()) return true;
-    // The condition goes on outside each term, so that other rows can skip all that learning hands back.
-    due_ = waits_for_episode(bar) && node.op != Op::carried ? bar.arg(0) : Term{};
+    // The condition goes on outside each term, so that other rows can skip all the work behind it.
+    due_ = is_conditional(bar) && node.op != Op::carried ? bar.arg(0) : Term{};
     if (due_.exists()) bar = bar.arg(1);
     if (bar.id >= size_) labelled(bar, name_for(y));
     switch (node.op) {

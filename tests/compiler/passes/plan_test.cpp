@@ -124,7 +124,8 @@ TEST_CASE("races, surprises and tables that learn by episodes have a reverse mod
     episodes of 4
     table relevance -> 1..30 ~ dirichlet(weights)
     state relevant : 1..30 start relevance
-    observe y ~ bernoulli(sigmoid(x[relevant]))
+    table outcome(k: 1..30) -> bool ~ dirichlet([weights[k], 1])
+    observe y ~ outcome(relevant)
     response y ~ forecast(y))"))
             .gradient);
 }
