@@ -46,10 +46,10 @@ class Results {
     }
   }
 
-  template <class Flag>
-  HUNCH_INLINE void tally(int response, long row, const Flag& scored) {
+  /// `scored` has a bit for each lane: a Mask that went to a call would be kept in memory on every row.
+  HUNCH_INLINE void tally(int response, long row, Bits scored) {
     for (int i = 0; i < count_; ++i) {
-      if (!lane(scored, i) || run(i).tallies == nullptr) continue;
+      if ((scored >> i & 1) == 0 || run(i).tallies == nullptr) continue;
       // Whole numbers below 2^24, so that their sum is exact in any order.
       Bits mixed = static_cast<Bits>(place_of(*run(i).series, rows.own_row(i, row)) + 1) * 0x9E3779B97F4A7C15ULL;
       mixed = (mixed ^ mixed >> 29U) * 0xBF58476D1CE4E5B9ULL;

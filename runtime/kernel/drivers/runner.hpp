@@ -139,9 +139,9 @@ class Runner {
 
     HUNCH_INLINE void tally(int response, const auto& scored) const {
       if constexpr (ItsPurpose == Purpose::summaries) {
-        runner.results_.tally(response, row, scored);
+        runner.results_.tally(response, row, lanes_in(Flags<width>(scored)));
       } else if constexpr (scores) {
-        if (__builtin_expect(tallies, 0)) runner.tally_apart(response, row, scored);
+        if (__builtin_expect(tallies, 0)) runner.tally_apart(response, row, lanes_in(Flags<width>(scored)));
       }
     }
 
@@ -204,7 +204,7 @@ class Runner {
     if (cached_fault_.site < 0) cached_fault_ = fault;
   }
 
-  [[gnu::cold, gnu::noinline]] void tally_apart(int response, long row, Flags<width> scored) {
+  [[gnu::cold, gnu::noinline]] void tally_apart(int response, long row, Bits scored) {
     results_.tally(response, row, scored);
   }
 

@@ -27,6 +27,7 @@ struct Mask {
   HUNCH_INLINE friend Mask operator!=(Mask a, Mask b) { return of(a.truths ^ b.truths); }
   HUNCH_INLINE friend Mask operator==(Mask a, Mask b) { return of(~(a.truths ^ b.truths)); }
   HUNCH_INLINE friend Mask operator!(Mask a) { return of(~a.truths); }
+  HUNCH_INLINE friend Bits lanes_in(Mask a) { return Register<W>::bits(a.truths); }
   HUNCH_INLINE friend bool any(Mask a) { return Register<W>::any(a.truths); }
   HUNCH_INLINE friend bool all(Mask a) { return Register<W>::all(a.truths); }
 };
@@ -48,6 +49,7 @@ requires(W > native_width) struct Mask<W> {
   HUNCH_INLINE friend Mask operator!=(const Mask& a, const Mask& b) { return {a.low != b.low, a.high != b.high}; }
   HUNCH_INLINE friend Mask operator==(const Mask& a, const Mask& b) { return {a.low == b.low, a.high == b.high}; }
   HUNCH_INLINE friend Mask operator!(const Mask& a) { return {!a.low, !a.high}; }
+  HUNCH_INLINE friend Bits lanes_in(const Mask& a) { return lanes_in(a.low) | lanes_in(a.high) << W / 2; }
   HUNCH_INLINE friend bool any(const Mask& a) { return any(a.low || a.high); }
   HUNCH_INLINE friend bool all(const Mask& a) { return all(a.low && a.high); }
 };
@@ -160,6 +162,7 @@ requires(W > native_width) struct Pack<W> {
 HUNCH_INLINE constexpr Bits to_bits(double x) { return __builtin_bit_cast(Bits, x); }
 HUNCH_INLINE constexpr double from_bits(Bits x) { return __builtin_bit_cast(double, x); }
 
+HUNCH_INLINE Bits lanes_in(bool flag) { return flag ? 1 : 0; }
 HUNCH_INLINE bool any(bool flag) { return flag; }
 HUNCH_INLINE bool all(bool flag) { return flag; }
 HUNCH_INLINE double sqrt(double x) { return __builtin_sqrt(x); }

@@ -102,6 +102,8 @@ struct Register<2> : WordFlags<TwoWords> {
 #endif
   }
 
+  HUNCH_INLINE static Bits bits(Words flag) { return (flag[0] & 1) | (flag[1] & 2); }
+
 #ifdef __SSE2__
   HUNCH_INLINE static bool any(Words flag) { return __builtin_ia32_movmskpd(__builtin_bit_cast(Reals, flag)) != 0; }
   HUNCH_INLINE static bool all(Words flag) { return __builtin_ia32_movmskpd(__builtin_bit_cast(Reals, flag)) == 3; }
@@ -150,8 +152,9 @@ struct Register<4> : WordFlags<FourWords> {
 #endif
   }
 
-  HUNCH_INLINE static bool any(Words flag) { return __builtin_ia32_movmskpd256(__builtin_bit_cast(Reals, flag)) != 0; }
-  HUNCH_INLINE static bool all(Words flag) { return __builtin_ia32_movmskpd256(__builtin_bit_cast(Reals, flag)) == 15; }
+  HUNCH_INLINE static int bits(Words flag) { return __builtin_ia32_movmskpd256(__builtin_bit_cast(Reals, flag)); }
+  HUNCH_INLINE static bool any(Words flag) { return bits(flag) != 0; }
+  HUNCH_INLINE static bool all(Words flag) { return bits(flag) == 15; }
 };
 #endif
 
@@ -168,6 +171,7 @@ struct Register<8> {
   HUNCH_INLINE static Truths everywhere(bool flag) { return flag ? every_lane : 0; }
   HUNCH_INLINE static bool at(Truths flags, int i) { return (flags >> i & 1) != 0; }
   HUNCH_INLINE static void set(Truths& flags, int i, bool flag) { flags = (flags & ~(1 << i)) | (flag ? 1 << i : 0); }
+  HUNCH_INLINE static Bits bits(Truths flags) { return flags; }
   HUNCH_INLINE static bool any(Truths flags) { return flags != 0; }
   HUNCH_INLINE static bool all(Truths flags) { return flags == every_lane; }
 
