@@ -1,6 +1,7 @@
 #include "tests/reference/draws.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -120,8 +121,8 @@ class Replay {
       return std::isnan(x) ? std::isfinite(drawn) : std::abs(drawn - x) <= 1e-9 * (1 + std::abs(x));
     };
     if (possible.empty() ? std::isnan(drawn) : std::ranges::any_of(possible, matches)) return;
-    faults_ += fmt::format("{} on row {} is drawn as {}, not {}\n", name, row + 1, drawn,
-                           possible.empty() ? NAN : possible[0]);
+    faults_ += fmt::format("{} on row {} is drawn as {}, not one of {{{}}}\n", name, row + 1, drawn,
+                           fmt::join(possible, ", "));
   }
 
   void check_state(Interpreter& observer, int index, int row) {
@@ -196,7 +197,9 @@ class Replay {
     const typed::Likelihood* const response = response_to(input);
     Value distribution;
     int site = 3 * input;
-    if (response != nullptr && observer.holds(response->when, row)) {
+    // A computed response is empty where its formula is.
+    if (response != nullptr && observer.holds(response->when, row) &&
+        !(declared.formula && observer.evaluate(*declared.formula, {row}).missing())) {
       if (response->partner >= 0) {
         if (declared.type.kind == typed::Type::Kind::level) check_pair(observer, *response, row);
         return;
