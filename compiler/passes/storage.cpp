@@ -18,6 +18,7 @@ constexpr double largest_frame = 2048;
 constexpr int long_expression = 20;
 constexpr int longest_expression = 80;
 constexpr int not_free = 1000;
+constexpr int cheaper_than_the_tape = 3;
 /// A C++ compiler takes time that is exponential in the depth of a nest of short loops.
 constexpr int deepest_nest = 4;
 
@@ -47,9 +48,14 @@ class StorageChooser {
         demands_(graph_.nodes.size()),
         free_cost_(graph_.nodes.size()),
         redo_cost_(graph_.nodes.size()),
-        users_(graph_.nodes.size()) {}
+        users_(graph_.nodes.size()),
+        is_read_backward_(graph_.nodes.size()) {}
 
   void choose() {
+    for (NodeId id = 0; id < program_.size(); ++id) {
+      if (!program_.is_live(id) || graph_[id].stage != Stage::backward) continue;
+      for (const NodeId arg : graph_[id].args) is_read_backward_[arg] = true;
+    }
     for (NodeId id = 0; id < program_.size(); ++id) {
       free_cost_[id] = cost_from_nothing(graph_[id]);
       redo_cost_[id] = cost_without_tape(graph_[id]);
@@ -91,7 +97,11 @@ class StorageChooser {
     return std::min(cost, not_free);
   }
 
-  /// The cost of a node that a later stage can compute again without the tape; too high to be free otherwise.
+  [[nodiscard]] bool is_surely_on_tape(NodeId id) const {
+    return is_read_backward_[id] && graph_[id].stage == Stage::row && redo_cost_[id] > cheaper_than_the_tape;
+  }
+
+  /// The cost of a node that a later stage can compute again with no more on the tape; too high to be free otherwise.
   [[nodiscard]] int cost_without_tape(const Node& node) const {
     if (node.stage < Stage::row || node.op == Op::context) return 0;
     if (node.stage > Stage::row || (node.op != Op::map && node.op != Op::select && node.op != Op::index))
@@ -99,7 +109,7 @@ class StorageChooser {
     constexpr double quick_look_up = 16;
     if (node.op == Op::index && graph_.cells(node.bound) > quick_look_up * graph_.cells(node.axes)) return not_free;
     int cost = node.function != nullptr ? node.function->cost : 1;
-    for (const NodeId arg : node.args) cost += redo_cost_[arg];
+    for (const NodeId arg : node.args) cost += is_surely_on_tape(arg) ? 0 : redo_cost_[arg];
     return std::min(cost, not_free);
   }
 
@@ -143,7 +153,6 @@ class StorageChooser {
     // Records cannot be gathered lane by lane.
     const auto is_record = [&](NodeId arg) { return graph_[arg].sort == Sort::record; };
     if (demand.looked_up && std::ranges::any_of(node.args, is_record)) return true;
-    constexpr int cheaper_than_the_tape = 3;
     if (crosses_stages && node.stage == Stage::row && redo_cost_[id] <= cheaper_than_the_tape &&
         (node.axes.empty() || demand.evaluations <= cheaper_than_the_tape * cells))
       return false;
@@ -281,6 +290,7 @@ class StorageChooser {
   const Graph& graph_;
   std::vector<Demand> demands_;
   std::vector<int> free_cost_, redo_cost_, users_;
+  std::vector<bool> is_read_backward_;
   std::array<double, stage_count> frames_{};
 };
 
