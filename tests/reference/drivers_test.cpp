@@ -109,6 +109,28 @@ TEST_CASE("subjects of unequal lengths share lanes, and get the bits and the fau
   }
 }
 
+TEST_CASE("a gradient in reverse mode has the same bits however its tape is cut") {
+  const Lanes lanes = GENERATE(Lanes::points, Lanes::subjects);
+  const typed::Model model = checked(R"(
+    input x : real
+    input y : bool
+    param rate in [0, 1] = 0.5
+    param gain in [0, 4] = 1
+    memory q start 0 step prev(q) + rate * (x - prev(q))
+    response y ~ bernoulli(sigmoid(gain * q)))");
+  const Generated generated = generate(model, {}, Derivatives::reverse);
+  const Model whole = build_model(generated, {"-O0"});
+  // Room for 64 to 256 rows.
+  const Model cut = build_model(generated, {"-O0", "-DHUNCH_TAPE_BYTES=150000"});
+  for (const int length : {64, 257, 300, 512, 545, 700}) {
+    const Rows rows = random_rows(model, sequences(1, length), length);
+    const std::vector<Job> jobs{{&rows, {0.3, 2}}};
+    const Outcome expected = run_jobs(whole, Purpose::gradient, Lanes::one, jobs)[0];
+    REQUIRE(expected.failure.empty());
+    CHECK(same_bits(run_jobs(cut, Purpose::gradient, lanes, jobs)[0], expected));
+  }
+}
+
 TEST_CASE("an observer that is stepped goes over to wide numbers when doubles underflow") {
   const typed::Model model = checked(R"(
     input y : bool

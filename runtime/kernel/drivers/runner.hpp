@@ -243,7 +243,7 @@ class Runner {
     Score loglik = 0.0;
     for (long visit = 0; visit < 2 * segments - 1 && !results_.all_failed(); ++visit) {
       const long n = visit < segments ? visit : 2 * segments - 2 - visit;
-      const long first = n * segment, end = first + segment < series.rows ? first + segment : series.rows;
+      const long first = retracing_.start_of(n, series.rows), end = retracing_.start_of(n + 1, series.rows);
       io.tallies = visit < segments && results_.wants_tallies();
       if (segments > 1) retracing_.keep_or_restore(visit < segments, n, io, program_.past);
       while (io.row + 1 < end && !results_.all_failed()) {
