@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime/kernel/drivers/buffer.hpp"
+#include "runtime/kernel/drivers/cursor.hpp"
 #include "runtime/kernel/drivers/program.hpp"
 
 namespace hunch::kernel::inline HUNCH_TARGET {
@@ -100,17 +101,6 @@ class Alignment {
     int longest;
   };
 
-  /// The row after the sequence that starts on `row`. Eight marks are tested at once.
-  static long end_of_sequence(const Series& series, long row) {
-    constexpr Bits in_any_byte = 0x0101010101010101ULL * mark::starts_sequence;
-    for (Bits word = 0; row + 8 < series.rows; row += 8) {
-      __builtin_memcpy(&word, series.marks + row + 1, sizeof word);
-      if ((word & in_any_byte) != 0) break;
-    }
-    for (++row; row < series.rows && (series.marks[row] & mark::starts_sequence) == 0;) ++row;
-    return row;
-  }
-
   /// Lists the sequences, and after them an empty one. False if there is no room for them.
   [[gnu::noinline]] bool lay_out(Run* const* runs, int count) {
     long next[Width]{};
@@ -121,7 +111,7 @@ class Alignment {
       sequence.longest = 0;
       for (int i = 0; i < count; ++i) {
         sequence.first[i] = next[i];
-        if (next[i] < runs[i]->series->rows) next[i] = end_of_sequence(*runs[i]->series, next[i]);
+        if (next[i] < runs[i]->series->rows) next[i] = next_marked(*runs[i]->series, next[i], mark::starts_sequence);
         sequence.rows[i] = next[i] - sequence.first[i];
         set_lane(sequence.lengths, i, static_cast<double>(sequence.rows[i]));
         if (sequence.rows[i] > sequence.rows[sequence.longest]) sequence.longest = i;

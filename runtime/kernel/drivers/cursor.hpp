@@ -6,8 +6,12 @@
 
 namespace hunch::kernel::inline HUNCH_TARGET {
 
-/// The first row after `row` that has a mark, or else the number of rows.
+/// The first row after `row` that has a mark, or else the number of rows. Eight rows are tested at once.
 inline long next_marked(const Series& series, long row, unsigned char wanted) {
+  for (Bits word = 0; row + 8 < series.rows; row += 8) {
+    __builtin_memcpy(&word, series.marks + row + 1, sizeof word);
+    if ((word & 0x0101010101010101ULL * wanted) != 0) break;
+  }
   for (++row; row < series.rows && (series.marks[row] & wanted) == 0;) ++row;
   return row;
 }

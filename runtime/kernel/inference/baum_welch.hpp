@@ -105,8 +105,9 @@ struct BaumWelch {
 
     typename Setup::Data read(int column) const {
       typename Setup::Data lanes = not_a_number;
-      for (int i = 0; i < Setup::data_width; ++i) {
-        if (row < stretches->rows[i]) set_lane(lanes, i, cell_of(*owner.series, column, stretches->first[i] + row));
+      HUNCH_UNROLL for (int i = 0; i < Setup::data_width; ++i) {
+        const bool has_row = row < stretches->rows[i];
+        set_lane(lanes, i, has_row ? cell_of(*owner.series, column, stretches->first[i] + row) : not_a_number);
       }
       return lanes;
     }
