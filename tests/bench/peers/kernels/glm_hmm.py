@@ -21,6 +21,10 @@ def log_lik(theta, regressors, choices):
     return jnp.log(jax.lax.scan(step, jnp.full(3, 1 / 3), likelihoods)[1]).sum()
 
 
+def in_turn(points, regressors, choices):
+    return jax.lax.map(lambda theta: jax.value_and_grad(log_lik)(theta, regressors, choices), points)
+
+
 def run(options):
     table = read(options.data, "glm_hmm.csv")
     theta = np.concatenate([GLM_WEIGHTS.ravel(), GLM_MOVES.ravel()])
@@ -31,5 +35,6 @@ def run(options):
     points = np.tile(theta, (8, 1))
     points[:, 0] = 0.1 * np.arange(8)
     together = jax.vmap(jax.value_and_grad(log_lik), in_axes=(0, None, None))
-    seconds, (values, gradients), extra = time_jax(together, (points, *args[1:]), 10 * options.repeat)
-    yield record("jax-reverse", seconds, 8 * len(table), "ns/row", [values.sum(), *gradients.sum(0)], points=8, **extra)
+    for name, function in (("jax-together", together), ("jax-in-turn", in_turn)):
+        seconds, (values, gradients), extra = time_jax(function, (points, *args[1:]), 10 * options.repeat)
+        yield record(name, seconds, 8 * len(table), "ns/row", [values.sum(), *gradients.sum(0)], points=8, **extra)
