@@ -27,8 +27,8 @@ constexpr std::string_view reserved_in_the_open =
     " abs_of_cells digamma_of_cells lgamma_of_cells log_sigmoid_of_cells logit_of_cells max_of_cells min_of_cells"
     " pow_of_cells sigmoid_of_cells sqrt_of_cells gradient reverses Either Gradient Purpose"
     " io data tape past later set_constants prepare read_row begin_episode row end_episode backward after_sweep "
-    "conclude"
-    " sweeps reads_after_sweep episodes site column param input response output draw table estimator"
+    "reverse_end reverse_sweep reverse_row conclude"
+    " sweeps goes_back reads_after_sweep episodes site column param input response output draw table estimator"
     " Axis Block Carried Const Data DataFlag DataLevel Episodes Estimate Estimating Estimator Flag Flaw Footprint"
     " GammaTerms Later Level Model Observer Only Over Program Real RowData Running Score Setup Simulator Sizes Stream"
     " TableShape Tape Tracked ";

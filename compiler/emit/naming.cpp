@@ -14,7 +14,8 @@ Naming::Naming(const ir::Program& program) : program_(program), graph_(program.g
 }
 
 bool Naming::is_carried_forward(ir::NodeId id) const {
-  return graph_[id].op == ir::Op::carried && graph_[id].stage != ir::Stage::backward;
+  const ir::Node& node = graph_[id];
+  return node.op == ir::Op::carried && node.stage != ir::Stage::backward && !is_reverse(node.stage);
 }
 
 bool Naming::is_carried_back(ir::NodeId id) const {

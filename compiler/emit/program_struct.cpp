@@ -31,6 +31,9 @@ constexpr std::array<StageFunction, ir::stage_count> stage_functions{{
     {"row", "auto& io, const RowData& data, Tape& tape", "io, data, tape", "Carried", "past"},
     {"backward", "auto& io, const RowData& data, Tape& tape", "io, data, tape", "Later", "later"},
     {"after_sweep", "auto& io, const RowData& data, const Tape& tape", "io, data, tape"},
+    {"reverse_end", "auto& io, const RowData& data, Tape& tape", "io, data, tape"},
+    {"reverse_sweep", "auto& io, const RowData& data, Tape& tape", "io, data, tape"},
+    {"reverse_row", "auto& io, const RowData& data, Tape& tape", "io, data, tape"},
     {"conclude", "auto& io", "io"},
 }};
 
@@ -108,6 +111,7 @@ class ProgramWriter {
     text_.line("HUNCH_NUMBERS(Setup);");
     if (scored != 0) text_.line(fmt::format("using Score = {};", spell_tracked(scored)));
     if (graph_.reverses) text_.line("static constexpr bool reverses = true;");
+    if (program_.users_of(Stage::reverse_row) != 0) text_.line("static constexpr bool goes_back = true;");
     if (graph_.has_episodes || learns_from_sweep())
       text_.line(fmt::format("static constexpr Episodes episodes = Episodes::{};",
                              learns_from_sweep() ? "learned_from" : "heeded"));
@@ -174,7 +178,8 @@ class ProgramWriter {
     std::string parameters = function.parameters;
     // Unless the row itself sweeps back, nothing else touches its tape meanwhile.
     if (const std::size_t tape = parameters.find(", Tape& tape");
-        tape != std::string::npos && graph_.sweep < 0 && program_.users_of(Stage::backward) != 0)
+        tape != std::string::npos && graph_.sweep < 0 &&
+        (program_.users_of(Stage::backward) | program_.users_of(Stage::reverse_row)) != 0)
       parameters.replace(tape, std::string::npos, ", Tape& __restrict tape");
     std::string arguments = function.arguments;
     if (graph_.estimates && function.lent != nullptr) {

@@ -35,9 +35,17 @@ enum class Stage : std::uint8_t {
   row,          ///< On each row.
   backward,     ///< On each row, from the episode's last to its first.
   after_sweep,  ///< On each row, once its episode has been swept backward.
-  summary,      ///< After a subject's last row.
+  // Reverse mode takes the episodes from the last to the first, and does these three for each.
+  reverse_end,    ///< On its last row: the adjoints of what its sweep gave.
+  reverse_sweep,  ///< From its first row to its last: those of the backward stage.
+  reverse_row,    ///< From its last row to its first: those of the row.
+  summary,        ///< After a subject's last row.
 };
-inline constexpr int stage_count = 8;
+inline constexpr int stage_count = 11;
+
+[[nodiscard]] constexpr bool is_reverse(Stage stage) {
+  return stage >= Stage::reverse_end && stage <= Stage::reverse_row;
+}
 
 [[nodiscard]] Stage join(Stage a, Stage b);
 [[nodiscard]] inline bool available(Stage value, Stage at) { return join(value, at) == at; }

@@ -36,7 +36,8 @@ std::string print_operation(const Program& program, NodeId id) {
 }  // namespace
 
 std::string print(const Program& program) {
-  constexpr std::array stages{"constant", "params", "data", "episode", "row", "backward", "after_sweep", "summary"};
+  constexpr std::array stages{"constant",    "params",      "data",          "episode",     "row",    "backward",
+                              "after_sweep", "reverse_end", "reverse_sweep", "reverse_row", "summary"};
   constexpr std::array storages{"effect", "local", "member", "block", "row_data", "tape"};
   const Graph& graph = program.graph;
   std::string text;

@@ -75,7 +75,8 @@ double work_of(const ir::Program& program, const ModelInfo& info, bool with_tang
     double cost = node.function != nullptr ? node.function->cost : 1;
     if (with_tangents) cost += graph.derivatives_of(node) * (node.function == &ir::fn::multiply ? 2 : 1);
     if (placement.storage == ir::Storage::tape) cost += 2;
-    if (node.stage == ir::Stage::episode || std::ranges::any_of(placement.guards, waits))
+    if (node.stage == ir::Stage::episode || node.stage == ir::Stage::reverse_end ||
+        std::ranges::any_of(placement.guards, waits))
       cost /= info.episodes_of > 0 ? info.episodes_of : usual_episode;
     work += cost * graph.visits(node) * rate_of(node.stage);
   }
@@ -94,7 +95,9 @@ std::optional<ir::Program> plan_reverse_mode(const typed::Model& model, const Pl
   lower_observer(lowering);
   if (!ir::add_adjoints(lowering.graph)) return std::nullopt;
   ir::Program reversed = optimised(lowering, kernel::for_gradient, division);
-  const bool pays = derivatives == Derivatives::reverse || work_of(reversed, plan.info, false) < forward;
+  // Reversing a sweep makes the build half as long again, which a small gain would not repay.
+  const double least_gain = reversed.graph.sweep >= 0 ? 1.5 : 1;
+  const bool pays = derivatives == Derivatives::reverse || least_gain * work_of(reversed, plan.info, false) < forward;
   return pays ? std::optional(std::move(reversed)) : std::nullopt;
 }
 

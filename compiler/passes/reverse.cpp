@@ -1,6 +1,9 @@
 // Nodes are visited from the last to the first, and each hands its adjoint back to its operands. Across rows it goes in
-// slots of the backward stage, and what reaches the parameters' own stage is summed over the rows first. The later
-// passes then decide what is kept on the tape.
+// slots, and what reaches the parameters' own stage is summed over the rows first. The later passes then decide what is
+// kept on the tape.
+//
+// An episode's sweep runs against the rows, so its adjoints run with them. They start from those of its counts, which
+// are found first, from what the episode's last row does with them.
 #include "compiler/passes/reverse.hpp"
 
 #include <algorithm>
@@ -37,23 +40,20 @@ bool is_score(const Node& node) { return node.op == Op::call && node.function->f
 class Reverser {
  public:
   explicit Reverser(Graph& graph)
-      : graph_(graph), size_(static_cast<NodeId>(graph.nodes.size())), active_(size_), adjoints_(size_) {}
+      : graph_(graph),
+        size_(static_cast<NodeId>(graph.nodes.size())),
+        active_(size_),
+        follows_sweep_(size_),
+        adjoints_(size_) {}
 
   bool run() {
     if (!find_active()) return false;
-    sum_stage_ = slots_.empty() ? Stage::row : Stage::backward;
+    row_stage_ = slots_.empty() ? Stage::row : Stage::reverse_row;
     starts_sums_ = slots_.empty() ? context(graph_, fn::io::starts_subject, Stage::data)
-                                  : context(graph_, fn::io::starts_sweep, Stage::backward);
-    for (const NodeId root : std::vector(graph_.roots)) {
-      if (is_score(graph_[root]) && active_[root]) seed_score(at(root));
-    }
-    for (auto& [slot, from_next_row] : slots_) from_next_row = seed_slot(at(slot));
-    // No node of the rows is an operand of one of the parameters' stage.
-    for (const Stage stage : {Stage::row, Stage::params}) {
-      for (NodeId id = size_ - 1; id >= 0; --id) {
-        if (active_[id] && graph_[id].stage == stage && !graph_[id].is_effect() && !hand_back(at(id))) return false;
-      }
-    }
+                                  : context(graph_, fn::io::starts_sweep, Stage::reverse_row);
+    for (auto& [slot, adjoint] : slots_) adjoint = slot_for_adjoint(at(slot));
+    if (graph_.sweep >= 0 && !(reverse(Stage::reverse_end) && reverse(Stage::reverse_sweep))) return false;
+    if (!reverse(row_stage_)) return false;
     for (Node& node : graph_.nodes) node.tangents = 0;
     graph_.reverses = true;
     return true;
@@ -83,19 +83,27 @@ class Reverser {
     Program program{std::move(graph_), kernel::for_gradient};
     infer(program.graph);
     find_purposes(program);
-    const bool is_plain = program.users_of(Stage::backward) == 0;
+    const bool sweeps = program.users_of(Stage::backward) != 0;
+    const bool waits_for_sweep = program.users_of(Stage::after_sweep) != 0;
     graph_ = std::move(program.graph);
-    graph_.sweep = graph_.ends_episode = -1;
+    if (waits_for_sweep) return false;
+    graph_.ends_episode = -1;
+    if (!sweeps) graph_.sweep = -1;
+    for (NodeId id = 0; id < size_; ++id) {
+      follows_sweep_[id] =
+          id == graph_.sweep || std::ranges::any_of(graph_[id].args, [&](NodeId arg) { return follows_sweep_[arg]; });
+    }
     std::vector<NodeId> waiting;
     std::ranges::copy_if(graph_.roots, std::back_inserter(waiting),
                          [&](NodeId root) { return is_score(graph_[root]); });
-    while (is_plain && !waiting.empty()) {
+    while (!waiting.empty()) {
       const NodeId id = waiting.back();
       waiting.pop_back();
       const Node& node = graph_[id];
       if (active_[id] || node.tangents == 0) continue;
       const bool is_opaque = node.sort == Sort::record && node.function != &fn::gamma_terms;
-      if (is_opaque || node.op == Op::accumulate || node.op == Op::final) return false;
+      const bool is_count = node.op == Op::accumulate || node.op == Op::final;
+      if (is_opaque || (is_count && !(is_swept(node.args[0]) && is_counted(node.args[0])))) return false;
       active_[id] = true;
       std::ranges::copy_if(node.args, std::back_inserter(waiting), [&](NodeId arg) {
         return node.function != &fn::dirichlet::divergence || arg != node.args[1];
@@ -104,16 +112,51 @@ class Reverser {
       slots_[id] = {};
       waiting.insert(waiting.end(), graph_.slots[node.ref].effects.begin(), graph_.slots[node.ref].effects.end());
     }
-    return is_plain;
+    return true;
   }
 
   static std::string name_for(Term value, const std::string& role = "") {
     return value.node().name.empty() ? "" : "d_" + role + value.node().name;
   }
 
+  [[nodiscard]] bool is_swept(NodeId id) const { return graph_[id].stage == Stage::backward; }
+
+  /// Whether a slot is one of counts, which a sweep only adds to.
+  [[nodiscard]] bool is_counted(NodeId slot) const {
+    return graph_[graph_.slots[graph_[slot].ref].effects.front()].op == Op::accumulate;
+  }
+
+  /// Whether the stage at hand finds a node's adjoint.
+  [[nodiscard]] bool takes(NodeId id) const {
+    if (stage_ == Stage::reverse_end) return active_[id] && follows_sweep_[id];
+    return active_[id] && is_swept(id) == (stage_ == Stage::reverse_sweep);
+  }
+
+  [[nodiscard]] Term in_stage(Term term) const { return stage_ == Stage::row ? term : map(fn::copy, {term}, stage_); }
+
+  bool reverse(Stage stage) {
+    stage_ = stage;
+    for (NodeId id = 0; id < size_; ++id) {
+      if (follows_sweep_[id]) adjoints_[id] = {};
+    }
+    due_ = {};
+    for (const NodeId root : std::vector(graph_.roots)) {
+      if (is_score(graph_[root]) && active_[root]) seed_score(at(root));
+    }
+    for (const auto& [slot, adjoint] : slots_) seed_slot(at(slot), adjoint);
+    // No node of the rows is an operand of one of the parameters' stage.
+    for (const bool of_rows : {true, false}) {
+      for (NodeId id = size_ - 1; id >= 0; --id) {
+        const bool is_due = takes(id) || (is_swept(id) && stage == row_stage_ && graph_[id].op != Op::carried);
+        if (!is_due || graph_[id].is_effect() || (graph_[id].stage != Stage::params) != of_rows) continue;
+        if (!hand_back(at(id))) return false;
+      }
+    }
+    return true;
+  }
+
   void seed_score(Term score) {
-    const Term counts = indicator(score.arg(0));
-    const Term one = slots_.empty() ? counts : map(fn::copy, {counts}, Stage::backward);
+    const Term one = in_stage(indicator(score.arg(0)));
     const Term first = score.arg(1);
     if (score.applies(fn::score::add_log)) return give(score, first, over(one, first));
     if (score.applies(fn::score::add_logistic)) return give(score, first, times(one, map(fn::sigmoid, {-first})));
@@ -121,20 +164,36 @@ class Reverser {
     if (score.applies(fn::score::add_share)) give(score, score.arg(2), -over(one, score.arg(2)));
   }
 
-  Term seed_slot(Term slot) {
-    const Term later =
-        carry(graph_, name_for(slot, "next_"), Sort::real, slot.axes(), Stage::backward, starts_sums_, slot.real(0));
-    Term kept = later;
-    for (const NodeId id : std::vector(graph_.slots[slot.node().ref].effects)) {
-      if (graph_[id].op != Op::assign) continue;
-      const Term assignment = at(id);
-      Term happens = constant(graph_, 1, Sort::flag);
-      for (const NodeId guard : std::vector(assignment.node().guards)) happens = happens && Term{&graph_, guard};
-      give(slot, assignment.arg(1), select(happens, later, 0));
-      kept = select(happens, 0, kept);
+  Term slot_for_adjoint(Term slot) {
+    if (is_counted(slot.id)) return carry(graph_, name_for(slot), Sort::real, slot.axes(), Stage::reverse_end);
+    const Stage stage = is_swept(slot.id) ? Stage::reverse_sweep : Stage::reverse_row;
+    const Term starts = is_swept(slot.id) ? context(graph_, fn::io::starts_episode, stage) : starts_sums_;
+    return carry(graph_, name_for(slot, "next_"), Sort::real, slot.axes(), stage, starts, slot.real(0));
+  }
+
+  /// Hands the adjoint of what a row leaves in a slot to what the row put there.
+  void seed_slot(Term slot, Term adjoint) {
+    Term left = adjoint.node().stage == stage_ ? adjoint : in_stage(adjoint);
+    if (is_counted(slot.id)) {
+      left = final_value(adjoint, stage_);
+    } else if (stage_ < adjoint.node().stage) {
+      left = select(context(graph_, fn::io::starts_sweep, stage_), 0, final_value(adjoint, stage_));
     }
-    give(slot, slot, kept);
-    return later;
+    Term kept = left;
+    for (const NodeId id : std::vector(graph_.slots[slot.node().ref].effects)) {
+      const Term effect = at(id);
+      Term happens = constant(graph_, 1, Sort::flag);
+      for (const NodeId guard : std::vector(effect.node().guards)) happens = happens && Term{&graph_, guard};
+      if (effect.node().op == Op::accumulate) {
+        Substitution cells;
+        for (const AxisId axis : slot.axes()) cells.emplace_back(axis, effect.arg(static_cast<int>(cells.size()) + 2));
+        give(effect, effect.arg(1), select(happens, index(left, cells, Indexing::of_the_array), 0));
+      } else if (effect.node().op == Op::assign) {
+        give(slot, effect.arg(1), select(happens, left, 0));
+        kept = select(happens, 0, kept);
+      }
+    }
+    if (!is_counted(slot.id)) give(slot, slot, kept);
   }
 
   /// Adds to an operand's adjoint a term that has a cell for each of the user's, and of those that it looks along.
@@ -144,7 +203,7 @@ class Reverser {
   }
 
   void give_over(const Axes& axes, Term user, Term operand, Term term) {
-    if (!active_[operand.id] || term.is(0)) return;
+    if (!takes(operand.id) || term.is(0)) return;
     const Term total = sum(term, without(axes, operand.axes()));
     if (!crosses_stages(user, operand) || operand.axes().empty()) {
       Term& adjoint = crosses_stages(user, operand) ? row_sums_[operand.id] : adjoints_[operand.id];
@@ -159,12 +218,14 @@ class Reverser {
   /// Restores the condition that `hand_back` has taken off.
   [[nodiscard]] Term when_due(Term term) const { return due_.exists() ? select(due_, term, 0) : term; }
 
-  static bool crosses_stages(Term user, Term operand) { return user.node().stage != operand.node().stage; }
+  static bool crosses_stages(Term user, Term operand) {
+    return operand.node().stage == Stage::params && user.node().stage != Stage::params;
+  }
 
   Term sum_slot(Term value) {
     Term& slot = sum_slots_[value.id];
     if (!slot.exists())
-      slot = carry(graph_, name_for(value), Sort::real, value.axes(), sum_stage_, starts_sums_, value.real(0));
+      slot = carry(graph_, name_for(value), Sort::real, value.axes(), row_stage_, starts_sums_, value.real(0));
     return slot;
   }
 
@@ -189,6 +250,8 @@ class Reverser {
     const Node node = y.node();
     Term bar = adjoint_of(y);
     if (!bar.exists()) return true;
+    // The sweep's own adjoints are known by now, and go on to what it read of the row.
+    if (!takes(y.id)) bar = is_conditional(bar) ? select(bar.arg(0), in_stage(bar.arg(1)), 0) : in_stage(bar);
     // The condition goes on outside each term, so that other rows can skip all the work behind it.
     due_ = is_conditional(bar) && node.op != Op::carried ? bar.arg(0) : Term{};
     if (due_.exists()) bar = bar.arg(1);
@@ -198,6 +261,9 @@ class Reverser {
       case Op::carried:
         if (!node.args.empty()) give(y, y.arg(1), select(y.arg(0), bar, 0));
         assign(slots_.at(y.id), node.args.empty() ? bar : select(y.arg(0), 0, bar));
+        return true;
+      case Op::final:
+        if (stage_ == Stage::reverse_end) assign(slots_.at(y.arg(0).id), when_due(bar));
         return true;
       case Op::select:
         give(y, y.arg(1), select(y.arg(0), bar, 0));
@@ -248,7 +314,7 @@ class Reverser {
       give(y, y.arg(1), over(bar, y.arg(1)));
     } else {
       for (int i = 0; i < std::ssize(y.node().args); ++i) {
-        if (active_[y.arg(i).id]) give(y, y.arg(i), times(bar, slope_by(y, i)));
+        if (takes(y.arg(i).id)) give(y, y.arg(i), times(bar, slope_by(y, i)));
       }
     }
   }
@@ -257,6 +323,7 @@ class Reverser {
   void scatter(Term y, Term bar) {
     const Node node = y.node();
     const Term array = y.arg(0);
+    if (!takes(array.id)) return;
     Substitution cells;
     for (int i = 0; i < std::ssize(node.bound); ++i) cells.emplace_back(node.bound[i], y.arg(i + 1));
     const Axes passing = without(array.axes(), node.bound);
@@ -276,7 +343,7 @@ class Reverser {
     }
     for (const AxisId axis : passing) cells.emplace_back(axis, level_at(graph_, axis));
     if (crosses_stages(y, array)) return add_over_rows(array, bar, cells);
-    const Stage stage = node.stage == Stage::params ? Stage::summary : sum_stage_;
+    const Stage stage = node.stage == Stage::params ? Stage::summary : stage_;
     const Term slot =
         carry(graph_, name_for(array), Sort::real, array.axes(), stage, constant(graph_, 1, Sort::flag), y.real(0));
     const Term scattered = accumulate(slot, bar, cells, due_.exists() ? Terms{due_} : Terms{});
@@ -342,13 +409,14 @@ class Reverser {
 
   Graph& graph_;
   NodeId size_;  ///< Of the forward graph.
-  std::vector<bool> active_;
+  std::vector<bool> active_, follows_sweep_;
   std::vector<Term> adjoints_;    ///< From users of the same stage.
   std::map<NodeId, Term> slots_;  ///< For each active one, the adjoint of what a row leaves in it.
   /// Of a value of the parameters' stage: what a row gives it if it is one number, and the slot that sums over the
   /// rows.
   std::map<NodeId, Term> row_sums_, sum_slots_;
-  Stage sum_stage_ = Stage::row;
+  Stage row_stage_ = Stage::row;  ///< Of the rows' adjoints. With no active slot, nothing has to go back for them.
+  Stage stage_ = Stage::row;      ///< The one that is being made.
   Term starts_sums_;
   Term due_;  ///< If it exists, the flag without which the adjoint at hand is zero.
 };

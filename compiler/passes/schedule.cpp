@@ -27,7 +27,7 @@ class Scheduler {
                     [&](Guard guard) { return after_sweep[guard.test.flag] && !after_sweep[id]; });
     }
     for (NodeId id = 0; id < program_.size(); ++id) {
-      if (program_.is_live(id) && program_.is_plain(id)) visit(id);
+      if (program_.is_live(id) && program_.is_plain(id) && !after_sweep[id]) visit(id);
     }
     for (const bool second_half : {false, true}) {
       for (const bool effects : {true, false}) {

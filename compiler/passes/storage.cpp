@@ -53,7 +53,7 @@ class StorageChooser {
 
   void choose() {
     for (NodeId id = 0; id < program_.size(); ++id) {
-      if (!program_.is_live(id) || graph_[id].stage != Stage::backward) continue;
+      if (!program_.is_live(id) || (graph_[id].stage != Stage::backward && !is_reverse(graph_[id].stage))) continue;
       for (const NodeId arg : graph_[id].args) is_read_backward_[arg] = true;
     }
     for (NodeId id = 0; id < program_.size(); ++id) {
@@ -187,7 +187,8 @@ class StorageChooser {
     const bool crosses_stages = (demands_[id].stages & ~bit_of(node.stage)) != 0;
     Storage kept = Storage::member;
     if (node.stage == Stage::data) kept = Storage::row_data;
-    if (node.stage == Stage::row || node.stage == Stage::backward) kept = Storage::tape;
+    if (node.stage == Stage::row || node.stage == Stage::backward || node.stage == Stage::reverse_sweep)
+      kept = Storage::tape;
 
     if (node.op == Op::carried || node.op == Op::literal) {
       placement.storage = Storage::member;

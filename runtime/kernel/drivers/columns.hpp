@@ -19,6 +19,11 @@ class Interleaved {
     if (row % block_rows == 0) fill(runs, count, rows, row);
   }
 
+  /// Lets `reach` start again from an earlier row.
+  void return_to(Run* const* runs, int count, Alignment<Width>& rows, long row) {
+    if (row % block_rows != 0 && row < rows.series().rows) fill(runs, count, rows, row - row % block_rows);
+  }
+
   HUNCH_INLINE Pack<Width> cell(int column, long row) const {
     return Pack<Width>::load(cells_[column][static_cast<Bits>(row) % block_rows]);
   }

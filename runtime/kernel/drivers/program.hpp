@@ -67,7 +67,7 @@ using Only = Either<Wanted, T, Unused>;
 /// A program has these four, or its own in their place.
 struct Carried {};  ///< All that one row leaves for the next. The program has one, called `past`.
 struct RowData {};  ///< What a row's data alone gives. It is kept while only the parameters change.
-struct Tape {};     ///< What a row leaves for the backward stage.
+struct Tape {};     ///< What a row leaves for the stages that come back to it.
 struct Later {};    ///< What an estimator's backward stage hands to the row before.
 
 /// What a program has unless it says otherwise. All of a program's memory starts as zeros.
@@ -78,6 +78,7 @@ struct Program {
   static constexpr bool sweeps = false;             ///< Whether it has a backward stage.
   static constexpr bool reads_after_sweep = false;  ///< Whether its results wait for that.
   static constexpr bool reverses = false;           ///< Whether it writes the gradient itself, in reverse mode.
+  static constexpr bool goes_back = false;          ///< Whether that takes the rows again, from the last to the first.
   static constexpr int block_rows = 0;
   using Carried = kernel::Carried;
   using RowData = kernel::RowData;
@@ -92,6 +93,9 @@ struct Program {
   void row(auto& /*io*/, const auto& /*data*/, auto& /*tape*/, auto&... /*past*/) {}
   void backward(auto& /*io*/, const auto& /*data*/, auto& /*tape*/, auto&... /*later*/) {}
   void after_sweep(auto& /*io*/, const auto& /*data*/, const auto& /*tape*/) {}
+  void reverse_end(auto& /*io*/, const auto& /*data*/, auto& /*tape*/) {}
+  void reverse_sweep(auto& /*io*/, const auto& /*data*/, auto& /*tape*/) {}
+  void reverse_row(auto& /*io*/, const auto& /*data*/, auto& /*tape*/) {}
   void conclude(auto& /*io*/) {}
 };
 

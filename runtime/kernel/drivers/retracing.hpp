@@ -15,22 +15,14 @@ namespace hunch::kernel::inline HUNCH_TARGET {
 template <class Carried, long RowBytes>
 class Retracing {
  public:
-  /// Segments start on multiples of this, as do the blocks of rows that are read at once.
-  static constexpr long grain = 32;
   static constexpr long segment_rows = [] {
-    long rows = grain;
+    long rows = 32;
     while (2 * rows * (RowBytes + static_cast<long>(sizeof(Cursor))) <= HUNCH_TAPE_BYTES) rows *= 2;
     return rows;
   }();
 
-  Buffer<Cursor> cursors;  ///< Of the segment's rows.
-
-  /// The first row of a segment, or `rows` after the last. The short one comes first, since the last is run only once.
-  static long start_of(long segment, long rows) {
-    const long spare = (segment_rows - rows % segment_rows) % segment_rows / grain * grain;
-    const long start = segment * segment_rows - spare;
-    return start < 0 ? 0 : start < rows ? start : rows;
-  }
+  long first;              ///< The row on which the segment at hand starts.
+  Buffer<Cursor> cursors;  ///< Of its rows.
 
   bool reserve(long rows, long segments) {
     return cursors.reserve(rows) && (segments <= 1 || starts_.reserve(segments));

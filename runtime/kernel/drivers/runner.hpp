@@ -30,9 +30,8 @@ class Runner {
   using Running = typename Model::template Running<Setup>;
   static constexpr long carried_bytes = sizeof(typename Running::Carried);
   static constexpr Episodes episodes =
-      Running::episodes == Episodes::ignored && !Running::reverses && (Running::sweeps || Running::reads_after_sweep)
-          ? Episodes::heeded
-          : Running::episodes;
+      Running::episodes == Episodes::ignored && (Running::sweeps || Running::reads_after_sweep) ? Episodes::heeded
+                                                                                                : Running::episodes;
 
   void open() {
     Io io{{}, *this};
@@ -76,8 +75,8 @@ class Runner {
 
   static constexpr Sizes sizes = Model::sizes;
   static constexpr bool scores = (only(ItsPurpose) & for_scores) != 0;
-  static constexpr bool keeps_rows = Running::sweeps || Running::reads_after_sweep;
-  static constexpr bool goes_back = Running::reverses && Running::sweeps;
+  static constexpr bool goes_back = Running::goes_back;
+  static constexpr bool keeps_rows = Running::sweeps || Running::reads_after_sweep || goes_back;
   static constexpr int block_rows = Running::block_rows > 0 ? Running::block_rows : 1;
   static constexpr bool by_subject = Setup::data_width > 1;
   static constexpr bool resumes = ItsPurpose == Purpose::readouts && width == 1 && !HasEstimate<Model>;
@@ -168,9 +167,11 @@ class Runner {
 
     HUNCH_INLINE void sweep_back() const {
       Io back = *this;
+      long first_taped = first_kept();
+      if constexpr (goes_back) first_taped = runner.retracing_.first;
       for (long visited = row; visited >= first_kept(); --visited) {
         back.move_to(visited);
-        runner.program_.backward(back, data_of(visited), runner.tape_[visited - first_kept()]);
+        runner.program_.backward(back, data_of(visited), runner.tape_[visited - first_taped]);
       }
     }
 
@@ -220,8 +221,7 @@ class Runner {
   }
 
   /// Makes room for the rows that are held at once.
-  bool reserve(Io& io, bool cached) {
-    const long kept_rows = keeps_rows ? longest_episode(*io.series) : 1;
+  bool reserve(Io& io, bool cached, long kept_rows) {
     long ring = 1;
     while (ring < kept_rows + block_rows - 1) ring *= 2;
     io.data_mask = cached ? -1 : ring - 1;
@@ -233,30 +233,31 @@ class Runner {
     const Series& series = results_.rows.series();
     constexpr long segment = decltype(retracing_)::segment_rows;
     const long segments = (series.rows + segment - 1) / segment;
-    const long held = series.rows < segment ? series.rows : segment;
+    // A segment goes on to the end of an episode that is swept.
+    const long longest = segment + (Running::sweeps ? longest_episode(series) - 1 : 0);
+    const long held = series.rows < longest ? series.rows : longest;
     Io io{{&series}, *this};
     const bool cached = may_repeat && start_caching(series);
-    io.data_mask = cached ? -1 : segment - 1;
-    if (!tape_.reserve(held) || !retracing_.reserve(held, segments) || !(cached || row_data_.reserve(held + 1)))
-      return false;
+    if (!reserve(io, cached, held) || !retracing_.reserve(held, segments)) return false;
     program_.prepare(io);
     Score loglik = 0.0;
     for (long visit = 0; visit < 2 * segments - 1 && !results_.all_failed(); ++visit) {
       const long n = visit < segments ? visit : 2 * segments - 2 - visit;
-      const long first = retracing_.start_of(n, series.rows), end = retracing_.start_of(n + 1, series.rows);
       io.tallies = visit < segments && results_.wants_tallies();
       if (segments > 1) retracing_.keep_or_restore(visit < segments, n, io, program_.past);
-      while (io.row + 1 < end && !results_.all_failed()) {
+      // The short one comes first, since the last is run only once.
+      const long first = retracing_.first = io.row + 1, end = series.rows - (segments - 1 - n) * segment;
+      if constexpr (by_subject) {
+        if (visit >= segments) interleaved_.return_to(results_.runs(), results_.count(), results_.rows, first);
+      }
+      while ((io.row + 1 < end || (Running::sweeps && !io.ends_episode())) && !results_.all_failed()) {
         io.next_row();
         retracing_.cursors[io.row - first] = io;
         step(io, io, cached, io.row - first);
       }
       if (visit < segments - 1 || results_.all_failed()) continue;
       if (visit == segments - 1) loglik = io.score.total();
-      for (long row = end - 1; row >= first; --row) {
-        Io back{retracing_.cursors[row - first], *this};
-        program_.backward(back, io.data_of(row), tape_[row - first]);
-      }
+      go_back(io, first);
     }
     io.row = -1;
     program_.conclude(io);
@@ -264,12 +265,27 @@ class Runner {
     return true;
   }
 
+  /// Over the rows from io's to `first`.
+  HUNCH_INLINE void go_back(const Io& io, long first) {
+    for (long row = io.row; row >= first; --row) {
+      Io back{retracing_.cursors[row - first], *this};
+      if (Running::sweeps && back.ends_episode()) {
+        program_.reverse_end(back, io.data_of(row), tape_[row - first]);
+        for (back.move_to(back.episode_start); back.row <= row; back.move_to(back.row + 1))
+          program_.reverse_sweep(back, io.data_of(back.row), tape_[back.row - first]);
+        back.move_to(row);
+      }
+      program_.reverse_row(back, io.data_of(row), tape_[row - first]);
+    }
+  }
+
   bool run_pass() requires(!goes_back) {
     const Series& series = results_.rows.series();
     Checkpoint* const checkpoint = resumes ? results_.run(0).checkpoint : nullptr;
     Io io{{&series}, *this};
     const bool cached = may_repeat && start_caching(series);
-    if (!reserve(io, cached) || !estimates_.begin_subject(results_.run(0))) return false;
+    if (!reserve(io, cached, keeps_rows ? longest_episode(series) : 1) || !estimates_.begin_subject(results_.run(0)))
+      return false;
     io.tallies = results_.wants_tallies();
     Io scout = io;
     program_.prepare(io);
