@@ -85,7 +85,7 @@ double work_of(const ir::Program& program, const ModelInfo& info, bool with_tang
 
 std::optional<ir::Program> plan_reverse_mode(const typed::Model& model, const Plan& plan, lower::SiteList& sites,
                                              Division division, Derivatives derivatives) {
-  if (derivatives == Derivatives::forward || model.estimate || model.responses.empty()) return std::nullopt;
+  if (derivatives == Derivatives::forward || model.responses.empty()) return std::nullopt;
   const double passes = std::ceil(static_cast<double>(plan.info.params.size()) / ir::tangents_per_pass);
   const double forward = passes * work_of(plan.observer, plan.info, true);
   // Reverse mode does each operation about three times.

@@ -27,15 +27,13 @@ input outcome : bool ~ bernoulli(sigmoid(x[1]))
 observe outcome ~ bernoulli(sigmoid(x[relevant]))
 response choice ~ bernoulli(forecast(outcome)[true])
 """,
-    # Learning a moving state's table by episodes leaves only forward mode.
-    "traces": """episodes of 4
-param rates : real[Feature] in [0, 1] = 0.5
-memory traces : real[Feature] start 0 step prev(traces) + rates * (x - prev(traces))
+    "smoother": """episodes of 4
+param weights : real[Feature] = [sin(f) / sqrt({size}) for f in Feature]
 table move(bool) -> bool ~ dirichlet(1)
-state context : bool start uniform step move(prev(context))
+state engaged : bool start uniform step move(prev(engaged))
 input outcome : bool ~ bernoulli(sigmoid(x[1]))
-observe outcome ~ stay(context, 0.8)
-response choice ~ bernoulli(sigmoid(belief(context)[true] * sum(traces) / sqrt({size})))
+observe outcome ~ bernoulli(sigmoid(engaged * sum(weights * x)))
+response choice ~ forecast(outcome)
 """,
 }
 

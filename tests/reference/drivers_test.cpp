@@ -110,24 +110,46 @@ TEST_CASE("subjects of unequal lengths share lanes, and get the bits and the fau
 }
 
 TEST_CASE("a gradient in reverse mode has the same bits however its tape is cut") {
-  const Lanes lanes = GENERATE(Lanes::points, Lanes::subjects);
+  const auto [observer, lanes] = GENERATE(table<std::string, Lanes>({
+      {"let seen = full_x", Lanes::points},
+      {R"(episodes of 7
+          table move(bool) -> bool ~ dirichlet(1 + gain)
+          state s : bool start uniform step move(prev(s))
+          observe y ~ stay(s, 0.5 + rate / 3)
+          let seen = full_x * forecast(s)[true])",
+       Lanes::subjects},
+      {R"(table emit(k: bool) -> bool = stay(k, 0.7)
+          state s : bool start uniform step stay(prev(s), 0.8)
+          observe y ~ emit(s)
+          estimate emit each row iterations 2 pseudocount 1
+          let seen = full_x * forecast(s)[true])",
+       Lanes::one},
+  }));
   const typed::Model model = checked(R"(
-    input x : real
+    input full_x : real
     input y : bool
     param rate in [0, 1] = 0.5
     param gain in [0, 4] = 1
-    memory q start 0 step prev(q) + rate * (x - prev(q))
-    response y ~ bernoulli(sigmoid(gain * q)))");
+    reset by block
+    memory q start 0 step prev(q) + rate * (seen - prev(q))
+    response y ~ bernoulli(sigmoid(gain * q))
+    )" + observer);
   const Generated generated = generate(model, {}, Derivatives::reverse);
+  REQUIRE_THAT(generated.code, ContainsSubstring("reverse_row"));
   const Model whole = build_model(generated, {"-O0"});
-  // Room for 64 to 256 rows.
-  const Model cut = build_model(generated, {"-O0", "-DHUNCH_TAPE_BYTES=150000"});
-  for (const int length : {64, 257, 300, 512, 545, 700}) {
-    const Rows rows = random_rows(model, sequences(1, length), length);
-    const std::vector<Job> jobs{{&rows, {0.3, 2}}};
-    const Outcome expected = run_jobs(whole, Purpose::gradient, Lanes::one, jobs)[0];
-    REQUIRE(expected.failure.empty());
-    CHECK(same_bits(run_jobs(cut, Purpose::gradient, lanes, jobs)[0], expected));
+  const Model cut = build_model(generated, {"-O0", "-DHUNCH_TAPE_BYTES=0"});
+  std::vector<Rows> subjects;
+  for (const int length : {14, 32, 33, 70, 140, 203})
+    subjects.push_back(random_rows(model, random_marks(model, length, length), length));
+  std::vector<Job> jobs;
+  jobs.reserve(subjects.size());
+  for (const Rows& rows : subjects) jobs.push_back({&rows, {0.3, 2}});
+  const std::vector<Outcome> expected = run_jobs(whole, Purpose::gradient, Lanes::one, jobs);
+  const std::vector<Outcome> outcomes = run_jobs(cut, Purpose::gradient, lanes, jobs);
+  for (std::size_t job = 0; job < jobs.size(); ++job) {
+    INFO(expected[job].failure);
+    CHECK(expected[job].failure.empty());
+    CHECK(same_bits(outcomes[job], expected[job]));
   }
 }
 

@@ -45,7 +45,7 @@ class RowEstimates {
     if (Drawn && !drawn_cells_.reserve(rows * columns)) return false;
     first_row_ = first_row;
     own_ = &results_[keeps_all_ ? first_row : 0];
-    if (first_row < rows_done_) return true;
+    if (keeps_all_ && first_row < rows_done_) return true;
     for (int column = 0; column < columns; ++column) {
       const double* const recorded = series.columns[column];
       columns_[column] = Drawn ? &drawn_cells_[column * rows] : recorded != nullptr ? recorded + first_row : nullptr;

@@ -239,6 +239,7 @@ class Runner {
     Io io{{&series}, *this};
     const bool cached = may_repeat && start_caching(series);
     if (!reserve(io, cached, held) || !retracing_.reserve(held, segments)) return false;
+    if (!estimates_.begin_subject(results_.run(0))) return false;
     program_.prepare(io);
     Score loglik = 0.0;
     for (long visit = 0; visit < 2 * segments - 1 && !results_.all_failed(); ++visit) {
@@ -252,6 +253,8 @@ class Runner {
       }
       while ((io.row + 1 < end || (Running::sweeps && !io.ends_episode())) && !results_.all_failed()) {
         io.next_row();
+        const bool is_new_sequence = io.starts_sequence() || (io.row == first && visit >= segments);
+        if (is_new_sequence && !estimates_.begin_sequence(results_.run(0), io.sequence_start)) return false;
         retracing_.cursors[io.row - first] = io;
         step(io, io, cached, io.row - first);
       }

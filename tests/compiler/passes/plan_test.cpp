@@ -130,6 +130,30 @@ TEST_CASE("races, surprises and tables that learn by episodes have a reverse mod
             .gradient);
 }
 
+TEST_CASE("models that smooth take reverse mode once many parameters reach them") {
+  const std::string observer = GENERATE(R"(
+    episodes of 4
+    table move(bool) -> bool ~ dirichlet(1)
+    state s : bool start uniform step move(prev(s))
+    observe y ~ bernoulli(sigmoid(s * sum(weights * x)))
+    response y ~ forecast(y))",
+                                        R"(
+    table emit(k: bool) -> bool = stay(k, 0.7)
+    state s : bool start uniform step stay(prev(s), 0.9)
+    observe y ~ emit(s)
+    estimate emit each row
+    input rt : real
+    memory fatigue : real start 0 step sigmoid(prev(fatigue) + sum(weights * x) * belief(s)[true])
+    response rt ~ normal(fatigue, 1))");
+  const auto is_reversed = [&](const std::string& domain) {
+    const std::string head =
+        "input y : bool\ninput x : real[" + domain + "]\nparam weights : real[" + domain + "] = 1\n";
+    return make_plan(checked(head + observer)).gradient.has_value();
+  };
+  CHECK(is_reversed("1..40"));
+  CHECK_FALSE(is_reversed("1..2"));
+}
+
 TEST_CASE("a fit computes no readout, and smooths nothing that only a readout needs") {
   CHECK(Planned(learner).placement("shown").purposes == only(kernel::Purpose::readouts));
   const Planned plan(R"(
