@@ -123,7 +123,8 @@ class Reverser {
 
   /// Whether a slot is one of counts, which a sweep only adds to.
   [[nodiscard]] bool is_counted(NodeId slot) const {
-    return graph_[graph_.slots[graph_[slot].ref].effects.front()].op == Op::accumulate;
+    return std::ranges::any_of(graph_.slots[graph_[slot].ref].effects,
+                               [&](NodeId effect) { return graph_[effect].op == Op::accumulate; });
   }
 
   /// Whether the stage at hand finds a node's adjoint.

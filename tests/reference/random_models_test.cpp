@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "compiler/emit/emit.hpp"
+#include "compiler/passes/plan.hpp"
 #include "tests/reference/comparison.hpp"
 #include "tests/reference/generator/random_model.hpp"
 #include "tests/support/catch.hpp"
@@ -19,11 +20,13 @@ std::vector<int> seeds(int usual_count) {
 
 }  // namespace
 
-TEST_CASE("random models pass the checks and are turned into C++") {
+TEST_CASE("random models pass the checks, are turned into C++ and have a reverse mode") {
   const int seed = GENERATE(from_range(seeds(100)));
   const std::string text = random_model(seed);
   INFO("seed " << seed << "\n" << text);
-  CHECK_NOTHROW(generate(checked(text)));
+  const typed::Model model = checked(text);
+  CHECK_NOTHROW(generate(model));
+  CHECK(make_plan(model, {}, Derivatives::reverse).gradient.has_value());
 }
 
 TEST_CASE("generated code agrees with the reference evaluator on random models") {
