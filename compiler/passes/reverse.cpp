@@ -12,18 +12,10 @@
 #include "compiler/ir/program.hpp"
 #include "compiler/lower/affine.hpp"
 #include "compiler/lower/formulas.hpp"
+#include "compiler/passes/adjoint_rules.hpp"
 
 namespace hunch::ir {
 namespace {
-
-Term times(Term adjoint, Term slope) {
-  const bool is_plain = slope.constant() && slope.node().never_nan && !slope.is(0);
-  return is_plain ? adjoint * slope : map(fn::adjoint::times, {adjoint, slope});
-}
-
-Term over(Term adjoint, Term divisor) {
-  return divisor.constant() && !divisor.is(0) ? adjoint / divisor : map(fn::adjoint::over, {adjoint, divisor});
-}
 
 /// Whether all the cells of an adjoint are zero unless one flag holds.
 bool is_conditional(Term adjoint) {
@@ -197,12 +189,9 @@ class Reverser {
     if (!is_counted(slot.id)) give(slot, slot, kept);
   }
 
-  /// Adds to an operand's adjoint a term that has a cell for each of the user's, and of those that it looks along.
-  void give(Term user, Term operand, Term term) {
-    const Node& node = user.node();
-    give_over(node.op == Op::reduce ? unite(node.axes, node.bound) : node.axes, user, operand, term);
-  }
+  void give(Term user, Term operand, Term term) { give_over(user.axes(), user, operand, term); }
 
+  /// Adds to an operand's adjoint a term that has a cell for each point of `axes`.
   void give_over(const Axes& axes, Term user, Term operand, Term term) {
     if (!takes(operand.id) || term.is(0)) return;
     const Term total = sum(term, without(axes, operand.axes()));
@@ -277,47 +266,12 @@ class Reverser {
         }
         return true;
       case Op::index: scatter(y, bar); return true;
-      case Op::map: cell_by_cell(y, bar); return true;
-      default: return along_axes(y, bar);
+      default: break;
     }
-  }
-
-  void cell_by_cell(Term y, Term bar) {
-    const Function* function = y.node().function;
-    const auto is = [&](const auto&... functions) { return ((function == &functions) || ...); };
-    const Term a = y.arg(0);
-    if (is(fn::copy, fn::dirichlet::lgamma_of) || fn::is_seal(function)) return give(y, a, bar);
-    if (is(fn::negate)) return give(y, a, -bar);
-    if (is(fn::exp)) return give(y, a, times(bar, y));
-    if (is(fn::sigmoid)) return give(y, a, times(bar, y * (1 - y)));
-    if (is(fn::log)) return give(y, a, over(bar, a));
-    // The adjoint of gamma terms is that of their lgamma. A divergence answers for its own.
-    if (is(fn::gamma_terms)) return give(y, a, times(bar, map(fn::digamma, {a})));
-    if (is(fn::square)) return give(y, a, times(bar, 2 * a));
-    if (is(fn::add, fn::subtract)) {
-      give(y, a, bar);
-      give(y, y.arg(1), is(fn::add) ? bar : -bar);
-    } else if (is(fn::multiply, fn::filter::condition)) {
-      give(y, a, times(bar, y.arg(1)));
-      give(y, y.arg(1), times(bar, a));
-    } else if (is(fn::divide)) {
-      give(y, a, over(bar, y.arg(1)));
-      give(y, y.arg(1), -times(over(bar, y.arg(1)), y));
-    } else if (is(fn::pow)) {
-      give(y, a, times(bar, map(fn::adjoint::power_by_base, {a, y.arg(1), y})));
-      give(y, y.arg(1), times(bar, map(fn::adjoint::power_by_exponent, {a, y})));
-    } else if (is(fn::dirichlet::divergence)) {
-      give(y, a, times(bar, (a - y.arg(2)) * slope_by(map(fn::digamma, {a}), 0)));
-      give(y, y.arg(2), times(bar, slope_by(y, 2)));
-      give(y, y.arg(3), bar);
-    } else if (is(fn::surprise::predictive)) {
-      give(y, a, -over(bar, a));
-      give(y, y.arg(1), over(bar, y.arg(1)));
-    } else {
-      for (int i = 0; i < std::ssize(y.node().args); ++i) {
-        if (takes(y.arg(i).id)) give(y, y.arg(i), times(bar, slope_by(y, i)));
-      }
-    }
+    const auto shares = shares_of(y, bar);
+    if (!shares) return false;
+    for (const Share& share : *shares) give_over(share.axes, y, share.operand, share.term);
+    return true;
   }
 
   /// Each cell's adjoint goes to the cell that it was read from.
@@ -349,63 +303,6 @@ class Reverser {
         carry(graph_, name_for(array), Sort::real, array.axes(), stage, constant(graph_, 1, Sort::flag), y.real(0));
     const Term scattered = accumulate(slot, bar, cells, due_.exists() ? Terms{due_} : Terms{});
     give_over(array.axes(), y, array, map(fn::copy, {final_value(slot, stage, scattered)}));
-  }
-
-  /// A step along neighbours is its own transpose.
-  void random_walk(Term y, Term bar) {
-    const Term p = y.arg(0);
-    const AxisId from = y.node().bound[0];
-    const AxisId onto = y.arg(1).axes()[0];
-    const auto beside = [&](Term x, AxisId axis, AxisId other) {
-      return along(fn::filter::neighbours, {axis}, {x, level_at(graph_, other)});
-    };
-    const Axes back = unite(without(y.axes(), {onto}), {from});
-    if (y.applies(fn::filter::neighbours)) return give_over(back, y, p, beside(bar, onto, from));
-    give_over(back, y, p, times(rename(bar, {onto}, {from}), y.arg(2)) + times(beside(bar, onto, from), y.arg(3)));
-    give_over(y.axes(), y, y.arg(2), times(bar, rename(p, {from}, {onto})));
-    give_over(y.axes(), y, y.arg(3), times(bar, beside(p, from, onto)));
-  }
-
-  bool along_axes(Term y, Term bar) {
-    const Node node = y.node();
-    const auto is = [&](const auto&... functions) { return ((node.function == &functions) || ...); };
-    const Term a = y.arg(0);
-    if (is(fn::sum)) {
-      give(y, a, bar);
-    } else if (is(fn::filter::predict, fn::smoother::retrodict)) {
-      give(y, a, times(bar, y.arg(1)));
-      give(y, y.arg(1), times(bar, a));
-    } else if (is(fn::filter::walk, fn::filter::neighbours)) {
-      random_walk(y, bar);
-    } else if (is(fn::filter::stay_or_leave)) {
-      const auto others = [&](Term x) { return whole(fn::filter::others, node.bound[0], {x}); };
-      give(y, a, times(bar, y.arg(1)) + others(times(bar, y.arg(2))));
-      give(y, y.arg(1), times(bar, a));
-      give(y, y.arg(2), times(bar, others(a)));
-    } else if (is(fn::filter::others)) {
-      give(y, a, whole(fn::filter::others, node.bound[0], {bar}));
-    } else if (is(fn::largest, fn::smallest)) {
-      Term is_first = constant(graph_, 1, Sort::flag);
-      for (const auto& [axis, level] : lower::first_levels(equal(a, y), node.bound))
-        is_first = is_first && equal(level_at(graph_, axis), level);
-      give(y, a, select(is_first, bar, 0));
-    } else if (is(fn::surprise::entropy)) {
-      give(y, a, -times(bar, 1 + log(a)));
-    } else if (is(fn::surprise::kl)) {
-      give(y, a, select(0 < a, times(bar, 1 + log(a / y.arg(1))), 0));
-      give(y, y.arg(1), select(0 < a, -times(bar, a / y.arg(1)), 0));
-    } else if (is(fn::race::log_any_finishes)) {
-      give(y, a, times(bar, whole(fn::race::alone, node.bound[0], {a})));
-    } else if (is(fn::surprise::correction)) {
-      const Term share = select(0 < y.arg(1), times(bar, exp(-y)) / y.arg(1), 0);
-      give(y, a, share);
-      give(y, y.arg(1), select(0 < y.arg(1), -times(share, a / y.arg(1)), 0));
-    } else if (is(fn::gaussian::closeness)) {
-      give(y, y.arg(1), times(bar, 2 * (a - map(fn::min, {map(fn::max, {y.arg(1), y.arg(2)}), y.arg(3)}))));
-    } else {
-      return false;
-    }
-    return true;
   }
 
   Graph& graph_;
