@@ -96,7 +96,7 @@ std::optional<ir::Program> plan_reverse_mode(const typed::Model& model, const Pl
   if (!ir::add_adjoints(lowering.graph)) return std::nullopt;
   ir::Program reversed = optimised(lowering, kernel::for_gradient, division);
   // Reversing a sweep makes the build half as long again, which a small gain would not repay.
-  const double least_gain = reversed.graph.sweep >= 0 ? 1.5 : 1;
+  const double least_gain = reversed.graph.sweep >= 0 ? 1.25 : 1;
   const bool pays = derivatives == Derivatives::reverse || least_gain * work_of(reversed, plan.info, false) < forward;
   return pays ? std::optional(std::move(reversed)) : std::nullopt;
 }
