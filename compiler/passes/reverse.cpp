@@ -17,6 +17,9 @@
 namespace hunch::ir {
 namespace {
 
+/// Keeps a long chain of conditions from taking quadratic time.
+constexpr std::size_t most_conditions = 6;
+
 /// Whether all the cells of an adjoint are zero unless one flag holds.
 bool is_conditional(Term adjoint) {
   return adjoint.node().op == Op::select && adjoint.arg(0).axes().empty() && adjoint.arg(2).is(0);
@@ -24,7 +27,7 @@ bool is_conditional(Term adjoint) {
 
 Term plus(Term a, Term b) {
   const bool are_due_together = is_conditional(a) && is_conditional(b) && a.arg(0).id == b.arg(0).id;
-  return are_due_together ? select(a.arg(0), a.arg(1) + b.arg(1), 0) : a + b;
+  return are_due_together ? select(a.arg(0), plus(a.arg(1), b.arg(1)), 0) : a + b;
 }
 
 bool is_score(const Node& node) { return node.op == Op::call && node.function->family == "score"; }
@@ -132,7 +135,7 @@ class Reverser {
     for (NodeId id = 0; id < size_; ++id) {
       if (follows_sweep_[id]) adjoints_[id] = {};
     }
-    due_ = {};
+    due_.clear();
     for (const NodeId root : std::vector(graph_.roots)) {
       if (is_score(graph_[root]) && active_[root]) seed_score(at(root));
     }
@@ -205,8 +208,11 @@ class Reverser {
     add_over_rows(operand, total, cells);
   }
 
-  /// Restores the condition that `hand_back` has taken off.
-  [[nodiscard]] Term when_due(Term term) const { return due_.exists() ? select(due_, term, 0) : term; }
+  /// Restores the conditions that `hand_back` has taken off.
+  [[nodiscard]] Term when_due(Term term) const {
+    for (auto flag = due_.rbegin(); flag != due_.rend(); ++flag) term = select(*flag, term, 0);
+    return term;
+  }
 
   static bool crosses_stages(Term user, Term operand) {
     return operand.node().stage == Stage::params && user.node().stage != Stage::params;
@@ -240,11 +246,11 @@ class Reverser {
     const Node node = y.node();
     Term bar = adjoint_of(y);
     if (!bar.exists()) return true;
+    // The conditions go on outside each term, so that other rows can skip all the work behind them.
+    const std::size_t most = node.op == Op::carried ? 0 : most_conditions;
+    for (due_.clear(); due_.size() < most && is_conditional(bar); bar = bar.arg(1)) due_.push_back(bar.arg(0));
     // The sweep's own adjoints are known by now, and go on to what it read of the row.
-    if (!takes(y.id)) bar = is_conditional(bar) ? select(bar.arg(0), in_stage(bar.arg(1)), 0) : in_stage(bar);
-    // The condition goes on outside each term, so that other rows can skip all the work behind it.
-    due_ = is_conditional(bar) && node.op != Op::carried ? bar.arg(0) : Term{};
-    if (due_.exists()) bar = bar.arg(1);
+    if (!takes(y.id)) bar = in_stage(bar);
     if (bar.id >= size_) labelled(bar, name_for(y));
     switch (node.op) {
       case Op::read: call(graph_, {fn::io::write_slope, {y.arg(0), bar}, node.bound, Stage::summary}); return true;
@@ -301,7 +307,7 @@ class Reverser {
     const Stage stage = node.stage == Stage::params ? Stage::summary : stage_;
     const Term slot =
         carry(graph_, name_for(array), Sort::real, array.axes(), stage, constant(graph_, 1, Sort::flag), y.real(0));
-    const Term scattered = accumulate(slot, bar, cells, due_.exists() ? Terms{due_} : Terms{});
+    const Term scattered = accumulate(slot, bar, cells, due_);
     give_over(array.axes(), y, array, map(fn::copy, {final_value(slot, stage, scattered)}));
   }
 
@@ -316,7 +322,7 @@ class Reverser {
   Stage row_stage_ = Stage::row;  ///< Of the rows' adjoints. With no active slot, nothing has to go back for them.
   Stage stage_ = Stage::row;      ///< The one that is being made.
   Term starts_sums_;
-  Term due_;  ///< If it exists, the flag without which the adjoint at hand is zero.
+  Terms due_;  ///< The flags without all of which the adjoint at hand is zero.
 };
 
 }  // namespace

@@ -136,6 +136,9 @@ TEST_CASE("models that smooth take reverse mode once many parameters reach them"
     table move(bool) -> bool ~ dirichlet(1)
     state s : bool start uniform step move(prev(s))
     observe y ~ bernoulli(sigmoid(s * sum(weights * x)))
+    input rt : real
+    let shock = bayesian_surprise(move)
+    response rt ~ normal(if known(shock) then shock else 0, 1)
     response y ~ forecast(y))",
                                         R"(
     table emit(k: bool) -> bool = stay(k, 0.7)
