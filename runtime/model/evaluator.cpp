@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <cstring>
 #include <new>
+#include <numeric>
 #include <optional>
 #include <string_view>
 #include <unordered_map>
@@ -151,12 +152,12 @@ struct Evaluator::Workspaces {
   Lanes lanes;
   Workspace usual;
   std::optional<Workspace> wide;
-  std::size_t slopes = purpose == Purpose::gradient ? model.info().params.size() : 0;  ///< Of each run.
+  std::vector<int> wanted_slopes;
 
   /// A derivative can leave a double's range while its value does not.
   [[nodiscard]] bool lost_gradient(const kernel::Run& run) const {
     return std::isfinite(run.loglik) &&
-           std::ranges::any_of(std::span(run.gradient, slopes), [](double slope) { return std::isnan(slope); });
+           std::ranges::any_of(wanted_slopes, [&](int param) { return std::isnan(run.gradient[param]); });
   }
 
   void repeat_if_underflowed(kernel::Run& run) {
@@ -207,7 +208,10 @@ struct Evaluator::Workspaces {
 Evaluator::Evaluator(Model model, Purpose purpose, Lanes lanes) {
   if (!has_entry(model.info(), purpose, lanes)) lanes = Lanes::one;
   Workspace usual(model.entry(purpose, lanes));
-  workspaces_ = std::make_unique<Workspaces>(Workspaces{std::move(model), purpose, lanes, std::move(usual), {}});
+  std::vector<int> slopes(purpose == Purpose::gradient ? model.info().params.size() : 0);
+  std::iota(slopes.begin(), slopes.end(), 0);
+  workspaces_ = std::make_unique<Workspaces>(
+      Workspaces{std::move(model), purpose, lanes, std::move(usual), {}, std::move(slopes)});
 }
 
 Evaluator::Evaluator(Evaluator&&) noexcept = default;
@@ -215,6 +219,8 @@ Evaluator& Evaluator::operator=(Evaluator&&) noexcept = default;
 Evaluator::~Evaluator() = default;
 
 int Evaluator::width() const { return workspaces_->usual.width(); }
+
+void Evaluator::want_slopes(std::vector<int> params) { workspaces_->wanted_slopes = std::move(params); }
 
 void Evaluator::evaluate(std::span<kernel::Run> runs) {
   if (workspaces_->model.info().separate_by.empty()) return workspaces_->evaluate(runs);

@@ -61,6 +61,8 @@ class Evaluator {
 
   /// How many runs cost no more than one, if they fit the lanes.
   [[nodiscard]] int width() const;
+  /// Tells it which derivatives will be read, if not all. A NaN in another is no reason to repeat a run.
+  void want_slopes(std::vector<int> params);
   /// Takes any runs, packs those that fit the lanes together, and repeats in wide numbers those that underflow,
   /// unless they have a Checkpoint.
   /// Throws std::bad_alloc if memory runs out.

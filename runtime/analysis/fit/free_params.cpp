@@ -56,6 +56,15 @@ const SimplexRow& FreeParams::row_of(int index) const {
   return *std::ranges::find_if(rows_, [&](const SimplexRow& row) { return index <= row.back(); });
 }
 
+std::vector<int> FreeParams::moved() const {
+  std::vector<int> indices;
+  for (const SimplexRow& row : rows_) indices.insert(indices.end(), row.begin(), row.end());
+  for (const FreeParam& param : free_) {
+    if (param.simplex < 0 || rows_.empty()) indices.push_back(param.index);
+  }
+  return indices;
+}
+
 std::vector<double> FreeParams::declared() const {
   std::vector<double> values;
   values.reserve(size());

@@ -37,6 +37,9 @@ class FreeParams {
   /// The parameters that a fit reports: the free ones, and every entry of a row that is not held.
   [[nodiscard]] const std::vector<int>& estimated() const { return estimated_; }
 
+  /// The parameters that change with the values.
+  [[nodiscard]] std::vector<int> moved() const;
+
   [[nodiscard]] std::vector<double> declared() const;
   [[nodiscard]] std::vector<double> params(std::span<const double> values) const;
   [[nodiscard]] std::vector<double> values(std::span<const double> params) const;

@@ -38,7 +38,7 @@ void Likelihood::prepare_runs(std::span<const double> values, std::size_t count)
 }
 
 Evaluator& Likelihood::gradients() {
-  if (!gradients_) gradients_.emplace(model_, Purpose::gradient, Lanes::points);
+  if (!gradients_) gradients_.emplace(model_, Purpose::gradient, Lanes::points).want_slopes(free_.moved());
   return *gradients_;
 }
 

@@ -41,7 +41,8 @@ bool leave_line(Link link, std::span<const double> zs, double* params, std::size
 
 SessionLikelihoods::SessionLikelihoods(const GroupModel& model)
     : model_(&model), stretches_(model.study().sessions.size(), model.params().size()) {
-  if (!model.options().prior_only) evaluator_.emplace(model.model(), Purpose::gradient, lanes_of_study(model));
+  if (!model.options().prior_only)
+    evaluator_.emplace(model.model(), Purpose::gradient, lanes_of_study(model)).want_slopes(model.free().moved());
   for (std::size_t n = 0; n < stretches_.units; ++n) {
     params_.insert(params_.end(), model.held_values().begin(), model.held_values().end());
   }

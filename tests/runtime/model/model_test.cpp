@@ -92,6 +92,24 @@ TEST_CASE("Only a run that underflows is repeated in wide numbers, and a fault t
   CHECK(probed.fetched[3] == 1);
 }
 
+TEST_CASE("A derivative that is NaN repeats a run only if it is wanted") {
+  Probed probed;
+  Evaluator evaluator(probed.model(), Purpose::gradient, Lanes::points);
+  const kernel::Series series;
+  const auto is_repeated = [&] {
+    const std::array<double, 2> healthy{-1, -1};
+    std::array gradient{1.0, std::numeric_limits<double>::quiet_NaN()};
+    kernel::Run run{.series = &series, .params = healthy.data(), .gradient = gradient.data()};
+    evaluator.evaluate({&run, 1});
+    return run.loglik == -1;
+  };
+  CHECK(is_repeated());
+  evaluator.want_slopes({0});
+  CHECK_FALSE(is_repeated());
+  evaluator.want_slopes({1});
+  CHECK(is_repeated());
+}
+
 TEST_CASE("An entry point is fetched once, however many threads ask") {
   Probed probed;
   const Model model = probed.model();
