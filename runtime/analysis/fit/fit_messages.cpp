@@ -35,8 +35,9 @@ std::string describe_group(const ModelFits& fits, const Group& group) {
     const FreeParam& param = free[i];
     const Prior prior(param);
     const Link link{prior.lower(), prior.upper()};
-    text += fmt::format("\n  group {}: mean {:.4g} (se {:.2g}) and sd {:.4g} on the {} scale (median {:.4g})",
-                        param.simplex < 0 ? param.name : param.name + "'s stick", group.prior.mean[i], group.mean_se[i],
+    const std::string error = group.converged ? fmt::format(" (se {:.2g})", group.mean_se[i]) : "";
+    text += fmt::format("\n  group {}: mean {:.4g}{} and sd {:.4g} on the {} scale (median {:.4g})",
+                        param.simplex < 0 ? param.name : param.name + "'s stick", group.prior.mean[i], error,
                         group.prior.sd[i], link.name(), link.from_line(group.prior.mean[i]).value);
   }
   return text + (std::isnan(group.integrated_bic)
@@ -51,7 +52,8 @@ std::string warn_of_group(const ModelFits& fits, const Group& group, std::span<c
   std::string text = group.converged ? ""
                                      : lead +
                                            "the group's means and deviations did not converge, as can happen with few "
-                                           "subjects or rows; 'hunch sample' does not need them to";
+                                           "subjects or rows or with many parameters, so there are no standard errors; "
+                                           "'hunch sample' does not need them to";
   std::vector<std::string> vanished, distorting;
   for (std::size_t i = 0; i < group.vanished.size(); ++i) {
     if (group.vanished[i]) vanished.push_back(free[i].name);

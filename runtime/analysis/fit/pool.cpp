@@ -246,7 +246,9 @@ class Pooler {
     Group& group = pooled.group;
     group.prior = *options_.group;
     group.vanished = surface.vanished_spreads();
-    for (const double variance : doubt.of_means) group.mean_se.push_back(std::sqrt(variance));
+    // Away from the maximum, the curvature may be nothing but the integrals' noise.
+    const auto error_of = [&](double variance) { return group.converged ? std::sqrt(variance) : not_available; };
+    for (const double variance : doubt.of_means) group.mean_se.push_back(error_of(variance));
     for (std::size_t m = 0; m < members_.size(); ++m) {
       Fit& fit = pooled.fits[members_[m]];
       if (fit.status == FitStatus::failed) continue;
@@ -263,7 +265,7 @@ class Pooler {
           const double stretch = slopes[i] * links_[i].from_line(links_[i].to_line(values[i])).slope;
           variance += doubt.of_members[m][i] * stretch * stretch;
         }
-        fit.se[index] = std::sqrt(variance);
+        fit.se[index] = error_of(variance);
       }
       // Alone, any subject with no more responses than parameters collapses.
       const bool collapses = fit.collapsed || (separate[members_[m]].collapsed && fit.n_responses > fit.n_params);

@@ -36,6 +36,20 @@ TEST_CASE("Pooling Gaussian means gives the closed form of random effects") {
   CHECK(fit_pooled(mean_model(), subjects, {}, 1).group.prior.sd == pooled.group.prior.sd);
 }
 
+TEST_CASE("A group that does not converge gives no standard errors") {
+  double shift = 1;
+  const auto unsteady = [&](const std::string&, const auto& work) {
+    std::vector<double> numbers = work();
+    numbers[0] += 3 * (shift = -shift);
+    return numbers;
+  };
+  const PooledFits pooled = fit_pooled(mean_model(), pairs_about({7, 9, 10, 11, 13}), {}, 1, {.compute = unsteady});
+  CHECK_FALSE(pooled.group.converged);
+  CHECK(std::isnan(pooled.group.mean_se.at(0)));
+  CHECK(std::isnan(pooled.fits[1].se[0]));
+  CHECK_THAT(pooled.fits[1].params[0], WithinAbs(9, 1));
+}
+
 TEST_CASE("Subjects who do not differ get a deviation near zero") {
   const PooledFits pooled = fit_pooled(mean_model(), pairs_about({2.9, 3, 3.1}), {}, 1);
   CHECK(pooled.group.converged);
