@@ -124,11 +124,8 @@ std::string write_file(const typed::Model& model, const Plan& plan, const ir::Pr
     text.blank();
     text.comment("The log likelihood again, with its gradient in reverse mode. d_x is its derivative by x.");
     if (plan.gradient->graph.sweep >= 0) {
-      text.comment(
-          "After the last row it takes the episodes from last to first. For each, reverse_end finds the derivatives "
-          "by");
-      text.comment(
-          "its counts, reverse_sweep those by what `backward` computed, and reverse_row those by what `row` did.");
+      text.comment("It then takes the episodes from last to first. For each, reverse_end finds the derivatives by its");
+      text.comment("counts, reverse_sweep those by what `backward` computed, and reverse_row those by what `row` did.");
     }
     text.line("namespace gradient {");
     write_program(text, *plan.gradient, "Gradient");

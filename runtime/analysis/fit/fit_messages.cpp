@@ -53,7 +53,7 @@ std::string warn_of_group(const ModelFits& fits, const Group& group, std::span<c
                                      : lead +
                                            "the group's means and deviations did not converge, as can happen with few "
                                            "subjects or rows or with many parameters, so there are no standard errors; "
-                                           "'hunch sample' does not need them to";
+                                           "use 'hunch sample'";
   std::vector<std::string> vanished, distorting;
   for (std::size_t i = 0; i < group.vanished.size(); ++i) {
     if (group.vanished[i]) vanished.push_back(free[i].name);

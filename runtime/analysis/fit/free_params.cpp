@@ -59,9 +59,7 @@ const SimplexRow& FreeParams::row_of(int index) const {
 std::vector<int> FreeParams::moved() const {
   std::vector<int> indices;
   for (const SimplexRow& row : rows_) indices.insert(indices.end(), row.begin(), row.end());
-  for (const FreeParam& param : free_) {
-    if (param.simplex < 0 || rows_.empty()) indices.push_back(param.index);
-  }
+  for (const FreeParam& param : free_) indices.push_back(param.index);
   return indices;
 }
 

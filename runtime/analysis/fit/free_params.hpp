@@ -37,7 +37,7 @@ class FreeParams {
   /// The parameters that a fit reports: the free ones, and every entry of a row that is not held.
   [[nodiscard]] const std::vector<int>& estimated() const { return estimated_; }
 
-  /// The parameters that change with the values.
+  /// The parameters that change with the values. A stick stands twice.
   [[nodiscard]] std::vector<int> moved() const;
 
   [[nodiscard]] std::vector<double> declared() const;
